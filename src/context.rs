@@ -1,0 +1,83 @@
+//! Where a request is made.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::Error;
+use crate::path::{self, AbsPath, Root};
+
+/// Where a request is made: the workspace, the working directory, home, and the environment
+/// variables that the caller chooses to reveal. The library reads no process state by itself.
+///
+/// A context remembers where the workspace and home really are on disk. Make a new one if they move.
+///
+/// ```
+/// let context = shellscope::Context::new("/ws")?.with_workdir("src").with_variable("HOME", "/home/dev");
+/// # Ok::<(), shellscope::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Context {
+    pub(crate) workspace: Root,
+    pub(crate) home: Option<Root>,
+    /// Absolute, as spelled: a link in it comes before a `..`.
+    pub(crate) workdir: String,
+    pub(crate) variables: BTreeMap<String, String>,
+    pub(crate) uses_disk: bool,
+    /// The shell may be zsh.
+    pub(crate) zsh: bool,
+}
+
+impl Context {
+    /// A context that works in the root of the workspace.
+    ///
+    /// # Errors
+    /// When the path is not absolute, or not UTF-8.
+    pub fn new(workspace: impl AsRef<Path>) -> Result<Self, Error> {
+        let given = workspace.as_ref();
+        let workspace = given.to_str().and_then(AbsPath::new).ok_or_else(|| {
+            Error::new("the workspace must be an absolute path in UTF-8").in_file(given, None)
+        })?;
+        Ok(Self {
+            workdir: workspace.to_string(),
+            workspace: Root::new(workspace),
+            home: None,
+            variables: BTreeMap::new(),
+            uses_disk: true,
+            zsh: false,
+        })
+    }
+
+    /// Sets the directory that the request starts in. A relative one is resolved from the workspace.
+    #[must_use]
+    pub fn with_workdir(mut self, workdir: impl AsRef<Path>) -> Self {
+        self.workdir = path::join(&self.workspace.path, &path::from_os(workdir.as_ref().as_os_str()));
+        self
+    }
+
+    /// Reveals an environment variable; the others count as unknown. `HOME` also gives `~` its meaning
+    /// in rules. A revealed value may appear in verdicts, so reveal no secret.
+    #[must_use]
+    pub fn with_variable(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        let (name, value) = (name.into(), value.into());
+        if name == "HOME" {
+            self.home = AbsPath::new(&value).map(Root::new);
+        }
+        self.variables.insert(name, value);
+        self
+    }
+
+    /// Touches no disk: links are not followed, a `cd` may go either way, and globs are unresolved.
+    #[must_use]
+    pub fn text_only(mut self) -> Self {
+        self.uses_disk = false;
+        self
+    }
+
+    /// Allows for a shell that may be zsh: the last stage of a pipeline may run in the current
+    /// shell, and `**` may recurse.
+    #[must_use]
+    pub fn with_zsh(mut self) -> Self {
+        self.zsh = true;
+        self
+    }
+}

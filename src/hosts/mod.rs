@@ -1,0 +1,1 @@
+//! Hook protocols and installers of the agent hosts.

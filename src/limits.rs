@@ -1,0 +1,63 @@
+//! Every limit in one place. Past one, the answer is unresolved and names it.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+/// Bytes of one command, script or expanded word.
+pub(crate) const TEXT_BYTES: usize = 1 << 20;
+/// Constructs, substitutions, calls and nested shells inside one another.
+pub(crate) const NESTING: usize = 64;
+/// Commands in one pipeline.
+pub(crate) const PIPELINE: usize = 1_000;
+/// Words that one word expands to.
+pub(crate) const EXPANSION: usize = 100_000;
+/// Shell states followed side by side.
+pub(crate) const STATES: usize = 32;
+/// Commands followed in one request, counting each loop round and state.
+pub(crate) const STEPS: usize = 500_000;
+/// Directory entries looked at in one request.
+pub(crate) const DISK_ENTRIES: usize = 1_000_000;
+/// Time for the analysis of one request, and again for judging it.
+pub(crate) const TIME: Duration = Duration::from_millis(if cfg!(debug_assertions) { 30_000 } else { 900 });
+
+/// A limit that a request went past.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Limit {
+    Text,
+    Nesting,
+    Pipeline,
+    Expansion,
+    States,
+    Steps,
+    DiskEntries,
+    Time,
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text => write!(f, "{} MiB of text", TEXT_BYTES >> 20),
+            Self::Nesting => write!(f, "{NESTING} levels of nesting"),
+            Self::Pipeline => write!(f, "{PIPELINE} commands in a pipeline"),
+            Self::Expansion => write!(f, "{EXPANSION} words in an expansion"),
+            Self::States => write!(f, "{STATES} possible shell states"),
+            Self::Steps => write!(f, "{STEPS} steps"),
+            Self::DiskEntries => write!(f, "{DISK_ENTRIES} disk entries"),
+            Self::Time => write!(f, "{} ms of time", TIME.as_millis()),
+        }
+    }
+}
+
+/// The moment at which work gives up.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Deadline(Instant);
+
+impl Deadline {
+    pub fn start() -> Self {
+        Self(Instant::now() + TIME)
+    }
+
+    pub fn has_passed(self) -> bool {
+        Instant::now() > self.0
+    }
+}

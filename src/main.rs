@@ -1,0 +1,5 @@
+//! The `shellscope` program.
+
+fn main() -> std::process::ExitCode {
+    shellscope::cli::main()
+}

@@ -1,0 +1,12 @@
+//! Paths and all disk access of an analysis. Knows nothing of the IR or of rules.
+
+mod absolute;
+mod changes;
+mod disk;
+mod resolve;
+pub(crate) mod walk;
+
+pub(crate) use absolute::{AbsPath, base_name, from_os, join};
+pub(crate) use changes::{Change, Moment};
+pub(crate) use disk::{Disk, Kind, Root};
+pub(crate) use resolve::{Last, View};

@@ -1,0 +1,41 @@
+//! Rules, their formats and the decision. Knows nothing of the IR.
+
+pub(crate) mod format;
+mod judge;
+pub(crate) mod pattern;
+pub(crate) mod rule;
+pub(crate) mod verdict;
+
+use self::rule::Layer;
+use self::verdict::Verdict;
+use crate::{Analysis, Context, Request, analyze};
+
+/// Rules in layers, ready to judge requests. Each layer is judged alone, and the strictest wins.
+#[derive(Debug, Clone)]
+pub struct Policy {
+    pub(crate) layers: Vec<Layer>,
+}
+
+impl Policy {
+    /// Judges a request. It never runs anything, and never fails: what cannot be known is unresolved.
+    pub fn check(&self, request: Request<'_>, context: &Context) -> Verdict {
+        self.judge(request, &analyze(request, context), context)
+    }
+
+    /// Judges a request that is analysed already.
+    pub(crate) fn judge(&self, request: Request<'_>, analysis: &Analysis, context: &Context) -> Verdict {
+        judge::request(self, request, analysis, context)
+    }
+
+    /// Judges only the files that a command reaches: for a host's tool that acts like that command.
+    pub(crate) fn check_files_of(&self, command: &str, context: &Context) -> Verdict {
+        self.check(Request::Command(command), context)
+    }
+
+    /// Adds the layers of another policy, which can make verdicts stricter but never lift a rule.
+    #[must_use]
+    pub fn and(mut self, other: Self) -> Self {
+        self.layers.extend(other.layers);
+        self
+    }
+}

@@ -1,0 +1,173 @@
+//! The answer to a request.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::rule::{Permission, Rule};
+use crate::unresolved::{Span, Unresolved};
+
+/// What to do with a request. Decisions are ordered by strictness, so combining them is `max`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Decision {
+    /// Go ahead.
+    Allow,
+    /// Ask the user first.
+    Ask,
+    /// Refuse.
+    Deny,
+}
+
+impl fmt::Display for Decision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Allow => "allow",
+            Self::Ask => "ask",
+            Self::Deny => "deny",
+        })
+    }
+}
+
+/// A decision with its grounds.
+#[derive(Debug, Clone)]
+pub struct Verdict {
+    findings: Vec<Finding>,
+}
+
+impl Verdict {
+    pub(crate) fn new(mut findings: Vec<Finding>) -> Self {
+        findings.sort_by_key(|finding| std::cmp::Reverse(finding.decision));
+        Self { findings }
+    }
+
+    /// The strictest decision of the findings. A request that does nothing is allowed.
+    pub fn decision(&self) -> Decision {
+        self.findings.first().map_or(Decision::Allow, Finding::decision)
+    }
+
+    /// The grounds, strictest first.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+}
+
+/// The decision on one invocation, file or unresolved spot. It displays as one sentence.
+#[derive(Debug, Clone)]
+pub struct Finding {
+    pub(crate) decision: Decision,
+    pub(crate) ground: Ground,
+    pub(crate) permission: Permission,
+    pub(crate) span: Span,
+    pub(crate) subject: String,
+    pub(crate) spelling: Option<String>,
+    pub(crate) directory: Option<String>,
+    pub(crate) path: Option<String>,
+    pub(crate) rule: Option<Rule>,
+    pub(crate) hint: Option<String>,
+    /// The layer that decided, as an index. A subject has a finding for each layer that stops it.
+    pub(crate) layer: Option<usize>,
+    /// The invocation that it is about, or whose file it is about, as an index in the analysis.
+    pub(crate) invocation: Option<usize>,
+}
+
+/// How a finding came about.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Ground {
+    /// A rule or default matched the request as written, as a host that knew the rule would see too.
+    Authored,
+    /// A rule matched another spelling, a link's target, or a command that another one runs.
+    Alias,
+    /// A command reads, lists or changes the path.
+    File,
+    /// A recursive command reaches the path.
+    Reach,
+    /// The path is handed to an unknown program, or quoted in inline code.
+    Mention,
+    /// The rule could apply to something unresolved.
+    Unresolved(Unresolved),
+    /// Every layer abstained.
+    NoRule,
+    /// An "always" approval lifted an ask.
+    Approved,
+}
+
+impl Finding {
+    /// The decision on this part of the request.
+    pub fn decision(&self) -> Decision {
+        self.decision
+    }
+
+    /// The bytes of the request that it is about.
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+
+    /// The authored spelling of the invocation or path.
+    pub fn subject(&self) -> &str {
+        &self.subject
+    }
+
+    /// The spelling that the rule matched: the authored one or an alias.
+    pub fn spelling(&self) -> &str {
+        self.spelling.as_deref().unwrap_or(&self.subject)
+    }
+
+    /// The directory that the command runs in; `…` stands for an unknown part.
+    pub fn directory(&self) -> Option<&str> {
+        self.directory.as_deref()
+    }
+
+    /// The absolute path of the file concerned; `…` stands for an unknown part.
+    pub fn path(&self) -> Option<&str> {
+        self.path.as_deref()
+    }
+
+    /// The rule that decided, or that could apply to something unresolved.
+    pub fn rule(&self) -> Option<&Rule> {
+        self.rule.as_ref()
+    }
+
+    /// What could not be known, if that is the ground.
+    pub fn unresolved(&self) -> Option<&Unresolved> {
+        match &self.ground {
+            Ground::Unresolved(unresolved) => Some(unresolved),
+            _ => None,
+        }
+    }
+
+    /// An option that would keep a recursive command away from the file, such as `--exclude=.env`.
+    pub fn hint(&self) -> Option<&str> {
+        self.hint.as_deref()
+    }
+
+    /// What happens, without the rule: "reads /ws/.env".
+    pub(crate) fn event(&self) -> String {
+        let path = self.path().unwrap_or(self.spelling());
+        let verb = if self.permission == Permission::Edit { "changes" } else { "reads" };
+        match &self.ground {
+            Ground::Unresolved(cause) if self.path.is_some() => format!("{cause}, and may be {path}"),
+            Ground::Unresolved(cause) => cause.to_string(),
+            Ground::Reach => format!("recursively {verb} {path}"),
+            Ground::Mention => format!("hands {path} to code that is out of sight"),
+            _ if self.permission == Permission::Bash => format!("runs `{}`", self.spelling()),
+            _ => format!("{verb} {path}"),
+        }
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.event())?;
+        match (&self.ground, &self.rule) {
+            (Ground::Approved, _) => f.write_str(", which was approved")?,
+            (Ground::NoRule, _) => f.write_str(", which no rule matches")?,
+            (_, None) => {}
+            (_, Some(rule)) => {
+                let (action, pattern) = (rule.action, rule.pattern());
+                write!(f, " ({action} `{pattern}` at {}:{})", rule.file().display(), rule.line())?;
+                rule.reason().map_or(Ok(()), |reason| write!(f, ": {reason}"))?;
+            }
+        }
+        self.hint().map_or(Ok(()), |hint| write!(f, "; add {hint} to leave it out"))
+    }
+}
