@@ -1,19 +1,38 @@
 //! What each program's arguments mean. Knows nothing of the IR or of rules.
 //!
+//! [`programs`] and [`tree`] declare the programs in the notation of [`entry`]. [`line`] parses a command
+//! line by an entry, and [`reading`] turns the result into a [`Meaning`].
+//!
 //! Every word, path and stream here may hold the marks of [`crate::unknown`].
 
+mod entry;
+mod line;
 mod meaning;
+mod mention;
+mod programs;
+mod reading;
+#[cfg(test)]
+mod testing;
+mod tree;
 
+use entry::Entry;
+use line::Line;
 pub(crate) use meaning::*;
+use reading::Reading;
 
 /// What a call of a program would do. `call.words` is not empty, and the program is looked up by the
 /// base name of its first word.
-pub(crate) fn describe(_call: &Call) -> Meaning {
-    Meaning::default()
+pub(crate) fn describe(call: &Call) -> Meaning {
+    Reading::new(call).finish()
 }
 
 /// How a command line divides into subcommand, options and operands. Also reads the words of rule
 /// patterns, so it touches no disk.
 pub(crate) fn form(words: &[String]) -> Form {
-    Form { operands: (1..words.len()).collect(), ..Form::default() }
+    Line::parse(words).into_form()
+}
+
+/// The entry of a program, or of a subcommand such as `git push`.
+fn find(name: &str) -> Option<Entry> {
+    programs::find(name).or_else(|| tree::find(name))
 }
