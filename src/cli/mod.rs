@@ -1,8 +1,51 @@
 //! The command line. Not part of the library's API.
+//!
+//! A subcommand is a variant of [`Command`] and a file with its `Args` and its `run`.
+
+mod check;
+mod failure;
+mod input;
+mod json;
+mod lines;
+mod options;
+pub(crate) mod output;
+pub(crate) mod process;
 
 use std::process::ExitCode;
 
+use clap::{Parser, Subcommand};
+
+use self::failure::{Failure, Outcome};
+
+/// Decides whether a coding agent may run a bash command or open a file.
+///
+/// It works out what the text would do, without running it, and judges that by your rules. It is not
+/// a sandbox: what a program does on its own is out of its sight.
+#[derive(Parser)]
+#[command(name = "shellscope", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  shellscope explain 'cd ~/.ssh && cat id_ed25519'
+  shellscope init
+  shellscope install claude";
+
+// Deferred, so that a run builds the options of its own subcommand only.
+#[derive(Subcommand)]
+#[command(defer = true)]
+enum Command {
+    /// Judge a command or a file: allow, ask or deny
+    Check(check::Args),
+}
+
 /// Runs the program.
 pub fn main() -> ExitCode {
-    ExitCode::from(2)
+    let outcome = match Cli::parse().command {
+        Command::Check(args) => check::run(&args),
+    };
+    outcome.unwrap_or_else(Failure::report)
 }

@@ -1,0 +1,71 @@
+//! Writing for people. Text from a user goes through [`escape`] before it reaches a terminal.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::io::{self, Write};
+
+/// Writes text to standard output, without its colours unless that is a terminal that wants them.
+/// A closed pipe is no error, so the exit code still tells the result.
+pub(crate) fn print(text: &str) -> io::Result<()> {
+    let mut out = anstream::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+/// Writes `label: message` to standard error.
+pub(crate) fn tell(label: &str, message: impl Display) {
+    let lines: Vec<_> = message.to_string().lines().map(|line| escape(line).into_owned()).collect();
+    // Nowhere is left to report that standard error is closed.
+    let _ = writeln!(io::stderr(), "{label}: {}", lines.join("\n  "));
+}
+
+/// Whether a character could move the cursor, reorder the text around it or go unseen.
+pub(crate) fn is_hidden(c: char) -> bool {
+    c.is_control()
+        || matches!(c,
+            '\u{AD}' | '\u{61C}' | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}'
+            | '\u{2060}'..='\u{206F}' | '\u{FEFF}' | '\u{E0000}'..='\u{E007F}')
+}
+
+/// The text on one line, with its hidden characters spelled out: `\n`, `\u{1b}`.
+pub(crate) fn escape(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_hidden) {
+        return Cow::Borrowed(text);
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_hidden(c) { escaped.extend(c.escape_default()) } else { escaped.push(c) }
+    }
+    Cow::Owned(escaped)
+}
+
+/// The text escaped, with its middle left out if it has more than `width` characters.
+pub(crate) fn shorten(text: &str, width: usize) -> String {
+    let text = escape(text);
+    let head = text.char_indices().nth(width * 2 / 3).map(|(index, _)| index);
+    let tail = text.char_indices().nth_back((width / 3).saturating_sub(4)).map(|(index, _)| index);
+    match head.zip(tail) {
+        Some((head, tail)) if text.chars().nth(width).is_some() => {
+            format!("{}...{}", &text[..head], &text[tail..])
+        }
+        _ => text.into_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hidden_characters_are_spelled_out() {
+        assert_eq!(escape("a\x1b[2J\r\n\u{9b}\u{202E}é\\"), r"a\u{1b}[2J\r\n\u{9b}\u{202e}é\");
+    }
+
+    #[test]
+    fn long_text_keeps_both_ends() {
+        assert_eq!(shorten("0123456789abcdé", 15), "0123456789abcdé");
+        assert_eq!(shorten("0123456789abcdéf", 15), "0123456789...éf");
+    }
+}

@@ -1,0 +1,30 @@
+//! What the program takes from its own process: the directory and the environment.
+
+use std::env;
+use std::path::Path;
+
+use crate::{Context, Error};
+
+/// The root of the git work tree that holds `directory`, else `directory` itself.
+pub(crate) fn workspace_of(directory: &Path) -> &Path {
+    directory.ancestors().find(|above| above.join(".git").exists()).unwrap_or(directory)
+}
+
+/// A context in the root of `workspace` that knows this process's path-like variables.
+pub(crate) fn context(workspace: &Path) -> Result<Context, Error> {
+    let mut context = Context::new(workspace)?;
+    for (name, value) in env::vars_os() {
+        if let Some(name) = name.to_str().filter(|name| is_path_like(name))
+            && let Some(value) = value.to_str()
+        {
+            context = context.with_variable(name, value);
+        }
+    }
+    Ok(context)
+}
+
+/// Any other variable may hold a token, which must not reach an explanation or a log.
+fn is_path_like(name: &str) -> bool {
+    let names_a_place = || ["_HOME", "_DIR", "_DIRS"].iter().any(|end| name.ends_with(end));
+    matches!(name, "HOME" | "TMPDIR" | "USER" | "CDPATH") || name.starts_with("XDG_") && names_a_place()
+}
