@@ -2,7 +2,9 @@
 //!
 //! A subcommand is a variant of [`Command`] and a file with its `Args` and its `run`.
 
+mod aliases;
 mod check;
+mod explain;
 mod failure;
 mod input;
 mod json;
@@ -40,12 +42,18 @@ Examples:
 enum Command {
     /// Judge a command or a file: allow, ask or deny
     Check(check::Args),
+    /// Draw the verdict on the command, with each invocation's directory and files
+    Explain(explain::Args),
+    /// List the spellings of each invocation or path that rules are matched against
+    Aliases(aliases::Args),
 }
 
 /// Runs the program.
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(&args),
+        Command::Explain(args) => explain::run(&args),
+        Command::Aliases(args) => aliases::run(&args),
     };
     outcome.unwrap_or_else(Failure::report)
 }

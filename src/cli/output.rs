@@ -4,6 +4,10 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use annotate_snippets::renderer::AnsiColor;
+
+use crate::{Decision, Rule};
+
 /// Writes text to standard output, without its colours unless that is a terminal that wants them.
 /// A closed pipe is no error, so the exit code still tells the result.
 pub(crate) fn print(text: &str) -> io::Result<()> {
@@ -19,6 +23,22 @@ pub(crate) fn tell(label: &str, message: impl Display) {
     let lines: Vec<_> = message.to_string().lines().map(|line| escape(line).into_owned()).collect();
     // Nowhere is left to report that standard error is closed.
     let _ = writeln!(io::stderr(), "{label}: {}", lines.join("\n  "));
+}
+
+/// A decision in its colour, five columns wide.
+pub(crate) fn paint(decision: Decision) -> String {
+    let colour = match decision {
+        Decision::Allow => AnsiColor::BrightGreen,
+        Decision::Ask => AnsiColor::Yellow,
+        Decision::Deny => AnsiColor::BrightRed,
+    };
+    let style = colour.on_default().bold();
+    format!("{style}{decision:<5}{style:#}")
+}
+
+/// A rule and where it is written, not yet escaped.
+pub(crate) fn cite(rule: &Rule) -> String {
+    format!("{} `{}` at {}:{}", rule.action(), rule.pattern(), rule.file().display(), rule.line())
 }
 
 /// Whether a character could move the cursor, reorder the text around it or go unseen.
