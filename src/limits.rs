@@ -17,6 +17,8 @@ pub(crate) const STATES: usize = 32;
 pub(crate) const STEPS: usize = 500_000;
 /// Directory entries looked at in one request.
 pub(crate) const DISK_ENTRIES: usize = 1_000_000;
+/// Bytes of one policy file. A larger one is an error.
+pub(crate) const POLICY_BYTES: usize = 16 << 20;
 /// Time for the analysis of one request, and again for judging it.
 pub(crate) const TIME: Duration = Duration::from_millis(if cfg!(debug_assertions) { 30_000 } else { 900 });
 

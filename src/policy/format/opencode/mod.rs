@@ -1,0 +1,114 @@
+//! OpenCode's configs, V1 and V2.
+
+mod files;
+mod merge;
+mod rules;
+mod substitute;
+
+use std::mem;
+use std::sync::Arc;
+
+use self::rules::{Reader, Written};
+pub(super) use self::substitute::Substituted;
+use super::tree::Node;
+use super::{Origin, Places, Policies};
+use crate::Error;
+use crate::policy::pattern::PatternKind;
+use crate::policy::rule::{Layer, Permissions, Rule, Source};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Dialect {
+    /// Configs are deep-merged.
+    V1,
+    /// The rules of each config follow those of the one before.
+    V2,
+    /// A file named as a policy, which may be for either.
+    Either,
+}
+
+impl Dialect {
+    fn origin(self) -> Origin {
+        if self == Self::Either { Origin::Named } else { Origin::Host }
+    }
+}
+
+/// A config with its tree.
+type Config<'a> = (&'a Arc<Source>, &'a Node<'a>);
+
+pub(super) fn add_file(
+    policies: &mut Policies,
+    source: &Arc<Source>,
+    root: &Node,
+    places: Option<&Places>,
+) -> Result<(), Error> {
+    add(policies, &[(source, root)], Dialect::Either, None, places)
+}
+
+pub(super) fn add_host(
+    policies: &mut Policies,
+    places: &Places,
+    agent: Option<&str>,
+    v2: bool,
+) -> Result<(), Error> {
+    let sources = files::read(places, v2)?;
+    policies.files.extend(sources.iter().map(|source| (Origin::Host, source.file.clone())));
+    let texts: Vec<_> = sources.iter().map(|source| Substituted::new(&source.text, Some(places))).collect();
+    let roots = sources.iter().zip(&texts).map(|(source, text)| text.parse().map_err(|f| source.error(f)));
+    let roots = roots.collect::<Result<Vec<_>, _>>()?;
+    let configs: Vec<_> = sources.iter().zip(&roots).collect();
+    add(policies, &configs, if v2 { Dialect::V2 } else { Dialect::V1 }, agent, Some(places))
+}
+
+fn add(
+    policies: &mut Policies,
+    configs: &[Config],
+    dialect: Dialect,
+    agent: Option<&str>,
+    places: Option<&Places>,
+) -> Result<(), Error> {
+    let default_agent = configs.iter().rev().find_map(|(_, root)| root.get("default_agent")?.text().ok());
+    let agent = agent.or(default_agent).unwrap_or("build");
+    let agents = configs.iter().flat_map(|&(source, root)| {
+        let lists = ["agent", "mode", "agents"].into_iter().flat_map(|key| root.all(key));
+        lists.flat_map(|agents| agents.all(agent)).map(move |agent| (source, agent))
+    });
+    let mut rules = read(policies, configs.iter().copied(), dialect, places)?;
+    rules.extend(read(policies, agents, dialect, places)?);
+
+    // The host asks `external_directory` besides the request's own permission, so it is a layer of its own.
+    // Until a rule names it, a catch-all there would only repeat the first layer or undo its exceptions.
+    let mut external: Vec<_> = rules.extract_if(.., |rule| is_external(rule)).collect();
+    external.drain(..external.iter().take_while(|rule| rule.permissions == Permissions::ALL).count());
+    policies.add_layer(Layer { rules, ..Layer::default() }, dialect.origin());
+    policies.add_layer(Layer { rules: external, only_tightens: true, ..Layer::default() }, dialect.origin());
+    Ok(())
+}
+
+/// The rules of several roots, or of several definitions of one agent, in the host's order.
+fn read<'a>(
+    policies: &mut Policies,
+    holders: impl Iterator<Item = Config<'a>>,
+    dialect: Dialect,
+    places: Option<&Places>,
+) -> Result<Vec<Rule>, Error> {
+    let (mut rules, mut written) = (Vec::new(), Written::default());
+    for (source, holder) in holders {
+        let mut reader = Reader { policies, source, dialect, places };
+        reader.read(holder, &mut written).map_err(|fault| source.error(fault))?;
+        if dialect == Dialect::V2 {
+            rules.extend(in_order(mem::take(&mut written), policies));
+        }
+    }
+    Ok(if dialect == Dialect::V2 { rules } else { in_order(written, policies) })
+}
+
+fn in_order(Written { mut tools, block, list }: Written, policies: &mut Policies) -> Vec<Rule> {
+    tools.extend(block);
+    let mut rules = merge::merge(tools, &mut policies.replaced);
+    rules.extend(list);
+    rules
+}
+
+fn is_external(rule: &Rule) -> bool {
+    matches!(rule.pattern.kind, PatternKind::External(_))
+}
