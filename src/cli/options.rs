@@ -2,11 +2,13 @@
 //!
 //! The structs have plain comments: clap would take a doc comment for the subcommand's description.
 
-use std::path::{self, PathBuf};
+use std::env;
+use std::path::{self, Path, PathBuf};
 
 use clap::ValueHint;
 
 use super::{Failure, output, process};
+use crate::policy::format::{self, Places};
 use crate::{Context, Error, Policy};
 
 // Where a request is made.
@@ -48,17 +50,22 @@ pub(crate) const STARTER_NOTE: &str =
     "no policy file was found, so the built-in starter policy applies (`shellscope init` writes one)";
 
 impl Policies {
-    /// The policy that the user named or wrote, if there is one.
-    pub fn find(&self, _context: &Context) -> Result<Option<Policy>, Error> {
-        let layers = self.files.iter().map(Policy::load).collect::<Result<Vec<_>, _>>()?;
-        Ok(layers.into_iter().reduce(Policy::and))
+    /// All that the policy files in force hold. If there are none, standard error says so.
+    pub fn read(&self, context: &Context) -> Result<format::Policies, Error> {
+        let found = format::Policies::find(&self.files, &places(context))?;
+        if found.is_starter() {
+            output::tell("note", STARTER_NOTE);
+        }
+        Ok(found)
     }
 
-    /// The policy in force. If that is the starter policy, standard error says so.
+    /// The policy in force.
     pub fn load(&self, context: &Context) -> Result<Policy, Error> {
-        Ok(self.find(context)?.unwrap_or_else(|| {
-            output::tell("note", STARTER_NOTE);
-            Policy::starter()
-        }))
+        self.read(context).map(|found| found.policy)
     }
+}
+
+/// Where this process looks for policy files.
+pub(crate) fn places(context: &Context) -> Places<'_> {
+    Places::new(Path::new(&*context.workspace.path), &|name| env::var(name).ok())
 }
