@@ -4,12 +4,15 @@
 
 mod aliases;
 mod check;
+mod doctor;
 mod explain;
 mod failure;
+mod hook;
 mod input;
-mod json;
+mod install;
+pub(crate) mod json;
 mod lines;
-mod options;
+pub(crate) mod options;
 pub(crate) mod output;
 pub(crate) mod process;
 
@@ -46,6 +49,14 @@ enum Command {
     Explain(explain::Args),
     /// List the spellings of each invocation or path that rules are matched against
     Aliases(aliases::Args),
+    /// Make an agent call shellscope before each command and file access
+    Install(install::Args),
+    /// Take the hook out of an agent's settings
+    Uninstall(install::UninstallArgs),
+    /// Show which policies are in force, and try each installed hook
+    Doctor(doctor::Args),
+    /// Answer an agent's hook call (`install` sets this up)
+    Hook(hook::Args),
 }
 
 /// Runs the program.
@@ -54,6 +65,10 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Aliases(args) => aliases::run(&args),
+        Command::Install(args) => install::run(&args),
+        Command::Uninstall(args) => install::undo(&args),
+        Command::Doctor(args) => doctor::run(&args),
+        Command::Hook(args) => hook::run(&args),
     };
     outcome.unwrap_or_else(Failure::report)
 }

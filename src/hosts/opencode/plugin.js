@@ -1,0 +1,99 @@
+// Managed by shellscope: `shellscope install opencode` replaces this file.
+// It hands each tool call to `shellscope hook opencode`, in OpenCode 1 (`server`) and 2 (`setup`).
+
+import { execFile } from "node:child_process";
+
+const PROGRAM = "shellscope";
+const TIMEOUT_MS = 30_000;
+
+/**
+ * @typedef {{ cwd: string, tool_name: string, tool_input: unknown, agent?: string, can_ask: boolean }} Call
+ * @typedef {{ decision: "ask" | "deny", reason: string }} Stop
+ *
+ * @typedef {{ type: string, messageID: string, id: string }} Source
+ * @typedef {{ tool: string, id: string, sessionID: string, messageID: string, agent: string, input: unknown }} ToolEvent
+ * @typedef {{ source?: Source, effect: string, message?: string }} PermissionEvent
+ * @typedef {{ action: string, resources: string[], sessionID: string, agent: string, source: Source }} PermissionRequest
+ *
+ * @typedef {object} ContextV2
+ * @property {{ directory: string }} location
+ * @property {{ hook(name: "execute.before", run: (event: ToolEvent) => Promise<void>): unknown }} tool
+ * @property {object} permission
+ * @property {(name: "evaluate", run: (event: PermissionEvent) => void) => unknown} permission.hook
+ * @property {(request: PermissionRequest) => Promise<unknown>} [permission.assert]
+ */
+
+/**
+ * Runs the hook. Any failure rejects, and so blocks the call.
+ * @param {Call} call
+ * @returns {Promise<string>}
+ */
+function runHook(call) {
+  return new Promise((resolve, reject) => {
+    const child = execFile(PROGRAM, ["hook", "opencode"], { timeout: TIMEOUT_MS }, (error, stdout, stderr) => {
+      if (error) reject(new Error(stderr.trim() || `shellscope did not answer: ${error.message}`));
+      else resolve(stdout);
+    });
+    // A hook that ends before it has read everything says why in its exit status.
+    child.stdin?.on("error", () => {});
+    child.stdin?.end(JSON.stringify(call));
+  });
+}
+
+/**
+ * Throws when the call is denied.
+ * @param {Call} call
+ * @returns {Promise<string | undefined>} The reason to ask the user, if there is one.
+ */
+async function check(call) {
+  const reply = await runHook(call);
+  if (!reply.trim()) return undefined;
+  /** @type {Stop} */
+  const stop = JSON.parse(reply);
+  if (stop.decision === "ask" && call.can_ask) return stop.reason;
+  throw new Error(stop.reason);
+}
+
+/** @param {{ directory: string }} context */
+async function server({ directory }) {
+  /** @type {Map<string, string>} */
+  const agentOfSession = new Map();
+  return {
+    /** @param {{ sessionID: string }} input @param {{ message: { agent: string } }} output */
+    async "chat.message"({ sessionID }, { message }) {
+      agentOfSession.set(sessionID, message.agent);
+    },
+    /** @param {{ tool: string, sessionID: string }} input @param {{ args: unknown }} output */
+    async "tool.execute.before"({ tool, sessionID }, { args }) {
+      const agent = agentOfSession.get(sessionID);
+      await check({ cwd: directory, tool_name: tool, tool_input: args, agent, can_ask: false });
+    },
+  };
+}
+
+/** @param {ContextV2} context */
+async function setup({ location, tool, permission }) {
+  /** @type {Map<string | undefined, string>} */
+  const questionOfCall = new Map();
+
+  await tool.hook("execute.before", async ({ tool: name, id, sessionID, messageID, agent, input }) => {
+    const question = await check({ cwd: location.directory, tool_name: name, tool_input: input, agent, can_ask: true });
+    if (question === undefined) return;
+    questionOfCall.set(id, question);
+    if (name !== "shell") return;
+    // OpenCode evaluates no permission for text in which it finds no program, such as `> file`.
+    const { command } = /** @type {{ command: string }} */ (input);
+    const source = { type: "tool", messageID, id };
+    await permission.assert?.({ action: name, resources: [command], sessionID, agent, source });
+  });
+
+  await permission.hook("evaluate", (event) => {
+    const question = questionOfCall.get(event.source?.id);
+    if (question === undefined || event.effect === "deny") return;
+    questionOfCall.delete(event.source?.id);
+    event.effect = "ask";
+    event.message = question;
+  });
+}
+
+export default { id: "shellscope", server, setup };

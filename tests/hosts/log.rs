@@ -1,0 +1,102 @@
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::thread;
+
+use serde_json::{Value, json};
+
+use crate::machine::Machine;
+
+const LOG: &str = "home/state/log.jsonl";
+const SETTING: &str = "[log]\nfile = \"~/state/log.jsonl\"\n";
+
+fn logging(more: &str) -> Machine {
+    let machine = Machine::new();
+    machine.write("home/.config/shellscope/policy.toml", format!("{SETTING}{more}"));
+    machine
+}
+
+fn lines(machine: &Machine, file: &str) -> Vec<Value> {
+    machine.read(file).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn in_parallel(machine: &Machine, command: &str) {
+    thread::scope(|scope| {
+        for _ in 0..8 {
+            scope.spawn(|| {
+                (0..5).for_each(|_| assert_eq!(machine.shell("claude", command).decision(), "silent"))
+            });
+        }
+    });
+}
+
+#[test]
+fn it_holds_a_line_for_each_request() {
+    let machine = logging("");
+    machine.shell("claude", "ls");
+    machine.shell("codex", "git push");
+    machine.tool("claude", "Write", json!({"file_path": "secret/new", "content": "not logged"}));
+    machine.tool("gemini", "list_directory", json!({"dir_path": "public"}));
+    let mut lines = lines(&machine, LOG);
+    for line in &mut lines {
+        let line = line.as_object_mut().unwrap();
+        assert!(line.remove("time").unwrap().is_u64());
+        assert_eq!(line.remove("version"), Some(json!(1)));
+        assert_eq!(line.remove("workspace"), Some(json!(machine.path("ws"))));
+        assert_eq!(line.remove("workdir"), Some(json!(machine.path("ws"))));
+        assert_eq!(line.remove("reason").is_some(), line["decision"] != "allow");
+    }
+    let expected = [
+        json!({"host": "claude", "tool": "Bash", "command": "ls", "decision": "allow"}),
+        json!({"host": "codex", "tool": "Bash", "command": "git push", "decision": "ask"}),
+        json!({"host": "claude", "tool": "Write", "edit": "secret/new", "decision": "deny"}),
+        json!({"host": "gemini", "tool": "list_directory", "command": "ls -- public", "files_only": true, "decision": "allow"}),
+    ];
+    assert_eq!(lines, expected);
+}
+
+#[test]
+fn only_the_owner_can_read_it() {
+    let machine = logging("");
+    let mode_after_a_call = || {
+        machine.shell("claude", "ls");
+        fs::metadata(machine.path(LOG)).unwrap().permissions().mode() & 0o777
+    };
+    assert_eq!(mode_after_a_call(), 0o600);
+    fs::set_permissions(machine.path(LOG), fs::Permissions::from_mode(0o644)).unwrap();
+    assert_eq!(mode_after_a_call(), 0o600);
+}
+
+#[test]
+fn a_project_cannot_turn_it_on() {
+    let machine = Machine::new();
+    machine.write("ws/shellscope.toml", SETTING);
+    assert_eq!(machine.shell("claude", "ls").decision(), "silent");
+    assert!(!machine.path(LOG).exists());
+}
+
+#[test]
+fn lines_stay_whole_and_none_is_lost_when_hooks_write_at_once() {
+    let machine = logging("max_bytes = 600000");
+    in_parallel(&machine, &format!("echo {}", "x".repeat(20_000)));
+    assert_eq!(lines(&machine, LOG).len() + lines(&machine, &format!("{LOG}.1")).len(), 40);
+}
+
+#[test]
+fn it_stays_within_its_size() {
+    let machine = logging("max_bytes = 1000");
+    in_parallel(&machine, "ls");
+    machine.shell("claude", &format!("echo {}", "x".repeat(2000)));
+    assert_eq!(fs::read_dir(machine.path("home/state")).unwrap().count(), 2);
+    for file in [LOG, &format!("{LOG}.1")] {
+        assert!(machine.read(file).len() <= 1000 && !lines(&machine, file).is_empty());
+    }
+}
+
+#[test]
+fn a_log_that_cannot_be_written_changes_no_answer() {
+    let machine = logging("");
+    machine.write("home/state", "a file, not a directory");
+    assert_eq!(machine.shell("claude", "ls").decision(), "silent");
+    assert_eq!(machine.shell("claude", "git push").decision(), "ask");
+    assert!(machine.run(&["doctor"]).out.contains("PROBLEM: cannot write"));
+}

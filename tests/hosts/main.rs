@@ -1,0 +1,13 @@
+//! The hooks and their installers, through the built program.
+
+#![cfg(feature = "cli")]
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod doctor;
+mod failure;
+mod install;
+mod log;
+mod machine;
+mod own_rules;
+mod plugin;
+mod protocol;
