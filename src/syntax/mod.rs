@@ -1,23 +1,53 @@
 //! Bash text to an owned IR. Knows nothing of paths or rules.
+//!
+//! tree-sitter-bash nests compound commands well, but it misreads words, here-documents and
+//! redirections in one real command in ten, mostly without reporting an error, and some characters crash
+//! it. So it never sees the user's text. Each line, as bash would read it, takes three steps:
+//!
+//! 1. [`scan`] cuts it into tokens by bash's rules. A simple command, with its words, is one token.
+//! 2. [`grammar`] has tree-sitter parse a skeleton of the tokens, such as `if x ; then x && x ; fi`,
+//!    and checks the tree against it.
+//! 3. [`lower`] puts the tokens into the constructs that the tree names.
+//!
+//! A line that bash rejects, or that goes past a limit, ends in an `Unparsed` command. What could be
+//! read of it stands before that, in a subshell, so that a deny is still found there.
 
+mod grammar;
 mod ir;
+mod lower;
+mod scan;
+mod token;
 
 pub(crate) use ir::*;
 
-use crate::limits::Deadline;
+use crate::limits::{self, Deadline, Limit};
 use crate::unresolved::Cause;
+use scan::{Excerpt, Scanner};
 
 /// Lowers a script. Total: what cannot be lowered becomes an `Unparsed` node beside the rest.
-pub(crate) fn parse(text: &str, _deadline: Deadline) -> List {
-    let command =
-        Command { kind: CommandKind::Unparsed(Cause::Syntax), redirects: Vec::new(), span: 0..text.len() };
-    let first = Pipeline { negated: false, time: None, stages: vec![command] };
-    vec![Statement { first, rest: Vec::new(), background: false }]
+pub(crate) fn parse(text: &str, deadline: Deadline) -> List {
+    let whole = 0..text.len();
+    if text.len() > limits::TEXT_BYTES {
+        return lower::broken(List::new(), Cause::Limit(Limit::Text), whole);
+    }
+    let mut scanner = Scanner::new(text, deadline);
+    if !text.contains('\0') {
+        return scanner.script();
+    }
+    // Bash drops a NUL from a script, while an argument ends at one.
+    let mut visible = Excerpt::default();
+    for (at, c) in text.char_indices().filter(|(_, c)| *c != '\0') {
+        visible.push(&scanner, at..at + c.len_utf8());
+    }
+    lower::broken(scanner.enter(&visible).script(), Cause::Syntax, whole)
 }
 
 /// Reads text as bash reads an array subscript or a prompt at run time: as if in double quotes.
-pub(crate) fn parse_quoted(text: &str, _deadline: Deadline) -> Word {
-    let span = 0..text.len();
-    let kind = Expansion::Unparsed(Cause::Syntax).into();
-    Word { parts: vec![Part::Expansion { kind, quoted: true, span: span.clone() }], span }
+pub(crate) fn parse_quoted(text: &str, deadline: Deadline) -> Word {
+    if text.len() > limits::TEXT_BYTES {
+        let span = 0..text.len();
+        let kind = Expansion::Unparsed(Cause::Limit(Limit::Text)).into();
+        return Word { parts: vec![Part::Expansion { kind, quoted: true, span: span.clone() }], span };
+    }
+    Scanner::new(text, deadline).expanded_text()
 }

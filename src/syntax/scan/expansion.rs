@@ -1,0 +1,150 @@
+//! What starts with `$`, a backtick, `<(` or `>(`.
+
+use super::word::{Parts, Quoting, may_run_code};
+use super::{Scanner, ansi};
+use crate::limits::{self, Limit};
+use crate::syntax::ir::{Expansion, Operator, Parameter, Word};
+use crate::unresolved::Cause;
+
+impl Scanner<'_> {
+    pub(super) fn dollar(&mut self, parts: &mut Parts, quoting: Quoting) {
+        let start = self.position;
+        self.position += 1;
+        let takes_strings = !matches!(quoting, Quoting::Double | Quoting::Document);
+        let kind = match self.peek() {
+            Some(b'\'') if takes_strings => return self.ansi_string(parts, quoting, start),
+            Some(b'"') if takes_strings => return self.double_quotes(parts),
+            Some(b'(') => self.expand_nested(Self::parenthesized),
+            Some(b'{') => self.expand_nested(|scanner| scanner.braced_parameter(quoting)),
+            Some(b'[') => self.expand_nested(Self::bracketed_arithmetic),
+            _ => {
+                let Some(name) = self.parameter_name(false) else { return parts.text("$", quoting) };
+                Expansion::Parameter(Parameter {
+                    name,
+                    index: None,
+                    indirect: false,
+                    operator: Operator::Value,
+                })
+            }
+        };
+        parts.expansion(kind, quoting, self.span_from(start));
+    }
+
+    fn expand_nested(&mut self, read: impl FnOnce(&mut Self) -> Expansion) -> Expansion {
+        self.nested(read).unwrap_or(Expansion::Unparsed(Cause::Limit(Limit::Nesting)))
+    }
+
+    pub(super) fn process(&mut self, parts: &mut Parts) {
+        let start = self.position;
+        let writes = self.eat_any(&[(">(", true), ("<(", false)]) == Some(true);
+        let kind = self.expand_nested(|scanner| Expansion::Process { writes, body: scanner.substitution() });
+        parts.expansion(kind, Quoting::Bare, self.span_from(start));
+    }
+
+    fn parenthesized(&mut self) -> Expansion {
+        let start = self.position;
+        if let Some(expression) = self.double_parentheses(true) {
+            return Expansion::Arithmetic(expression);
+        }
+        self.expect("(");
+        let list = self.substitution();
+        // Bash finds the end of `$((a); b)` by counting parentheses, even those in comments.
+        if self.not_arithmetic.get(&start).is_some_and(|end| *end != self.position) {
+            self.reject();
+        }
+        Expansion::Command(list)
+    }
+
+    /// Takes `(( ))` if it holds arithmetic, which it does when the inner pair ends just before a `)`.
+    pub(super) fn double_parentheses(&mut self, in_word: bool) -> Option<Word> {
+        let start = self.position;
+        if self.depth > limits::NESTING || self.not_arithmetic.contains_key(&start) || !self.eat("((") {
+            return None;
+        }
+        let expression = self.arithmetic(*b"()", |_| false);
+        self.expect(")");
+        if self.peek().is_none_or(|byte| byte == b')') {
+            self.expect(")");
+            return Some(expression);
+        }
+        if in_word {
+            self.arithmetic(*b"()", |_| false);
+            self.expect(")");
+        }
+        self.not_arithmetic.insert(start, self.position);
+        self.position = start;
+        None
+    }
+
+    fn bracketed_arithmetic(&mut self) -> Expansion {
+        self.expect("[");
+        let expression = self.arithmetic(*b"[]", |_| false);
+        self.expect("]");
+        Expansion::Arithmetic(expression)
+    }
+
+    /// Reads what follows `for ((`.
+    pub(super) fn loop_expressions(&mut self) -> [Word; 3] {
+        [";", ";", "))"].map(|end| {
+            let expression = self.arithmetic(*b"()", |byte| byte == b';');
+            self.expect(end);
+            expression
+        })
+    }
+
+    fn arithmetic(&mut self, brackets: [u8; 2], stops: impl Fn(u8) -> bool) -> Word {
+        let (start, mut parts) = (self.position, Parts::default());
+        self.balanced(&mut parts, brackets, Quoting::Embedded, stops);
+        parts.into_word(self.span_from(start))
+    }
+
+    pub(super) fn backticks(&mut self, parts: &mut Parts, quoting: Quoting) {
+        let start = self.position;
+        self.position += 1;
+        let Some(text) = self.escaped_text(b'`') else { return self.unterminated(parts, start) };
+        let mut command = String::with_capacity(text.len());
+        let mut chars = text.chars();
+        while let Some(c) = chars.next() {
+            match if c == '\\' { chars.next() } else { None } {
+                None => command.push(c),
+                Some('\n') => {}
+                Some(escaped @ ('$' | '`' | '\\')) => command.push(escaped),
+                Some('"') if quoting == Quoting::Double => command.push('"'),
+                Some(other) => command.extend([c, other]),
+            }
+        }
+        parts.expansion(Expansion::Backticks(command), quoting, self.span_from(start));
+    }
+
+    fn ansi_string(&mut self, parts: &mut Parts, quoting: Quoting, start: usize) {
+        self.position += 1;
+        let Some(text) = self.escaped_text(b'\'') else { return self.unterminated(parts, start) };
+        let decoded = ansi::decode(text);
+        // In these places bash expands what it has decoded.
+        let expanded_again = match quoting {
+            Quoting::Embedded => decoded.contains(['$', '`', '\\', '"', '\'', '}']),
+            _ => quoting == Quoting::Subscript && may_run_code(&decoded),
+        };
+        if expanded_again {
+            parts.expansion(Expansion::Unparsed(Cause::Syntax), quoting, self.span_from(start));
+        } else {
+            parts.quoted(&decoded);
+        }
+    }
+}
+
+impl<'a> Scanner<'a> {
+    /// Takes the text up to the first `quote` that no backslash escapes, and that quote.
+    fn escaped_text(&mut self, quote: u8) -> Option<&'a str> {
+        let (start, mut end) = (self.position, self.position);
+        loop {
+            match self.byte(end)? {
+                b'\\' => end += 2,
+                byte if byte == quote => break,
+                _ => end += 1,
+            }
+        }
+        self.position = end + 1;
+        Some(self.slice(start..end))
+    }
+}

@@ -1,0 +1,141 @@
+//! Simple commands and redirections.
+
+use super::assignment::Setting;
+use super::word::plain;
+use super::{Scanner, continues_name, is_name};
+use crate::syntax::ir::*;
+use crate::syntax::token::{Prefix, TokenKind};
+
+/// Longer spellings stand before those that they start with.
+const OPERATORS: [(&str, RedirectOperator); 11] = [
+    (">&", RedirectOperator::DuplicateOutput),
+    (">>", RedirectOperator::Append),
+    (">|", RedirectOperator::Write),
+    (">", RedirectOperator::Write),
+    ("<<<", RedirectOperator::HereString),
+    ("<<", RedirectOperator::HereDocument),
+    ("<&", RedirectOperator::DuplicateInput),
+    ("<>", RedirectOperator::ReadWrite),
+    ("<", RedirectOperator::Read),
+    ("&>>", RedirectOperator::AppendBoth),
+    ("&>", RedirectOperator::WriteBoth),
+];
+
+impl Scanner<'_> {
+    /// Reads a simple command, or the name of a function or coprocess, which starts like one.
+    pub(super) fn simple_command(&mut self, start: usize) {
+        let (mut assignments, mut arguments, mut redirects) = (Vec::new(), Vec::new(), Vec::new());
+        let mut setting = Some(Setting::Leading);
+        let mut end = start;
+        while self.skip_blanks().is_some() {
+            if let Some(redirect) = self.redirect() {
+                redirects.push(redirect);
+                if !assignments.is_empty() || !arguments.is_empty() {
+                    setting = setting.and_then(Setting::after_redirect);
+                }
+            } else if !self.sees_any_word() {
+                break;
+            } else {
+                match self.argument(setting) {
+                    Argument::Assignment(assignment) if arguments.is_empty() => assignments.push(assignment),
+                    Argument::Word(word) if arguments.is_empty() => {
+                        if assignments.is_empty() && redirects.is_empty() && self.definition(&word, start) {
+                            return;
+                        }
+                        setting = plain(&word).and_then(Setting::after_program);
+                        arguments.push(Argument::Word(word));
+                    }
+                    argument => arguments.push(argument),
+                }
+            }
+            end = self.position;
+        }
+        self.position = end;
+        let kind = CommandKind::Simple { assignments, arguments };
+        self.push(TokenKind::Command(Command { kind, redirects, span: self.span_from(start) }), start);
+    }
+
+    /// Takes a command's first word as the name of a function or coprocess, if it is one.
+    fn definition(&mut self, word: &Word, start: usize) -> bool {
+        if self.empty_parentheses() {
+            let name = self.name_of(word);
+            self.push(TokenKind::Prefix(Prefix::Function(name)), start);
+            return true;
+        }
+        if !matches!(self.line.last(), Some(TokenKind::Prefix(Prefix::Coprocess(None)))) {
+            return false;
+        }
+        let end = self.position;
+        self.skip_blanks();
+        let named = self.sees_compound();
+        if named {
+            let name = self.name_of(word);
+            self.line.replace_last(TokenKind::Prefix(Prefix::Coprocess(Some(name))));
+        } else if self.next_keyword().is_some() {
+            self.reject();
+        }
+        self.position = end;
+        named
+    }
+
+    fn argument(&mut self, setting: Option<Setting>) -> Argument {
+        let argument = match setting {
+            Some(setting) => self.assignment_or_word(setting),
+            None => Argument::Word(self.word()),
+        };
+        // `{name[index]}>file` stores a descriptor in an array, for which the IR has no form.
+        if let Argument::Word(Word { parts, .. }) = &argument
+            && matches!(self.peek(), Some(b'<' | b'>'))
+            && matches!(parts.first(), Some(Part::Bare(first)) if first.starts_with('{'))
+            && matches!(parts.last(), Some(Part::Bare(last)) if last.ends_with("]}"))
+        {
+            self.reject();
+        }
+        argument
+    }
+
+    pub(super) fn redirect(&mut self) -> Option<Redirect> {
+        if !matches!(self.peek()?, b'<' | b'>' | b'&' | b'{' | b'0'..=b'9') {
+            return None;
+        }
+        let start = self.position;
+        let descriptor = self.descriptor().unwrap_or(Descriptor::Default);
+        if self.sees_process() {
+            return None;
+        }
+        let operator = self.eat_any(&OPERATORS)?;
+        let target = match operator {
+            RedirectOperator::HereDocument => self.announce_document(),
+            RedirectOperator::DuplicateInput | RedirectOperator::DuplicateOutput => self.duplicated(),
+            _ => self.required_word(),
+        };
+        Some(Redirect { descriptor, operator, target, span: self.span_from(start) })
+    }
+
+    /// Takes a number or `{name}` that touches a redirection operator.
+    pub(super) fn descriptor(&mut self) -> Option<Descriptor> {
+        let start = self.position;
+        let descriptor = if self.eat("{") {
+            let name = self.eat_while(continues_name);
+            (is_name(&name) && self.eat("}")).then_some(Descriptor::Variable(name))
+        } else {
+            let number = self.eat_while(|byte| byte.is_ascii_digit()).parse::<i32>();
+            number.ok().map(|number| Descriptor::Number(number.unsigned_abs()))
+        };
+        if descriptor.is_some() && matches!(self.peek(), Some(b'<' | b'>')) && !self.sees_process() {
+            return descriptor;
+        }
+        self.position = start;
+        None
+    }
+
+    /// The word after `>&` or `<&`. A `-` is complete by itself: `>&-ls` runs `ls`.
+    fn duplicated(&mut self) -> Word {
+        let next = self.skip_blanks();
+        let start = self.position;
+        if self.eat("-") {
+            return Word { parts: vec![Part::Bare("-".into())], span: self.span_from(start) };
+        }
+        if next.is_some_and(|byte| byte.is_ascii_digit()) { self.word() } else { self.required_word() }
+    }
+}
