@@ -8,13 +8,16 @@ mod doctor;
 mod explain;
 mod failure;
 mod hook;
+mod init;
 mod input;
 mod install;
 pub(crate) mod json;
 mod lines;
+mod lint;
 pub(crate) mod options;
 pub(crate) mod output;
 pub(crate) mod process;
+mod test;
 
 use std::process::ExitCode;
 
@@ -49,6 +52,12 @@ enum Command {
     Explain(explain::Args),
     /// List the spellings of each invocation or path that rules are matched against
     Aliases(aliases::Args),
+    /// Write a commented starter policy
+    Init(init::Args),
+    /// Find rules that do not do what they seem to
+    Lint(lint::Args),
+    /// Run the tests written in a policy
+    Test(test::Args),
     /// Make an agent call shellscope before each command and file access
     Install(install::Args),
     /// Take the hook out of an agent's settings
@@ -65,6 +74,9 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Aliases(args) => aliases::run(&args),
+        Command::Init(args) => init::run(&args),
+        Command::Lint(args) => lint::run(&args),
+        Command::Test(args) => test::run(&args),
         Command::Install(args) => install::run(&args),
         Command::Uninstall(args) => install::undo(&args),
         Command::Doctor(args) => doctor::run(&args),

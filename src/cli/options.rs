@@ -37,6 +37,21 @@ impl Place {
     }
 }
 
+// The workspace, for a subcommand that takes no request.
+#[derive(Debug, clap::Args)]
+pub(crate) struct Workspace {
+    /// The root of the project [default: the git root, else the current directory]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    workspace: Option<PathBuf>,
+}
+
+impl Workspace {
+    /// A context that works in the root of the workspace.
+    pub fn context(&self) -> Result<Context, Failure> {
+        Place { workspace: self.workspace.clone(), workdir: Some(PathBuf::new()) }.context()
+    }
+}
+
 // Which rules apply.
 #[derive(Debug, Default, clap::Args)]
 pub(crate) struct Policies {

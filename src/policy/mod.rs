@@ -2,6 +2,8 @@
 
 pub(crate) mod format;
 mod judge;
+#[cfg(feature = "cli")]
+pub(crate) mod lint;
 pub(crate) mod pattern;
 pub(crate) mod rule;
 pub(crate) mod verdict;

@@ -11,7 +11,7 @@ const AFTER: usize = 30;
 
 /// The line on which a span starts: escaped, and cut to fit a screen.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Excerpt {
+pub(crate) struct Excerpt {
     /// Counted from 1.
     pub line: usize,
     pub text: String,

@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
-use super::discover::is_same_file;
 use super::tree::{self, Fault, Node};
-use super::{Origin, Places, Policies, build, json};
+use super::{Format, Origin, Places, Policies, build, json};
 use crate::path::AbsPath;
 use crate::policy::pattern::{Anchor, Pattern, PatternKind};
 use crate::policy::rule::{Layer, Permissions, Rule, Source};
@@ -22,7 +21,7 @@ const TOOLS: [&str; 3] = ["Bash", "Read", "Edit"];
 pub(super) fn add_host(policies: &mut Policies, places: &Places) -> Result<(), Error> {
     for file in files(places) {
         let Some(source) = Source::read_if_present(&file)? else { continue };
-        let anchors = Anchors { settings: settings_anchor(&file, Some(places)), start: start(Some(places)) };
+        let anchors = Anchors::new(&file, Some(places));
         let mut reader = Reader { policies, source: &source, origin: Origin::Host, anchors };
         json::parse(&source.text).and_then(|root| reader.add(&root)).map_err(|fault| source.error(fault))?;
         policies.files.push((Origin::Host, file));
@@ -36,7 +35,7 @@ pub(super) fn add_file(
     root: &Node,
     places: Option<&Places>,
 ) -> Result<(), Fault> {
-    let anchors = Anchors { settings: settings_anchor(&source.file, places), start: start(places) };
+    let anchors = Anchors::new(&source.file, places);
     Reader { policies, source, origin: Origin::Named, anchors }.add(root)
 }
 
@@ -58,28 +57,33 @@ fn user_directory(places: &Places) -> Option<PathBuf> {
     places.directory("CLAUDE_CONFIG_DIR").or_else(|| Some(places.home()?.join(".claude")))
 }
 
-/// What `/path` starts from: the user's settings directory for the user's rules, else the project.
-fn settings_anchor(file: &Path, places: Option<&Places>) -> Anchor {
-    let directory = file.parent().unwrap_or(file);
-    let users = places.and_then(user_directory).filter(|users| is_same_file(users, directory));
-    let project = directory.parent().filter(|_| directory.ends_with(".claude"));
-    let project = project.and_then(|project| fs::canonicalize(Path::new(".").join(project)).ok());
-    users.or(project).map_or_else(|| start(places), |directory| anchor_at(&directory, places))
-}
-
-fn start(places: Option<&Places>) -> Anchor {
-    places.map_or(Anchor::Workspace, |places| anchor_at(places.start, Some(places)))
-}
-
-fn anchor_at(directory: &Path, places: Option<&Places>) -> Anchor {
-    let elsewhere = places.is_none_or(|places| places.workspace != directory);
-    let directory = directory.to_str().filter(|_| elsewhere).and_then(AbsPath::new);
-    directory.map_or(Anchor::Workspace, Anchor::Directory)
-}
-
+/// What the patterns of one settings file start from.
 struct Anchors {
+    /// For `/path`: the user's settings directory for the user's rules, else the project.
     settings: Anchor,
+    /// For `path` and `./path`.
     start: Anchor,
+}
+
+impl Anchors {
+    fn new(file: &Path, places: Option<&Places>) -> Self {
+        let anchor = |directory: &Path| {
+            let is_workspace = places.is_some_and(|places| places.workspace == directory);
+            let directory = directory.to_str().filter(|_| !is_workspace).and_then(AbsPath::new);
+            directory.map_or(Anchor::Workspace, Anchor::Directory)
+        };
+        let start = places.map_or(Anchor::Workspace, |places| anchor(places.start));
+        // Only the command line may ask the process where a relative name starts.
+        let file = places.and_then(|_| path::absolute(file).ok()).unwrap_or_else(|| file.to_owned());
+        let settings = match file.parent() {
+            Some(directory) if places.and_then(user_directory).as_deref() == Some(directory) => {
+                Some(directory)
+            }
+            Some(directory) if directory.ends_with(".claude") => directory.parent(),
+            _ => None,
+        };
+        Self { settings: settings.map_or_else(|| start.clone(), anchor), start }
+    }
 }
 
 struct Reader<'a> {
@@ -106,7 +110,7 @@ impl Reader<'_> {
                 layer.rules[start..].sort_by_key(|rule| !is_relative(rule.pattern()));
             }
         }
-        self.policies.add_layer(layer, self.origin);
+        self.policies.add_layer(layer, self.origin, Format::Claude);
         Ok(())
     }
 

@@ -38,6 +38,11 @@ impl<'a> Places<'a> {
         self.workspace.join("shellscope.toml")
     }
 
+    pub(super) fn is_user_policy(&self, file: &Path) -> bool {
+        let own = self.user_policy().and_then(|own| fs::canonicalize(own).ok());
+        own.is_some() && own == fs::canonicalize(file).ok()
+    }
+
     /// An empty variable counts as unset.
     pub(super) fn variable(&self, name: &str) -> Option<String> {
         (self.variable)(name).filter(|value| !value.is_empty())
@@ -71,9 +76,7 @@ impl Policies {
     pub fn find(named: &[PathBuf], places: &Places) -> Result<Self, Error> {
         let mut policies = Self::new();
         for file in named {
-            let source = Source::read(file)?;
-            let is_users = places.user_policy().is_some_and(|own| is_same_file(&own, file));
-            policies.add_file(&source, if is_users { Origin::User } else { Origin::Named }, Some(places))?;
+            policies.add_file(&Source::read(file)?, Origin::Named, Some(places))?;
         }
         if named.is_empty() {
             policies.discover(places)?;
@@ -97,9 +100,9 @@ impl Policies {
                 self.add_file(&source, origin, Some(places))?;
             }
         }
-        match self.origins.as_slice() {
+        match self.kinds.as_slice() {
             [] => self.add_file(&Source::starter(), Origin::Starter, Some(places)),
-            [Origin::Workspace] => self.add_starter_outside_workspace(),
+            [(Origin::Workspace, _)] => self.add_starter_outside_workspace(),
             _ => Ok(()),
         }
     }
@@ -117,8 +120,4 @@ impl Policies {
         }
         Ok(())
     }
-}
-
-pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {
-    fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b))
 }

@@ -82,6 +82,13 @@ pub(crate) enum Origin {
     Host,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    Native,
+    OpenCode,
+    Claude,
+}
+
 /// A host whose own rules can be read.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum HostRules<'a> {
@@ -113,7 +120,7 @@ pub(crate) struct Policies {
     /// Rules lost in OpenCode's merge, each with the rule that took its place.
     pub replaced: Vec<(Rule, Rule)>,
     /// One for each layer.
-    origins: Vec<Origin>,
+    kinds: Vec<(Origin, Format)>,
 }
 
 impl Policies {
@@ -125,7 +132,7 @@ impl Policies {
             log: None,
             unused: Vec::new(),
             replaced: Vec::new(),
-            origins: Vec::new(),
+            kinds: Vec::new(),
         }
     }
 
@@ -139,15 +146,19 @@ impl Policies {
 
     /// Where the layer with this index comes from.
     pub fn origin(&self, layer: usize) -> Option<Origin> {
-        self.origins.get(layer).copied()
+        self.kinds.get(layer).map(|(origin, _)| *origin)
     }
 
-    fn add_layer(&mut self, mut layer: Layer, origin: Origin) {
+    pub fn layers(&self) -> impl Iterator<Item = (&Layer, Origin, Format)> {
+        self.policy.layers.iter().zip(&self.kinds).map(|(layer, (origin, format))| (layer, *origin, *format))
+    }
+
+    fn add_layer(&mut self, mut layer: Layer, origin: Origin, format: Format) {
         layer.only_tightens |= origin == Origin::Host;
         // A host without rules must cost a request nothing.
         if !(layer.only_tightens && layer.rules.is_empty()) {
             self.policy.layers.push(layer);
-            self.origins.push(origin);
+            self.kinds.push((origin, format));
         }
     }
 

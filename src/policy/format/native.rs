@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::toml::{self, Section};
 use super::tree::{Entry, Fault, Node, Value};
-use super::{Origin, Places, Policies, build};
+use super::{Format, Origin, Places, Policies, build};
 use crate::Decision;
 use crate::path::AbsPath;
 use crate::policy::pattern::{Anchor, Pattern, PatternKind};
@@ -50,7 +50,7 @@ pub(super) fn add(
     let mut reader = Reader { policies, source, origin, places, layer: Layer::default(), seen: Vec::new() };
     toml::read(&source.text, |section| reader.section(section))?;
     let layer = reader.layer;
-    policies.add_layer(layer, origin);
+    policies.add_layer(layer, origin, Format::Native);
     Ok(())
 }
 
@@ -184,7 +184,10 @@ impl Reader<'_> {
             Some(node) => return Err(Fault::new(&node.span, "`max_bytes` must be a whole number above 0")),
         };
         // Any other file could be a stranger's, who must not choose what the hook writes to.
-        if self.origin == Origin::User {
+        let is_named_as_users = || {
+            self.origin == Origin::Named && self.places.is_some_and(|it| it.is_user_policy(&self.source.file))
+        };
+        if self.origin == Origin::User || is_named_as_users() {
             self.policies.log = file.map(|file| Log { file, max_bytes });
         } else {
             let cause = "only the user's own policy can turn the log on".to_owned();

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use self::rules::{Reader, Written};
 pub(super) use self::substitute::Substituted;
 use super::tree::Node;
-use super::{Origin, Places, Policies};
+use super::{Format, Origin, Places, Policies};
 use crate::Error;
 use crate::policy::pattern::PatternKind;
 use crate::policy::rule::{Layer, Permissions, Rule, Source};
@@ -79,8 +79,10 @@ fn add(
     // Until a rule names it, a catch-all there would only repeat the first layer or undo its exceptions.
     let mut external: Vec<_> = rules.extract_if(.., |rule| is_external(rule)).collect();
     external.drain(..external.iter().take_while(|rule| rule.permissions == Permissions::ALL).count());
-    policies.add_layer(Layer { rules, ..Layer::default() }, dialect.origin());
-    policies.add_layer(Layer { rules: external, only_tightens: true, ..Layer::default() }, dialect.origin());
+    for (rules, only_tightens) in [(rules, false), (external, true)] {
+        let layer = Layer { rules, only_tightens, ..Layer::default() };
+        policies.add_layer(layer, dialect.origin(), Format::OpenCode);
+    }
     Ok(())
 }
 

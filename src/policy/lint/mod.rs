@@ -1,0 +1,119 @@
+//! Finds rules that do not do what they seem to. A sound policy gets no remark.
+
+mod broad;
+mod guard;
+mod never;
+mod shadow;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::format::{Format, Origin, Policies};
+use super::pattern::{Anchor, PatternKind};
+use super::rule::{Permissions, Rule, Source};
+use crate::Context;
+use crate::path::{self, AbsPath};
+use crate::unresolved::Span;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    /// Another rule decides all that this one matches, and decides otherwise.
+    Shadowed,
+    NeverMatches,
+    /// An allow that grants far more than it seems.
+    TooBroad,
+    /// A bash rule that guards a path from one program only.
+    OneProgram,
+}
+
+impl Kind {
+    /// A stable name, for JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Shadowed => "shadowed",
+            Self::NeverMatches => "never-matches",
+            Self::TooBroad => "too-broad",
+            Self::OneProgram => "one-program",
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Problem {
+    pub kind: Kind,
+    pub source: Arc<Source>,
+    pub span: Span,
+    pub cause: String,
+    pub fix: String,
+    /// The rule that shadows this one.
+    pub other: Option<Rule>,
+}
+
+impl Problem {
+    fn new(kind: Kind, rule: &Rule, cause: impl Into<String>, fix: impl Into<String>) -> Self {
+        let (source, span) = (Arc::clone(&rule.source), rule.span.clone());
+        Self { kind, source, span, cause: cause.into(), fix: fix.into(), other: None }
+    }
+}
+
+/// The problems by file and place, at most one for a rule.
+pub(crate) fn lint(policies: &Policies, context: &Context) -> Vec<Problem> {
+    let unused = policies.unused.iter().map(|unused| Problem {
+        kind: Kind::NeverMatches,
+        source: Arc::clone(&unused.source),
+        span: unused.span.clone(),
+        cause: unused.cause.clone(),
+        fix: unused.fix.clone(),
+        other: None,
+    });
+    let mut problems: Vec<_> = unused.collect();
+    problems.extend(policies.replaced.iter().filter_map(|(lost, winner)| shadow::replaced(lost, winner)));
+    for (layer, _, format) in policies.layers().filter(|(_, origin, _)| *origin != Origin::Starter) {
+        problems.extend(shadow::check(&layer.rules, format, context));
+        problems.extend(layer.rules.iter().filter_map(|rule| {
+            never::check(rule, format, context)
+                .or_else(|| broad::check(rule, format))
+                .or_else(|| guard::check(rule, format, &policies.policy, context))
+        }));
+    }
+    problems.sort_by(|a, b| place(a).cmp(&place(b)).then(a.kind.cmp(&b.kind)));
+    problems.dedup_by(|a, b| place(a) == place(b));
+    problems
+}
+
+fn place(problem: &Problem) -> (&Path, usize) {
+    (&problem.source.file, problem.span.start)
+}
+
+/// The wildcard of a rule that is about commands alone.
+fn command_of(rule: &Rule) -> Option<&str> {
+    match &rule.pattern.kind {
+        PatternKind::Wildcard { text, .. } if rule.permissions == Permissions::BASH => Some(text),
+        _ => None,
+    }
+}
+
+/// A command wildcard as a format has it.
+fn spell_command(wildcard: &str, format: Format) -> String {
+    if format == Format::Claude { format!("`Bash({wildcard})`") } else { format!("`{wildcard}`") }
+}
+
+fn directory_of<'a>(anchor: &'a Anchor, context: &'a Context) -> Option<&'a AbsPath> {
+    match anchor {
+        Anchor::Anywhere => None,
+        Anchor::Workspace => Some(&context.workspace.path),
+        Anchor::Home => context.home.as_ref().map(|home| &home.path),
+        Anchor::Directory(directory) => Some(directory),
+    }
+}
+
+/// A wildcard with its leading `~` or `$HOME` spelled out.
+fn with_home(wildcard: &str, context: &Context) -> String {
+    let below = wildcard.strip_prefix("~/").or_else(|| wildcard.strip_prefix("$HOME/"));
+    match below.zip(context.home.as_ref()) {
+        Some((below, home)) => path::join(&home.path, below),
+        None => wildcard.to_owned(),
+    }
+}
