@@ -1,7 +1,18 @@
 //! Walks a directory as a recursive program would.
 
+mod children;
+mod ignores;
+mod index;
+#[cfg(test)]
+pub(crate) mod tests;
+mod walker;
+
 use std::fmt::Debug;
+use std::fs;
 use std::sync::Arc;
+
+pub(crate) use ignores::{GitFiles, IgnoreFiles, matcher};
+pub(crate) use index::Tracked;
 
 use super::{AbsPath, Kind, View};
 use crate::unresolved::Cause;
@@ -12,8 +23,29 @@ pub(crate) struct Descent {
     pub links: Links,
     /// An entry is taken, or entered, only if every filter agrees.
     pub filters: Vec<Arc<dyn Filter>>,
+    /// The files that `Entry::ignored` and `Entry::tracked` come from. Filters draw the conclusions.
+    pub ignore_files: Option<Arc<IgnoreFiles>>,
     /// The option that would keep the program away from an entry, such as `--exclude=.env`.
     pub avoid: Option<fn(&Entry) -> String>,
+}
+
+impl Descent {
+    pub fn new(links: Links) -> Self {
+        Self { links, ..Self::default() }
+    }
+
+    #[must_use]
+    pub fn with(mut self, filter: impl Filter + 'static) -> Self {
+        self.filters.push(Arc::new(filter));
+        self
+    }
+
+    fn admit(&self, entry: &Entry) -> Admit {
+        self.filters.iter().fold(Admit::ALL, |so_far, filter| {
+            let admit = if so_far == Admit::NONE { so_far } else { filter.admit(entry) };
+            Admit { take: so_far.take && admit.take, enter: so_far.enter && admit.enter }
+        })
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -38,6 +70,20 @@ pub(crate) struct Admit {
     pub enter: bool,
 }
 
+impl Admit {
+    pub const ALL: Self = Self::both(true);
+    pub const NONE: Self = Self::both(false);
+
+    pub const fn both(admitted: bool) -> Self {
+        Self { take: admitted, enter: admitted }
+    }
+
+    /// For a test that does not keep the program out of directories.
+    pub const fn take(take: bool) -> Self {
+        Self { take, enter: true }
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Entry<'a> {
     /// As the program would print it: the root as spelled, then the way down.
@@ -49,6 +95,34 @@ pub(crate) struct Entry<'a> {
     /// `Link` only for a link that was not followed.
     pub kind: Kind,
     pub depth: usize,
+    /// What the ignore files say, if anything: `Some(false)` is an exception made with `!`.
+    pub ignored: Option<bool>,
+    pub tracked: Tracked,
+    /// The command itself may have made or changed it.
+    pub changed: bool,
+}
+
+impl Entry<'_> {
+    pub fn name(&self) -> &str {
+        super::base_name(self.spelled)
+    }
+
+    pub fn is_directory(&self) -> bool {
+        self.kind == Kind::Directory
+    }
+
+    /// Its size, times and mode, unless the command may have changed them. Costs a system call.
+    pub fn status(&self) -> Option<fs::Metadata> {
+        (!self.changed).then(|| fs::symlink_metadata(self.real).ok())?
+    }
+
+    /// Whether it is an empty file or directory, if that is known.
+    pub fn is_empty(&self) -> Option<bool> {
+        match self.kind {
+            Kind::Directory if !self.changed => Some(fs::read_dir(self.real).ok()?.next().is_none()),
+            _ => self.status().map(|status| status.is_file() && status.len() == 0),
+        }
+    }
 }
 
 /// What a visitor wants next.
@@ -75,7 +149,7 @@ impl Listing {
     /// taken or about to be entered, with whether it is taken. A missing root has no entries.
     ///
     /// Fails when the disk cannot say: past a limit, or in text-only mode.
-    pub fn walk(&self, _view: View, _visit: &mut dyn FnMut(&Entry, bool) -> Visit) -> Result<(), Cause> {
-        Err(Cause::Disk)
+    pub fn walk(&self, view: View, visit: &mut dyn FnMut(&Entry, bool) -> Visit) -> Result<(), Cause> {
+        walker::walk(self, view, visit)
     }
 }

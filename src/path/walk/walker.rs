@@ -1,0 +1,188 @@
+//! The walk itself: breadth first, with one system call for many entries.
+
+use std::borrow::Cow;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use super::children::{self, Child};
+use super::ignores::{Ignores, Scope};
+use super::{Entry, Links, Listing, Tracked, Visit};
+use crate::path::{AbsPath, Kind, Last, View, from_os};
+use crate::unknown;
+use crate::unresolved::Cause;
+
+/// A directory that the program enters.
+#[derive(Clone)]
+struct Directory {
+    below: String,
+    real: AbsPath,
+    /// The real path as the system spells it, which need not be UTF-8.
+    bytes: PathBuf,
+    depth: usize,
+    parent: Option<usize>,
+    scope: Scope,
+}
+
+struct Walker<'a> {
+    listing: &'a Listing,
+    view: View<'a>,
+    visit: &'a mut dyn FnMut(&Entry, bool) -> Visit,
+    ignores: Option<Ignores<'a>>,
+    /// Every directory met so far, in the order in which they are read.
+    directories: Vec<Directory>,
+}
+
+pub(super) fn walk(
+    listing: &Listing,
+    view: View,
+    visit: &mut dyn FnMut(&Entry, bool) -> Visit,
+) -> Result<(), Cause> {
+    view.disk.spend(1)?;
+    let mut walker = Walker { listing, view, visit, ignores: None, directories: Vec::new() };
+    let mut outcome = Ok(());
+    for (real, kind) in roots(listing, view) {
+        match walker.walk_from(&real, kind) {
+            ControlFlow::Break(end) => return end,
+            ControlFlow::Continue(end) => outcome = outcome.and(end),
+        }
+    }
+    outcome
+}
+
+fn roots(listing: &Listing, view: View) -> Vec<(AbsPath, Kind)> {
+    let find = |last: Last| ends(view, &listing.directory, &listing.root, last);
+    let followed = if listing.descent.links == Links::Never { Vec::new() } else { find(Last::Follow) };
+    if followed.is_empty() { find(Last::Keep) } else { followed }
+}
+
+/// All that exists where a path may lead.
+fn ends(view: View, from: &AbsPath, path: &str, last: Last) -> Vec<(AbsPath, Kind)> {
+    let mut ends = Vec::new();
+    for end in view.resolve(from, path, last) {
+        let mut kinds = children::kinds(view, &end);
+        kinds.retain(|kind| last == Last::Keep || *kind != Kind::Link);
+        ends.extend(kinds.into_iter().map(|kind| (end.clone(), kind)));
+    }
+    ends
+}
+
+/// Breaks when the whole walk is over. Either way, it tells whether all was seen.
+type Progress = ControlFlow<Result<(), Cause>, Result<(), Cause>>;
+
+impl Walker<'_> {
+    fn walk_from(&mut self, real: &AbsPath, kind: Kind) -> Progress {
+        let listing = self.listing;
+        let files = listing.descent.ignore_files.as_deref();
+        self.ignores = files.map(|files| Ignores::new(files, self.view, listing, real));
+        self.directories.clear();
+        let changed = children::is_changed(self.view, real);
+        let (ignored, tracked) = (None, Tracked::No);
+        let root =
+            Entry { spelled: &listing.root, below: "", real, kind, depth: 0, ignored, tracked, changed };
+        let scope = self.ignores.as_ref().map(Ignores::outer_scope).unwrap_or_default();
+        self.offer(root, None, scope, || PathBuf::from(&**real))?;
+
+        let (mut next, mut outcome) = (0, Ok(()));
+        while let Some(directory) = self.directories.get(next).cloned() {
+            let is_found =
+                unknown::is_known(&directory.real) || directory.bytes.as_os_str() != &*directory.real;
+            match children::of(self.view, &directory.real, &directory.bytes) {
+                Ok(children) if is_found => self.offer_all(next, &directory, &children)?,
+                Err(Cause::Limit(limit)) => return ControlFlow::Break(Err(Cause::Limit(limit))),
+                // The rest may still settle the matter.
+                _ => outcome = Err(Cause::Disk),
+            }
+            next += 1;
+        }
+        ControlFlow::Continue(outcome)
+    }
+
+    fn offer_all(
+        &mut self,
+        index: usize,
+        directory: &Directory,
+        children: &[Child],
+    ) -> ControlFlow<Result<(), Cause>> {
+        let scope = match &mut self.ignores {
+            Some(ignores) => ignores.enter(directory.scope, &directory.below, &directory.real, children),
+            None => directory.scope,
+        };
+        let root = with_slash(&self.listing.root);
+        let mut spelled = [&*root, &with_slash(&directory.below)].concat();
+        let mut real = with_slash(&directory.real).into_owned();
+        let lengths = (spelled.len(), real.len());
+        for child in children {
+            let name = from_os(&child.name);
+            spelled.replace_range(lengths.0.., &name);
+            real.replace_range(lengths.1.., &name);
+            let entry = Entry {
+                spelled: &spelled,
+                below: &spelled[root.len()..],
+                real: &real,
+                kind: child.kind,
+                depth: directory.depth + 1,
+                ignored: None,
+                tracked: Tracked::No,
+                changed: child.changed,
+            };
+            let follows = child.kind == Kind::Link && self.listing.descent.links == Links::Always;
+            let targets = if follows { self.targets(directory, &name) } else { Vec::new() };
+            if targets.is_empty() {
+                self.offer(entry, Some(index), scope, || directory.bytes.join(&child.name))?;
+            }
+            for (real, kind) in &targets {
+                if !self.leads_back(index, real) {
+                    let changed = children::is_changed(self.view, real);
+                    let entry = Entry { real, kind: *kind, changed, ..entry };
+                    self.offer(entry, Some(index), scope, || PathBuf::from(&**real))?;
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn targets(&self, directory: &Directory, link: &str) -> Vec<(AbsPath, Kind)> {
+        ends(self.view, &directory.real, link, Last::Follow)
+    }
+
+    /// Whether the way to a directory has been through `real`: programs stop at such a loop.
+    fn leads_back(&self, index: usize, real: &AbsPath) -> bool {
+        let parent = |directory: &&Directory| self.directories.get(directory.parent?);
+        std::iter::successors(self.directories.get(index), parent).any(|directory| directory.real == *real)
+    }
+
+    /// Shows an entry to the filters and the visitor, and queues it if it is to be entered.
+    fn offer(
+        &mut self,
+        mut entry: Entry,
+        parent: Option<usize>,
+        scope: Scope,
+        bytes: impl FnOnce() -> PathBuf,
+    ) -> ControlFlow<Result<(), Cause>> {
+        if let Some(ignores) = &mut self.ignores {
+            (entry.ignored, entry.tracked) = ignores.judge(scope, &entry);
+        }
+        let admit = self.listing.descent.admit(&entry);
+        let enters = admit.enter && matches!(entry.kind, Kind::Directory | Kind::Unknown);
+        let wish = if admit.take || enters { (self.visit)(&entry, admit.take) } else { Visit::Skip };
+        if wish == Visit::Stop {
+            return ControlFlow::Break(Ok(()));
+        }
+        if enters && wish == Visit::Continue {
+            self.directories.push(Directory {
+                below: entry.below.to_owned(),
+                real: AbsPath::root().join(entry.real),
+                bytes: bytes(),
+                depth: entry.depth,
+                parent,
+                scope: scope.inside(&entry),
+            });
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+/// A directory's path, ready for a name to be added.
+pub(super) fn with_slash(path: &str) -> Cow<'_, str> {
+    if path.is_empty() || path.ends_with('/') { Cow::Borrowed(path) } else { Cow::Owned(format!("{path}/")) }
+}
