@@ -1,7 +1,6 @@
 //! `shellscope explain`: the verdict drawn on the command, then all that the command would do.
 
 mod draw;
-mod excerpt;
 mod steps;
 
 use std::process::ExitCode;

@@ -2,14 +2,9 @@
 
 use std::ops::Range;
 
-use crate::cli::output::escape;
+use super::output::escape;
 
-/// Characters shown of the line before the span, of the span, and of the line after it.
-const BEFORE: usize = 50;
-const MARKED: usize = 50;
-const AFTER: usize = 30;
-
-/// The line on which a span starts: escaped, and cut to fit a screen.
+/// The line on which a span starts: escaped, and cut around the span to about `width` characters.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Excerpt {
     /// Counted from 1.
@@ -20,15 +15,21 @@ pub(crate) struct Excerpt {
 
 impl Excerpt {
     /// `None` if the span is not one of this text.
-    pub fn new(source: &str, span: Range<usize>) -> Option<Self> {
+    pub fn new(source: &str, span: Range<usize>, width: usize) -> Option<Self> {
         let (before, rest) = source.split_at_checked(span.start)?;
         let rest = rest.split('\n').next()?;
         let (marked, after) = rest.split_at_checked(span.len().min(rest.len()))?;
-        let mut text = end_of(before.rsplit('\n').next()?, BEFORE);
+        let line_start = before.rsplit('\n').next()?;
+        // The span comes first; each side then gets half of what is left, or what the other leaves.
+        let length = |text: &str| text.chars().take(width).count();
+        let most_marked = width - (length(line_start) + length(after)).min(width / 2);
+        let left = width - length(marked).min(most_marked);
+        let most_before = length(line_start).min(left - length(after).min(left / 2));
+        let mut text = end_of(line_start, most_before);
         let start = text.len();
-        text += &start_of(marked, MARKED);
+        text += &start_of(marked, most_marked);
         let span = start..text.len();
-        text += &start_of(after, AFTER);
+        text += &start_of(after, left - most_before);
         Some(Self { line: before.matches('\n').count() + 1, text, span })
     }
 }
@@ -53,7 +54,7 @@ mod tests {
 
     fn show(source: &str, marked: &str) -> String {
         let start = source.find(marked).unwrap();
-        let Excerpt { line, text, span } = Excerpt::new(source, start..start + marked.len()).unwrap();
+        let Excerpt { line, text, span } = Excerpt::new(source, start..start + marked.len(), 21).unwrap();
         format!("{line}: {}[{}]{}", &text[..span.start], &text[span.clone()], &text[span.end..])
     }
 
@@ -68,7 +69,7 @@ mod tests {
         let source = format!("{0}key{0}", "é".repeat(1_000));
         assert_eq!(
             show(&source, "key"),
-            format!("1: ...{}[key]{}...", "é".repeat(BEFORE), "é".repeat(AFTER))
+            format!("1: ...{}[key]{}...", "é".repeat(9), "é".repeat(9))
         );
     }
 }
