@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use super::output::escape;
 
+/// What leaves room for a margin and a label.
+pub(crate) const WIDTH: usize = 90;
+
 /// The line on which a span starts: escaped, and cut around the span to about `width` characters.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Excerpt {
@@ -67,9 +70,6 @@ mod tests {
     #[test]
     fn a_long_line_is_cut_around_the_mark() {
         let source = format!("{0}key{0}", "é".repeat(1_000));
-        assert_eq!(
-            show(&source, "key"),
-            format!("1: ...{}[key]{}...", "é".repeat(9), "é".repeat(9))
-        );
+        assert_eq!(show(&source, "key"), format!("1: ...{}[key]{}...", "é".repeat(9), "é".repeat(9)));
     }
 }

@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use clap::ValueHint;
 
 use super::Failure;
+use crate::hosts::{Action, Kind};
 use crate::limits::{self, Limit};
 use crate::policy::rule::Permission;
 use crate::{Context, Decision, Finding, Policy, Request, Verdict};
@@ -53,15 +54,22 @@ pub(crate) enum Flaw {
 /// A request that owns its text.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Input {
-    permission: Permission,
+    pub permission: Permission,
     text: String,
+    /// The command stands for a host's tool that reaches the same files, so no `bash` rule applies.
+    pub files_only: bool,
     pub flaw: Option<Flaw>,
 }
 
 impl Input {
     pub fn new(permission: Permission, text: String) -> Self {
         let too_long = (text.len() > limits::TEXT_BYTES).then_some(Flaw::TooLong);
-        Self { permission, flaw: too_long.or(text.contains('\0').then_some(Flaw::Nul)), text }
+        Self {
+            permission,
+            flaw: too_long.or(text.contains('\0').then_some(Flaw::Nul)),
+            text,
+            files_only: false,
+        }
     }
 
     fn from_bytes(permission: Permission, bytes: &[u8]) -> Self {
@@ -85,11 +93,26 @@ impl Input {
     }
 
     pub fn check(&self, policy: &Policy, context: &Context) -> Answer {
-        self.answer(policy.check(self.request(), context))
+        self.answer(if self.files_only {
+            policy.check_files_of(&self.text, context)
+        } else {
+            policy.check(self.request(), context)
+        })
     }
 
     pub fn answer(&self, verdict: Verdict) -> Answer {
         Answer { verdict, error: self.flaw.map(|flaw| flaw.to_string()) }
+    }
+}
+
+impl From<Action> for Input {
+    fn from(Action { kind, text }: Action) -> Self {
+        let permission = match kind {
+            Kind::Command | Kind::FilesOf => Permission::Bash,
+            Kind::Read => Permission::Read,
+            Kind::Edit => Permission::Edit,
+        };
+        Self { files_only: kind == Kind::FilesOf, ..Self::new(permission, text) }
     }
 }
 

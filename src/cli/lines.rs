@@ -25,6 +25,10 @@ pub(crate) enum Damage {
     Json(#[from] serde_json::Error),
     #[error(r#"the line needs exactly one of "command", "read" and "edit""#)]
     NotOneRequest,
+    #[error("the line was logged by a newer release of shellscope")]
+    Newer,
+    #[error(transparent)]
+    Unusable(#[from] crate::Error),
 }
 
 /// A line that is not blank. Of one that is too long, only the start is kept.

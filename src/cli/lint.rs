@@ -7,7 +7,7 @@ use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
 use serde::Serialize;
 
 use super::Outcome;
-use super::explain::Excerpt;
+use super::excerpt::{self, Excerpt};
 use super::json::{self, RuleJson};
 use super::options::{self, Policies, Workspace};
 use super::output::{self, escape, shorten};
@@ -125,7 +125,7 @@ pub(super) fn snippet<'a>(
     // The carriage return of a line end is no hidden character to show.
     let end =
         source.text.get(span.start..)?.find(['\r', '\n']).map_or(source.text.len(), |at| span.start + at);
-    let excerpt = Excerpt::new(&source.text[..end], span.clone())?;
+    let excerpt = Excerpt::new(&source.text[..end], span.clone(), excerpt::WIDTH)?;
     let path = escape(&source.file.to_string_lossy()).into_owned();
     Some(Snippet::source(excerpt.text).path(path).line_start(excerpt.line).annotation(mark(excerpt.span)))
 }

@@ -45,7 +45,8 @@ pub(super) fn completions(args: &CompletionsArgs) -> Outcome {
 
 pub(super) fn man(args: &ManArgs) -> Outcome {
     if let Some(folder) = &args.into {
-        let written = fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(definition(), folder));
+        let written =
+            fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(definition(), folder));
         written.map_err(|error| Failure::in_file(folder, error))?;
     } else {
         let mut page = Vec::new();

@@ -5,6 +5,7 @@
 mod aliases;
 mod check;
 mod doctor;
+mod excerpt;
 mod explain;
 mod failure;
 mod hook;
@@ -14,9 +15,11 @@ mod install;
 pub(crate) mod json;
 mod lines;
 mod lint;
+mod manual;
 pub(crate) mod options;
 pub(crate) mod output;
 pub(crate) mod process;
+mod replay;
 mod test;
 
 use std::process::ExitCode;
@@ -58,6 +61,8 @@ enum Command {
     Lint(lint::Args),
     /// Run the tests written in a policy
     Test(test::Args),
+    /// Show what a policy would have done to past requests
+    Replay(replay::Args),
     /// Make an agent call shellscope before each command and file access
     Install(install::Args),
     /// Take the hook out of an agent's settings
@@ -66,6 +71,10 @@ enum Command {
     Doctor(doctor::Args),
     /// Answer an agent's hook call (`install` sets this up)
     Hook(hook::Args),
+    /// Print a script that completes this command line in a shell
+    Completions(manual::CompletionsArgs),
+    /// Print the man page
+    Man(manual::ManArgs),
 }
 
 /// Runs the program.
@@ -77,10 +86,13 @@ pub fn main() -> ExitCode {
         Command::Init(args) => init::run(&args),
         Command::Lint(args) => lint::run(&args),
         Command::Test(args) => test::run(&args),
+        Command::Replay(args) => replay::run(&args),
         Command::Install(args) => install::run(&args),
         Command::Uninstall(args) => install::undo(&args),
         Command::Doctor(args) => doctor::run(&args),
         Command::Hook(args) => hook::run(&args),
+        Command::Completions(args) => manual::completions(&args),
+        Command::Man(args) => manual::man(&args),
     };
     outcome.unwrap_or_else(Failure::report)
 }

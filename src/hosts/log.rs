@@ -15,7 +15,7 @@ use crate::Decision;
 use crate::cli::json;
 use crate::policy::format::Log;
 
-const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 const OWNER_ONLY: u32 = 0o600;
 
 /// One line of the log. It is also a request as `check --batch` takes it.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use annotate_snippets::renderer::AnsiColor;
 use annotate_snippets::{AnnotationKind, Group, Level, Message, Renderer, Snippet};
 
-use crate::cli::excerpt::Excerpt;
+use crate::cli::excerpt::{self, Excerpt};
 use crate::cli::input::Answer;
 use crate::cli::output::{cite, shorten};
 use crate::policy::rule::Permission;
@@ -15,7 +15,6 @@ use crate::{Decision, Finding, Request};
 const MOST_DRAWN: usize = 8;
 /// The most characters of a title or a note.
 const WIDTH: usize = 240;
-const EXCERPT_WIDTH: usize = 90;
 
 /// Each reason to stop a request, strictest first, in colour and with a final newline.
 pub(crate) fn draw(request: Request<'_>, answer: &Answer) -> String {
@@ -48,7 +47,7 @@ fn titled(decision: Decision, title: &str) -> Group<'static> {
 }
 
 fn finding(request: Request<'_>, finding: &Finding) -> Group<'static> {
-    let snippet = Excerpt::new(request.text(), finding.span(), EXCERPT_WIDTH).map(|excerpt| {
+    let snippet = Excerpt::new(request.text(), finding.span(), excerpt::WIDTH).map(|excerpt| {
         let label = finding.directory().map(|directory| format!("in {}", shorten(directory, WIDTH / 3)));
         let label = label.filter(|_| matches!(request, Request::Command(_)));
         let mark = AnnotationKind::Primary.span(excerpt.span).label(label);

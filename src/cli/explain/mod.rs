@@ -8,7 +8,6 @@ use std::process::ExitCode;
 use serde::Serialize;
 
 pub(super) use self::draw::draw;
-pub(super) use self::excerpt::Excerpt;
 use self::steps::Steps;
 use super::json::{self, Reply};
 use super::options::{Place, Policies};

@@ -93,7 +93,8 @@ fn judge_on_all_cores(queue: &Mutex<Queue>, policy: &Policy, old: Option<&Policy
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
         let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         let workers = (0..cores).map(spawn).collect::<Result<Vec<_>, _>>()?;
-        let tallies = workers.into_iter().map(|worker| worker.join().unwrap_or_else(|it| panic::resume_unwind(it)));
+        let tallies =
+            workers.into_iter().map(|worker| worker.join().unwrap_or_else(|it| panic::resume_unwind(it)));
         Ok(tallies.fold(Tally::default(), Tally::merge))
     })
 }

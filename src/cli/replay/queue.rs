@@ -2,7 +2,6 @@
 
 use std::io::{self, BufRead};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::{fmt, vec};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -20,7 +19,7 @@ const DAMAGE_SAMPLES: usize = 10;
 /// A line of a file.
 #[derive(Debug, Clone, Serialize)]
 pub(super) struct Position {
-    file: Arc<str>,
+    file: String,
     line: u64,
 }
 
@@ -87,11 +86,12 @@ impl Queue {
         Self {
             files: files.into_iter(),
             lines: no_lines(),
-            position: Position { file: "".into(), line: 0 },
+            position: Position { file: String::new(), line: 0 },
             records: Records::new(context, is_fixed),
             handed_out: 0,
             damaged: Damaged::default(),
-            progress: ProgressBar::new(bytes).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
+            progress: ProgressBar::new(bytes)
+                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
         }
     }
 

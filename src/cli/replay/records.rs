@@ -10,7 +10,8 @@ use crate::Context;
 use crate::cli::input::Input;
 use crate::cli::lines::{Damage, Line, RequestLine};
 use crate::cli::process;
-use crate::hosts::{Action, Kind, log};
+use crate::hosts::log;
+use crate::policy::rule::Permission;
 
 /// A past request.
 #[derive(Debug)]
@@ -69,11 +70,9 @@ impl Records {
         if line.version.and_then(|version| version.as_u64()) > Some(log::VERSION.into()) {
             return Err(Damage::Newer);
         }
-        let (mut action, workdir) = line.request.into_parts()?;
-        if line.files_only && action.kind == Kind::Command {
-            action.kind = Kind::FilesOf;
-        }
-        self.record(action, line.workspace.as_deref().map(Path::new), workdir.as_deref())
+        let (mut input, workdir) = line.request.into_parts()?;
+        input.files_only = line.files_only && input.permission == Permission::Bash;
+        self.record(input, line.workspace.as_deref().map(Path::new), workdir.as_deref())
     }
 
     fn of_transcript(&mut self, kind: &str, line: &Line) -> Result<Vec<Record>, Damage> {
@@ -81,13 +80,18 @@ impl Records {
         for call in self.session.calls(kind, line, &self.here)? {
             let workspace = self.session.workspace.clone();
             for action in call.actions {
-                records.push(self.record(action, workspace.as_deref(), Some(&call.workdir))?);
+                records.push(self.record(action.into(), workspace.as_deref(), Some(&call.workdir))?);
             }
         }
         Ok(records)
     }
 
-    fn record(&mut self, action: Action, workspace: Option<&Path>, workdir: Option<&str>) -> Result<Record, Damage> {
+    fn record(
+        &mut self,
+        input: Input,
+        workspace: Option<&Path>,
+        workdir: Option<&str>,
+    ) -> Result<Record, Damage> {
         let context = match workspace.filter(|_| !self.is_fixed) {
             Some(workspace) if workspace == Path::new(&*self.latest.workspace.path) => &self.latest,
             Some(workspace) => {
@@ -97,6 +101,6 @@ impl Records {
             None => &self.here,
         };
         let context = workdir.into_iter().fold(context.clone(), Context::with_workdir);
-        Ok(Record { input: Input::new(action), context })
+        Ok(Record { input, context })
     }
 }

@@ -62,7 +62,10 @@ impl<'a> Report<'a> {
         lines.extend(shown.iter().flat_map(|group| group.lines(samples)));
         if !rest.is_empty() {
             let count = number(rest.iter().map(|group| group.count).sum());
-            lines.push(format!("{count:>7}  in {} (--all shows them)", counted(rest.len() as u64, "other group")));
+            lines.push(format!(
+                "{count:>7}  in {} (--all shows them)",
+                counted(rest.len() as u64, "other group")
+            ));
         }
         if self.damaged.count > 0 {
             lines.push(format!("\n{} left out:", counted(self.damaged.count, "damaged line")));
@@ -107,6 +110,7 @@ impl<'a> Entry<'a> {
         let title = format!("{count:>7}  {was}{}  {whose}{kind}{cause}", paint(self.decision));
         [title].into_iter().chain(self.samples.iter().take(samples).map(|sample| {
             let prefix = match sample.permission {
+                Permission::Bash if sample.files_only => "a tool like",
                 Permission::Bash => "$",
                 Permission::Read => "read",
                 Permission::Edit => "edit",

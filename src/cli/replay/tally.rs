@@ -44,7 +44,10 @@ pub(super) struct Key {
 pub(super) enum Cause {
     /// The file of a rule, and its offset there.
     Rule(PathBuf, usize),
-    Unresolved { kind: &'static str, message: String },
+    Unresolved {
+        kind: &'static str,
+        message: String,
+    },
     NoRule,
     Flaw(String),
 }
@@ -64,6 +67,8 @@ pub(super) struct Sample {
     #[serde(flatten)]
     position: Position,
     pub permission: Permission,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub files_only: bool,
     text: String,
     message: String,
     /// The part of the text around the finding, escaped.
@@ -118,7 +123,9 @@ impl Tally {
 impl Cause {
     fn of(stop: &Finding) -> Self {
         match (stop.unresolved(), stop.rule()) {
-            (Some(unresolved), _) => Self::Unresolved { kind: unresolved.kind(), message: unresolved.to_string() },
+            (Some(unresolved), _) => {
+                Self::Unresolved { kind: unresolved.kind(), message: unresolved.to_string() }
+            }
             (None, Some(rule)) => Self::Rule(rule.file().to_owned(), rule.span.start),
             (None, None) => Self::NoRule,
         }
@@ -139,7 +146,8 @@ impl Sample {
         Self {
             order: job.order,
             position: job.position.clone(),
-            permission: job.record.input.permission(),
+            permission: job.record.input.permission,
+            files_only: job.record.input.files_only,
             text: text.chars().take(SAMPLE_WIDTH).collect(),
             message: message.chars().take(SAMPLE_WIDTH).collect(),
             excerpt: Excerpt::new(text, span, EXCERPT_WIDTH).map(|excerpt| excerpt.text).unwrap_or_default(),

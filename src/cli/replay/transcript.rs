@@ -69,7 +69,11 @@ struct ClaudeLine {
 
 fn claude_uses(content: &[Value]) -> Vec<ToolUse> {
     let tool_use = |block: &Value| {
-        Some(ToolUse { name: block["name"].as_str()?.to_owned(), input: block["input"].clone(), workdir: None })
+        Some(ToolUse {
+            name: block["name"].as_str()?.to_owned(),
+            input: block["input"].clone(),
+            workdir: None,
+        })
     };
     content.iter().filter(|block| block["type"] == "tool_use").filter_map(tool_use).collect()
 }
@@ -102,7 +106,9 @@ impl CodexItem {
                 Shell::deserialize::<Value>(arguments()?)?.into_use()
             }
             ("local_shell_call", _) => Shell::deserialize(self.action)?.into_use(),
-            ("function_call", "apply_patch" | "view_image") => ToolUse { input: arguments()?, name, workdir: None },
+            ("function_call", "apply_patch" | "view_image") => {
+                ToolUse { input: arguments()?, name, workdir: None }
+            }
             ("custom_tool_call", "apply_patch") => ToolUse { name, input: self.input, workdir: None },
             _ => return Ok(None),
         }))
