@@ -1,0 +1,73 @@
+//! What the analysis says that a script may do, in the terms in which bash is observed.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use shellscope::{Access, Analysis, FileAccess, Invocation};
+
+use crate::bash::Event;
+
+/// The events that are predicted in full. Paths are resolved in the tree as it is now.
+pub fn events(analysis: &Analysis) -> BTreeSet<Event> {
+    let calls = probes(analysis).filter_map(|probe| {
+        let words = probe.words().skip(1).map(|word| word.map(str::to_owned)).collect::<Option<_>>()?;
+        Some(Event::Call { directory: probe.directory()?.to_owned(), words })
+    });
+    calls.chain(analysis.files().iter().filter_map(redirection)).collect()
+}
+
+fn probes(analysis: &Analysis) -> impl Iterator<Item = &Invocation> {
+    analysis.invocations().iter().filter(|invocation| invocation.words().next() == Some(Some("probe")))
+}
+
+fn redirection(file: &FileAccess) -> Option<Event> {
+    let path = Path::new(file.path()?);
+    let (folder, name) = (path.parent()?, path.file_name()?.to_str()?);
+    let real = folder.canonicalize().unwrap_or(folder.to_owned()).join(name).to_str()?.to_owned();
+    match file.access() {
+        Access::Read if name == "k" => Some(Event::Read(real)),
+        Access::Edit if name.starts_with("out") => Some(Event::Write(real)),
+        _ => None,
+    }
+}
+
+/// Whether something that is not known in full could be this event.
+pub fn leaves_open(analysis: &Analysis, event: &Event) -> bool {
+    // The public API does not tell where a link led at the time, and `moving` may lead elsewhere by now.
+    let is_open = |file: &FileAccess| file.path().is_none_or(|path| path.contains("/moving/"));
+    let has_open = |access| analysis.files().iter().any(|file| file.access() == access && is_open(file));
+    !analysis.unresolved().is_empty()
+        || match event {
+            Event::Call { directory, words } => probes(analysis).any(|probe| {
+                probe.directory().is_none_or(|known| known == directory)
+                    && fits(&probe.words().skip(1).collect::<Vec<_>>(), words)
+            }),
+            Event::Read(_) => has_open(Access::Read),
+            Event::Write(_) => has_open(Access::Edit),
+        }
+}
+
+/// `None` stands for any number of words.
+fn fits(predicted: &[Option<&str>], words: &[String]) -> bool {
+    // Whether the predicted words so far can stand for the first `index` words.
+    let mut reached: Vec<_> = (0..=words.len()).map(|index| index == 0).collect();
+    for word in predicted {
+        let step = |index: usize| match word {
+            Some(word) => index > 0 && reached[index - 1] && words[index - 1] == *word,
+            None => reached[..=index].contains(&true),
+        };
+        reached = (0..=words.len()).map(step).collect();
+    }
+    reached[words.len()]
+}
+
+/// What is not known in full, if anything.
+pub fn gap(analysis: &Analysis) -> Option<String> {
+    let is_open =
+        |probe: &&Invocation| probe.directory().is_none() || probe.words().any(|word| word.is_none());
+    let is_redirection = |file: &&FileAccess| matches!(file.access(), Access::Read | Access::Edit);
+    let spot = analysis.unresolved().first().map(ToString::to_string);
+    let probe = probes(analysis).find(is_open).map(|probe| format!("`{}`", probe.text()));
+    let file = analysis.files().iter().filter(is_redirection).find(|file| file.path().is_none());
+    spot.or(probe).or(file.map(|file| format!("the path at {:?}", file.span())))
+}
