@@ -12,9 +12,9 @@ use self::rules::{Reader, Written};
 pub(super) use self::substitute::Substituted;
 use super::tree::Node;
 use super::{Format, Origin, Places, Policies};
-use crate::Error;
-use crate::policy::pattern::PatternKind;
+use crate::policy::pattern::{Pattern, PatternKind};
 use crate::policy::rule::{Layer, Permissions, Rule, Source};
+use crate::{Decision, Error};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Dialect {
@@ -79,11 +79,22 @@ fn add(
     // Until a rule names it, a catch-all there would only repeat the first layer or undo its exceptions.
     let mut external: Vec<_> = rules.extract_if(.., |rule| is_external(rule)).collect();
     external.drain(..external.iter().take_while(|rule| rule.permissions == Permissions::ALL).count());
+    if let Some((last, places)) = external.last().zip(places).filter(|_| dialect != Dialect::Either) {
+        external.extend(tool_output(last, places));
+    }
     for (rules, only_tightens) in [(rules, false), (external, true)] {
         let layer = Layer { rules, only_tightens, ..Layer::default() };
         policies.add_layer(layer, dialect.origin(), Format::OpenCode);
     }
     Ok(())
+}
+
+/// After all rules, the host allows the directory where it keeps long outputs for the agent to read.
+fn tool_output(like: &Rule, places: &Places) -> Option<Rule> {
+    let data = places.directory("XDG_DATA_HOME").or_else(|| Some(places.home()?.join(".local/share")))?;
+    let text = data.join("opencode/tool-output/*").to_str()?.to_owned();
+    let pattern = Pattern::new(text.clone(), PatternKind::External(text), false);
+    Some(Rule::new(Permissions::PATHS, pattern, Decision::Allow, &like.source, &like.span))
 }
 
 /// The rules of several roots, or of several definitions of one agent, in the host's order.

@@ -120,10 +120,20 @@ impl Reader<'_> {
             })
         };
         let (name, resource, effect) = (field("action")?, field("resource")?, field("effect")?);
-        let mut target = Target::of(v2_synonym(name.text()?).unwrap_or(name.text()?));
-        target.permissions.bash |= build::permissions(name.text()?, ["shell", "", ""]).bash;
-        self.check_spelling(name.text()?, &name.span, target, "shell")?;
-        self.push(target, resource.text()?, &resource.span, self.action(effect)?, rules)
+        let (word, effect) = (name.text()?, self.action(effect)?);
+        let mut target = Target::of(v2_synonym(word).unwrap_or(word));
+        target.permissions.bash |= build::permissions(word, ["shell", "", ""]).bash;
+        self.check_spelling(word, &name.span, target, "shell")?;
+        if word == "bash" || target.permissions == Permissions::EDIT && v2_synonym(word).is_some() {
+            let cause = format!("OpenCode V2 never consults `{word}` in `permissions`");
+            let fix = format!("write `{}`", if word == "bash" { "shell" } else { "edit" });
+            self.policies.note_unused(self.source, &name.span, cause, fix);
+            // What the host ignores may stop a request, but cannot be relied on to allow one.
+            if effect == Decision::Allow {
+                return Ok(());
+            }
+        }
+        self.push(target, resource.text()?, &resource.span, effect, rules)
     }
 
     fn action(&self, node: &Node) -> Result<Decision, Fault> {
