@@ -119,6 +119,8 @@ pub(crate) struct Policies {
     pub unused: Vec<Unused>,
     /// Rules lost in OpenCode's merge, each with the rule that took its place.
     pub replaced: Vec<(Rule, Rule)>,
+    /// The rules that hold for one OpenCode agent alone.
+    pub agent_rules: Vec<Rule>,
     /// One for each layer.
     kinds: Vec<(Origin, Format)>,
 }
@@ -132,6 +134,7 @@ impl Policies {
             log: None,
             unused: Vec::new(),
             replaced: Vec::new(),
+            agent_rules: Vec::new(),
             kinds: Vec::new(),
         }
     }

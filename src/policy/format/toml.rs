@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use toml_parser::decoder::{Encoding, ScalarKind};
-use toml_parser::lexer::TokenKind;
+use toml_parser::lexer::{Token, TokenKind};
 use toml_parser::parser::{EventReceiver, RecursionGuard, ValidateWhitespace, parse_document};
 use toml_parser::{ErrorSink, Expected, ParseError, Raw, Source};
 
@@ -38,17 +38,19 @@ pub(super) fn read<'a>(
     let source = Source::new(text);
     let section = Section { header: None, entries: Vec::new() };
     let mut builder = Builder { text, section, keys: Vec::new(), open: Vec::new() };
-    let mut tokens = Vec::new();
-    let (mut depth, mut starts_line) = (0_usize, true);
+    let mut finish = |tokens: &[Token]| {
+        let mut error = None;
+        let mut checked = ValidateWhitespace::new(&mut builder, source);
+        parse_document(tokens, &mut RecursionGuard::new(&mut checked, DEPTH), &mut error);
+        error.map_or_else(|| take(&builder.section), |error| Err(fault(&error, tokens)))?;
+        builder.section.entries.clear();
+        Ok(())
+    };
+    let (mut tokens, mut depth, mut starts_line) = (Vec::new(), 0_usize, true);
     for token in source.lex() {
         let kind = token.kind();
-        let starts_header = kind == TokenKind::LeftSquareBracket && depth == 0 && starts_line;
-        if starts_header || kind == TokenKind::Eof {
-            let mut error = None;
-            let mut checked = ValidateWhitespace::new(&mut builder, source);
-            parse_document(&tokens, &mut RecursionGuard::new(&mut checked, DEPTH), &mut error);
-            error.map_or_else(|| take(&builder.section), |error| Err(fault(&error, token.span().start())))?;
-            builder.section.entries.clear();
+        if kind == TokenKind::LeftSquareBracket && depth == 0 && starts_line {
+            finish(&tokens)?;
             tokens.clear();
         }
         match kind {
@@ -59,10 +61,10 @@ pub(super) fn read<'a>(
         starts_line = kind == TokenKind::Newline || starts_line && kind == TokenKind::Whitespace;
         tokens.push(token);
     }
-    Ok(())
+    finish(&tokens)
 }
 
-fn fault(error: &ParseError, section_end: usize) -> Fault {
+fn fault(error: &ParseError, section: &[Token]) -> Fault {
     let expected = error.expected().unwrap_or_default().iter().filter_map(|expected| match expected {
         Expected::Literal(text) => Some(format!("`{}`", text.replace('\n', r"\n"))),
         Expected::Description(text) => Some((*text).to_owned()),
@@ -71,7 +73,11 @@ fn fault(error: &ParseError, section_end: usize) -> Fault {
     let expected = expected.collect::<Vec<_>>().join(" or ");
     let separator = if expected.is_empty() { "" } else { "; expected " };
     Fault {
-        offset: error.unexpected().or(error.context()).map_or(section_end, |span| span.start()),
+        offset: error
+            .unexpected()
+            .or(error.context())
+            .or(section.last().map(Token::span))
+            .map_or(0, |span| span.start()),
         cause: format!("invalid TOML: {}{separator}{expected}", error.description()),
     }
 }

@@ -71,7 +71,11 @@ pub(crate) fn lint(policies: &Policies, context: &Context) -> Vec<Problem> {
     let mut problems: Vec<_> = unused.collect();
     problems.extend(policies.replaced.iter().filter_map(|(lost, winner)| shadow::replaced(lost, winner)));
     for (layer, _, format) in policies.layers().filter(|(_, origin, _)| *origin != Origin::Starter) {
-        problems.extend(shadow::check(&layer.rules, format, context));
+        // What one agent overrides still holds for the others.
+        let is_agents =
+            |rule: &Rule| policies.agent_rules.iter().any(|it| Arc::ptr_eq(&it.pattern, &rule.pattern));
+        let (shared, agents) = layer.rules.split_at(layer.rules.partition_point(|rule| !is_agents(rule)));
+        problems.extend([shared, agents].iter().flat_map(|rules| shadow::check(rules, format, context)));
         problems.extend(layer.rules.iter().filter_map(|rule| {
             never::check(rule, format, context)
                 .or_else(|| broad::check(rule, format))

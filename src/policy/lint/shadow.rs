@@ -42,13 +42,14 @@ fn is_catch_all(rule: &Rule, shadow: &Rule) -> bool {
 
 fn shadowed(rule: &Rule, shadow: &Rule, format: Format) -> Problem {
     let (action, pattern) = (shadow.action, shadow.pattern());
+    let is_written_later = Arc::ptr_eq(&rule.source, &shadow.source) && shadow.span.start > rule.span.start;
     let fix = match format {
         Format::Claude => {
             format!(
                 "deny beats ask and ask beats allow in any order: narrow `{pattern}`, or remove this rule"
             )
         }
-        Format::OpenCode if !Arc::ptr_eq(&rule.source, &shadow.source) => format!(
+        Format::OpenCode if !is_written_later => format!(
             "OpenCode V1 merges its configs, and a repeated key keeps its first position: \
              put `{pattern}` above this rule in the first file that has either"
         ),

@@ -86,6 +86,7 @@ fn the_hosts_orders_shadow_too() {
     opencode(r#""bash": {"rm *": "deny"}, "*": "allow""#, "shadowed");
     opencode(r#""bash": {"rm *": "deny", "rm *": "ask"}"#, "shadowed: the later value replaces");
     opencode(r#""*": "ask", "bash": "allow", "read": "allow", "edit": "allow""#, "");
+    check("ws/p.json", r#"{"permission": "ask", "agent": {"build": {"permission": "allow"}}}"#, "");
     claude(json!({"deny": ["Bash(git:*)"], "allow": ["Bash(git status)"]}), "shadowed: deny beats ask");
     claude(json!({"deny": ["Read(.env*)"], "allow": ["Read(.env.example)"]}), "shadowed");
     claude(json!({"deny": ["Bash(git push:*)"], "allow": ["Bash(git:*)"]}), "");

@@ -72,8 +72,10 @@ fn add(
         let lists = ["agent", "mode", "agents"].into_iter().flat_map(|key| root.all(key));
         lists.flat_map(|agents| agents.all(agent)).map(move |agent| (source, agent))
     });
-    let mut rules = read(policies, configs.iter().copied(), dialect, places)?;
-    rules.extend(read(policies, agents, dialect, places)?);
+    let mut rules = read(policies, configs.iter().copied(), false, dialect, places)?;
+    let agent_rules = read(policies, agents, true, dialect, places)?;
+    policies.agent_rules.extend_from_slice(&agent_rules);
+    rules.extend(agent_rules);
 
     // The host asks `external_directory` besides the request's own permission, so it is a layer of its own.
     // Until a rule names it, a catch-all there would only repeat the first layer or undo its exceptions.
@@ -101,13 +103,14 @@ fn tool_output(like: &Rule, places: &Places) -> Option<Rule> {
 fn read<'a>(
     policies: &mut Policies,
     holders: impl Iterator<Item = Config<'a>>,
+    are_agents: bool,
     dialect: Dialect,
     places: Option<&Places>,
 ) -> Result<Vec<Rule>, Error> {
     let (mut rules, mut written) = (Vec::new(), Written::default());
     for (source, holder) in holders {
         let mut reader = Reader { policies, source, dialect, places };
-        reader.read(holder, &mut written).map_err(|fault| source.error(fault))?;
+        reader.read(holder, are_agents, &mut written).map_err(|fault| source.error(fault))?;
         if dialect == Dialect::V2 {
             rules.extend(in_order(mem::take(&mut written), policies));
         }

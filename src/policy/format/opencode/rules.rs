@@ -34,9 +34,11 @@ pub(super) struct Reader<'a> {
 
 impl Reader<'_> {
     /// Adds the rules of a config's root or of an agent to `written`.
-    pub fn read(&mut self, holder: &Node, written: &mut Written) -> Result<(), Fault> {
+    pub fn read(&mut self, holder: &Node, is_agent: bool, written: &mut Written) -> Result<(), Fault> {
+        // The tools of a root go beneath the blocks of all configs; an agent's, beneath its own only.
+        let groups = if is_agent { &mut written.block } else { &mut written.tools };
         for tools in holder.all("tools") {
-            tools.table()?.iter().try_for_each(|tool| self.tool(tool, &mut written.tools))?;
+            tools.table()?.iter().try_for_each(|tool| self.tool(tool, groups))?;
         }
         for block in holder.all("permission") {
             match &block.value {

@@ -134,8 +134,17 @@ fn deep_nesting_is_an_error() {
     }
 }
 
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn a_damaged_file_never_panics(at in 0..STARTER.len(), junk in r#"[\[\]{}=,."'#\n\r\\ aé]{0,6}"#) {

@@ -1,4 +1,6 @@
-use super::{assert_errors, rules};
+use proptest::prelude::*;
+
+use super::{assert_errors, rules, seeded};
 use crate::{Decision, Policy};
 
 #[test]
@@ -63,7 +65,9 @@ fn an_error_names_its_line_and_cause() {
             ("default = true", r#"1: expected "allow", "ask" or "deny", found a boolean"#),
             ("default = 'ask'\ndefault = 'ask'", "2: `default` is given twice"),
             ("default =", "1: invalid TOML"),
-            ("default", "1: invalid TOML"),
+            ("default", "1: invalid TOML: key with no value"),
+            ("[[rule]]\nread\naction = 'ask'", "2: invalid TOML: key with no value"),
+            ("rule = [{action = 'ask', bash = ['a'], read}]", "1: invalid TOML"),
             ("new = 1\nversion = 2", "2: the policy has version 2"),
             ("action = 'deny'", "1: `action` belongs under a `[[rule]]` header"),
             ("[[rules]]", "1: unknown table `rules`; did you mean `rule`?"),
@@ -100,3 +104,19 @@ fn a_pattern_that_means_nothing_is_an_error() {
         assert_errors("p.toml", &[(&format!("[[rule]]\naction = 'deny'\n{line}"), &format!("3: {cause}"))]);
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(20_000))]
+
+    /// We drive the parser ourselves, and must not take what the `toml` crate would refuse.
+    #[test]
+    fn only_valid_toml_is_accepted(at in 0..200_usize, cut in 0..12_usize, junk in 0..JUNK.len()) {
+        let text = "default = 'ask' # c\nlog.file = '/l'\ntest = [{read = 'a', expect = 'ask'}]\n\
+                    [[rule]]\naction = \"deny\"\nread = [\n'a', 'b',\n]\nedit = ['c']\n[[rule]]\nbash = []\naction = 'ask'";
+        let at = at % text.len();
+        let text = [&text[..at], JUNK[junk], text.get(at + cut..).unwrap_or_default()].concat();
+        prop_assert!(Policy::parse(&text, "p.toml").is_err() || toml::de::DeTable::parse(&text).is_ok(), "{text}");
+    }
+}
+
+const JUNK: &[&str] = &["", " ", "\n", "\r", ",", ".", "=", "[", "]", "{", "}", "'", "#", "x", "\0"];
