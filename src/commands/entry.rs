@@ -110,6 +110,10 @@ pub(super) struct Settings {
     pub inherited: bool,
     /// It prints nothing of its own, unless told to be verbose.
     pub silent: bool,
+    /// It is silent, and ends as its command does.
+    pub transparent: bool,
+    /// A word that starts with `+` is an option.
+    pub plus: bool,
 }
 
 impl Settings {
@@ -124,6 +128,8 @@ impl Settings {
             "subcommands" => &mut self.subcommands,
             "inherited" => &mut self.inherited,
             "silent" => &mut self.silent,
+            "transparent" => &mut self.transparent,
+            "plus" => &mut self.plus,
             _ => return false,
         } = true;
         true
@@ -166,7 +172,7 @@ impl OptionSpec {
         self.spellings.split('|')
     }
 
-    /// The first spelling with two dashes, or else the first.
+    /// The first spelling with two dashes, or else the first. `--a+--b` names a short form of two options.
     pub fn name(&self) -> &'static str {
         let long = self.spellings().find(|spelling| spelling.starts_with("--"));
         long.or_else(|| self.spellings().next()).unwrap_or_default()
@@ -271,7 +277,7 @@ mod tests {
         for list in entry.options {
             let mut seen = HashSet::new();
             for spec in list.split_ascii_whitespace().map(OptionSpec::new) {
-                let bad = spec.spellings().filter(|name| !name.starts_with('-') || !seen.insert(*name));
+                let bad = spec.spellings().filter(|name| !name.starts_with(['-', '+']) || !seen.insert(*name));
                 faults.extend(bad.map(|name| format!("bad or repeated spelling {name}")));
                 let purposes = spec.values.into_iter().flat_map(|values| values.split(','));
                 let bad = purposes.filter(|name| Purpose::parse(name).is_none());

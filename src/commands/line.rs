@@ -87,8 +87,8 @@ impl<'a> Line<'a> {
                 self.option(text, word);
             } else if self.settings.bundled && word == 1 && text.len() <= CLUSTER {
                 self.bundle(text);
-            } else if self.settings.subcommands && text.starts_with('+') {
-                self.undeclared(text, None, word);
+            } else if self.settings.plus && text.starts_with('+') {
+                self.whole_word(text, word);
             } else if self.settings.subcommands {
                 self.enter(argument);
                 last_with_options = self.last_operand_with_options();
@@ -158,10 +158,7 @@ impl<'a> Line<'a> {
 
     fn cluster(&mut self, text: &'a str, word: usize) {
         if text[1..].chars().all(|c| c.is_ascii_digit() || c == unknown::NUMBER) {
-            return match self.declared(text) {
-                Some(spec) => self.give(spec, None, word),
-                None => self.undeclared(text, None, word),
-            };
+            return self.whole_word(text, word);
         }
         // What follows an undeclared letter may be its value, and not more options.
         let mut doubtful = false;
@@ -190,12 +187,13 @@ impl<'a> Line<'a> {
 
     /// In `tar cfT a b`, each letter takes its value from the words that follow.
     fn bundle(&mut self, letters: &str) {
-        for letter in letters.chars() {
-            let spelling = format!("-{letter}");
-            match self.declared(&spelling) {
-                Some(spec) => self.give(spec, None, 1),
-                None => self.undeclared(&spelling, None, 1),
-            }
+        letters.chars().for_each(|letter| self.whole_word(&format!("-{letter}"), 1));
+    }
+
+    fn whole_word(&mut self, spelling: &str, word: usize) {
+        match self.declared(spelling) {
+            Some(spec) => self.give(spec, None, word),
+            None => self.undeclared(spelling, None, word),
         }
     }
 
@@ -213,7 +211,9 @@ impl<'a> Line<'a> {
         }
         if self.options.len() == given {
             let value = attached.map(|text| Argument { text, word, purpose: Purpose::Text });
-            self.options.push(Given { name, value, words: word..word + 1, global: false });
+            for name in spec.name().split('+').map(Cow::Borrowed) {
+                self.options.push(Given { name, value, words: word..word + 1, global: false });
+            }
         }
         self.options_ended |= spec.ends_options;
     }
@@ -234,7 +234,10 @@ impl<'a> Line<'a> {
         for (index, slot) in slots.iter().enumerate() {
             let count = match slot.purpose {
                 Purpose::Command => operands.len(),
-                _ if slot.repeats => operands.len().saturating_sub(slots.len() - index - 1).max(1),
+                _ if slot.repeats => {
+ let later = slots[index + 1..].iter().filter(|slot| !slot.repeats).count();
+ operands.len().saturating_sub(later).max(1)
+}
                 _ => 1,
             };
             operands.by_ref().take(count).for_each(|operand| operand.purpose = slot.purpose);
@@ -261,6 +264,12 @@ fn program(name: &str) -> (&str, Entry) {
     if name.contains(' ') {
         return (name, UNKNOWN);
     }
+    let name = match name {
+        "podman" | "nerdctl" => "docker",
+        "docker-compose" | "podman-compose" => "docker compose",
+        "oc" => "kubectl",
+        _ => name,
+    };
     let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
     let declared = |name| find(name).map(|entry| (name, entry));
     let shorter = || (unversioned.len() < name.len()).then(|| declared(unversioned)).flatten();

@@ -6,6 +6,7 @@
 //! Every word, path and stream here may hold the marks of [`crate::unknown`].
 
 mod entry;
+mod escapes;
 mod line;
 mod meaning;
 mod mention;

@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
-use super::entry::Purpose;
+use super::entry::{Purpose, Settings};
 use super::line::{Argument, Line};
 use super::{Call, FileUse, Inner, Meaning, Reach, Role, Run, Script, mention};
 use crate::path::walk::Descent;
-use crate::path::{self, AbsPath, Change, Kind, Last};
-use crate::unknown;
+use crate::path::{self, AbsPath, Change, Kind, Last, Moment};
+use crate::{limits, unknown};
+
+/// Options that make a silent program print.
+const TALKATIVE: [&str; 3] = ["--verbose", "--help", "--version"];
 
 /// One call, while its meaning is worked out.
 pub(super) struct Reading<'a> {
@@ -25,7 +28,8 @@ impl<'a> Reading<'a> {
         for directory in self.arguments().into_iter().filter(|argument| argument.purpose == Purpose::Chdir) {
             self.enter(directory.text);
         }
-        if self.line.settings.silent && !self.has_any(&["--verbose", "--help", "--version"]) {
+        let Settings { silent, transparent, .. } = self.line.settings;
+        if (silent || transparent && self.command().is_some()) && !self.has_any(&TALKATIVE) {
             self.meaning.output = Some(String::new());
         }
         let entries = std::mem::take(&mut self.line.parents).into_iter().chain([self.line.entry]);
@@ -35,8 +39,8 @@ impl<'a> Reading<'a> {
         }
         if let Some(command) = self.command() {
             self.run_words(command);
-            self.meaning.passes_status = self.line.settings.silent;
         }
+        self.meaning.passes_status = transparent && self.meaning.inner.len() == 1;
         if let Some(directory) = &self.meaning.directory {
             for inner in &mut self.meaning.inner {
                 inner.directory = Some(path::join(directory, inner.directory.as_deref().unwrap_or("")));
@@ -82,9 +86,22 @@ impl<'a> Reading<'a> {
         self.line.operands.iter().copied().filter(|operand| operand.purpose == purpose).collect()
     }
 
+    /// The operands that are read, or `-` if there are none.
+    pub fn files_or_input(&self) -> Vec<&'a str> {
+        let files: Vec<_> = self.operands_for(Purpose::Read).iter().map(|file| file.text).collect();
+        if files.is_empty() { vec!["-"] } else { files }
+    }
+
     /// Gives the operands of one purpose another.
     pub fn repurpose(&mut self, from: Purpose, to: Purpose) {
         self.line.operands.iter_mut().filter(|it| it.purpose == from).for_each(|it| it.purpose = to);
+    }
+
+    /// Takes the operands of a purpose away from it, for code that handles them itself.
+    pub fn claim(&mut self, purpose: Purpose) -> Vec<Argument<'a>> {
+        let operands = self.operands_for(purpose);
+        self.repurpose(purpose, Purpose::Text);
+        operands
     }
 
     /// The words of the operands that are a command.
@@ -161,6 +178,38 @@ impl<'a> Reading<'a> {
     /// What a path of the program leads to, with all links followed.
     pub fn kind(&self, path: &str) -> Kind {
         self.call.view.kind_from(&self.directory(), path)
+    }
+
+    /// Applies the edit of a file in place, which puts a new file where a link was.
+    pub fn replace(&mut self, file: Argument) {
+        let resolved = |last| self.call.view.resolve(&self.directory(), file.text, last);
+        if resolved(Last::Keep) == resolved(Last::Follow) {
+            return self.apply(file, Purpose::Update);
+        }
+        self.apply(file, Purpose::Read);
+        self.apply(file, Purpose::Remove);
+    }
+
+    /// What the command itself may have put into a file, or into standard input for `-`.
+    pub fn supplied_text(&self, path: &str) -> String {
+        if matches!(path, "-" | "/dev/stdin" | "/dev/fd/0") {
+            return self.call.input.unwrap_or_default().to_owned();
+        }
+        let view = self.call.view;
+        if view.moment == Moment::START {
+            return String::new();
+        }
+        let files = view.resolve(&self.directory(), path, Last::Follow);
+        let changes = files.iter().flat_map(|file| view.changes_at(file));
+        changes.fold(String::new(), |text, (_, change)| match change {
+            Change::Written(more) | Change::Appended(more) if text.len() < limits::TEXT_BYTES => text + &more,
+            _ => text,
+        })
+    }
+
+    /// A variable of the program's environment.
+    pub fn variable(&self, name: &str) -> Option<String> {
+        (self.call.variable)(name)
     }
 
     /// Sets what the program prints, if anything reads it.

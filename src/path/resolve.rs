@@ -120,6 +120,11 @@ impl View<'_> {
         (targets, may_be_plain)
     }
 
+    /// The target of the link at a real path, if it is certain.
+    pub fn link_target(&self, path: &AbsPath) -> Option<String> {
+        (self.kind(path) == Kind::Link).then(|| self.disk.link_target(path))
+    }
+
     /// What the command may have done to exactly this real path, oldest first.
     pub fn changes_at(&self, path: &str) -> Vec<(Moment, Change)> {
         self.disk.changes().at(path, self.moment).to_vec()

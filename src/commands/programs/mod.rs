@@ -1,14 +1,45 @@
 //! The programs that do not walk directories, by family.
 
-mod text;
-
 use super::Entry;
 
-pub(super) fn find(name: &str) -> Option<Entry> {
-    text::find(name)
+macro_rules! families {
+    ($($family:ident)*) => {
+        pub(super) fn find(name: &str) -> Option<Entry> {
+            None$(.or_else(|| $family::find(name)))*
+        }
+
+        #[cfg(test)]
+        pub(super) fn names() -> impl Iterator<Item = &'static str> {
+            [$($family::NAMES),*].into_iter().flatten().copied()
+        }
+    };
 }
 
-#[cfg(test)]
-pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    [text::NAMES].into_iter().flatten().copied()
+mod awk;
+mod build;
+mod compress;
+mod containers;
+mod crypto;
+mod data;
+mod editors;
+mod facts;
+mod files;
+mod forges;
+mod git;
+mod interpreters;
+mod names;
+mod network;
+mod packages;
+mod patch;
+mod print;
+mod runners;
+mod sed;
+mod shells;
+mod system;
+mod text;
+mod wrappers;
+
+families! {
+    text print git sed files names facts interpreters shells wrappers runners packages build system awk data
+    forges network patch compress crypto containers editors
 }

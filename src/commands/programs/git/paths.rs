@@ -1,0 +1,152 @@
+//! The paths among git's operands.
+
+use super::values;
+use crate::commands::Reading;
+use crate::commands::entry::Purpose;
+use crate::commands::line::Argument;
+use crate::path::{self, Kind};
+use crate::unknown;
+
+/// Options that leave the contents of files out of a diff.
+const SUMMARIES: [&str; 8] =
+    ["--stat", "--numstat", "--shortstat", "--name-only", "--name-status", "--raw", "--quiet", "--no-patch"];
+
+pub(super) fn diff(reading: &mut Reading) {
+    if reading.has("--no-index") {
+        return reading.repurpose(Purpose::Text, Purpose::Tree);
+    }
+    read_objects(reading);
+    if reading.has("--patch") || !reading.has_any(&SUMMARIES) {
+        use_pathspecs(reading, Purpose::Read);
+    }
+    values::history(reading);
+}
+
+pub(super) fn log(reading: &mut Reading) {
+    if reading.has_any(&["--patch", "--unified", "--word-diff", "--cc"]) {
+        use_pathspecs(reading, Purpose::Read);
+    }
+    for range in reading.values("-L") {
+        use_path(reading, range.text.rsplit(':').next().unwrap_or_default(), range, Purpose::Read);
+    }
+    values::history(reading);
+}
+
+pub(super) fn cat_file(reading: &mut Reading) {
+    if !reading.has_any(&["-t", "-s", "-e"]) {
+        read_objects(reading);
+    }
+}
+
+pub(super) fn blame(reading: &mut Reading) {
+    match reading.operands()[..] {
+        [file] => use_path(reading, file.text, file, Purpose::Read),
+        _ => use_pathspecs(reading, Purpose::Read),
+    }
+}
+
+pub(super) fn checkout(reading: &mut Reading) {
+    // Alone, a word is a branch sooner than a directory.
+    let is_branch = matches!(reading.operands()[..], [only] if !only.text.contains('/') && reading.kind(only.text) != Kind::File);
+    if reading.line.separator.is_some() || !is_branch && !reading.has_any(&["-b", "-B"]) {
+        use_pathspecs(reading, Purpose::Edit);
+    }
+}
+
+pub(super) fn restore(reading: &mut Reading) {
+    if reading.has("--worktree") || !reading.has("--staged") {
+        reading.line.separator = Some(0);
+        use_pathspecs(reading, Purpose::Edit);
+    }
+}
+
+pub(super) fn stash(reading: &mut Reading) {
+    if reading.line.operands.first().is_some_and(|first| first.text == "push") {
+        reading.line.separator = Some(1);
+    }
+    if reading.line.separator.is_some() {
+        use_pathspecs(reading, Purpose::Edit);
+    }
+}
+
+/// Reads the path of each `REVISION:PATH`, which starts at the top of the repository unless it says otherwise.
+fn read_objects(reading: &mut Reading) {
+    for object in reading.operands().into_iter().take(reading.line.separator.unwrap_or(usize::MAX)) {
+        let name = object.text.rsplit('}').next().unwrap_or_default();
+        let Some((_, path)) = name.split_once(':').filter(|(_, path)| !path.starts_with(['/', '!', '^', '('])) else {
+            continue;
+        };
+        let path = ["0:", "1:", "2:", "3:"].iter().find_map(|stage| path.strip_prefix(stage)).unwrap_or(path);
+        let is_relative = path.starts_with("./") || path.starts_with("../");
+        let path = if is_relative { path.to_owned() } else { from_top(reading, path) };
+        use_path(reading, &path, object, Purpose::Read);
+    }
+}
+
+fn from_top(reading: &Reading, path: &str) -> String {
+    match values::top(reading).filter(|top| *top != reading.directory()) {
+        Some(top) if path.contains(char::is_alphanumeric) => path::join(&top, path),
+        _ => path.to_owned(),
+    }
+}
+
+/// The operands after `--` are paths. Without it, git takes those that exist.
+fn use_pathspecs(reading: &mut Reading, purpose: Purpose) {
+    let separator = reading.line.separator;
+    for operand in reading.operands().into_iter().skip(separator.unwrap_or(0)) {
+        let path = match operand.text.strip_prefix(':') {
+            Some(magic) => match magic.strip_prefix('/').or_else(|| magic.strip_prefix("(top)")) {
+                Some(path) => from_top(reading, path),
+                None => magic.strip_prefix("(literal)").unwrap_or_default().to_owned(),
+            },
+            None => operand.text.to_owned(),
+        };
+        if separator.is_some() || !path.contains(':') && reading.kind(&path) != Kind::Missing {
+            use_path(reading, &path, operand, purpose);
+        }
+    }
+}
+
+/// Git sticks to tracked files, so a pattern or an unknown path is no more than a mention.
+fn use_path(reading: &mut Reading, path: &str, operand: Argument, purpose: Purpose) {
+    let purpose = match purpose {
+        _ if unknown::is_known(path) && !path.contains('*') => purpose,
+        Purpose::Read => Purpose::Input,
+        _ => Purpose::Mention,
+    };
+    reading.apply_to(path, operand, purpose);
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::commands::testing::Bench;
+
+    #[test]
+    fn paths_are_told_from_revisions() {
+        let tree = tempfile::tempdir().unwrap();
+        for directory in [".git", "d"] {
+            std::fs::create_dir(tree.path().join(directory)).unwrap();
+        }
+        std::fs::write(tree.path().join("a"), "").unwrap();
+        let bench = Bench::on_disk(tree.path());
+        bench.check(&[
+            ("git diff main...HEAD a", "read a"),
+            ("git diff a -- b ':!c' '*.env'", "read b"),
+            ("git diff --stat a", ""),
+            ("git diff … -- …", ""),
+            ("git diff --no-index a b", "read a/**, read b/**"),
+            ("git log -p -3 a", "read a"),
+            ("git log -L 1,5:b", "read b"),
+            ("git show HEAD:b :2:c 'HEAD@{1:00}' …:e", "read b, read c, read e"),
+            ("git -C d show HEAD:b HEAD:./c", &format!("in d, read {}/b, read ./c", bench.directory)),
+            ("git cat-file -e HEAD:b", ""),
+            ("git blame -L 1,2 b", "read b"),
+            ("git checkout d", ""),
+            ("git checkout main a", "edit a"),
+            ("git checkout -- d", "edit d"),
+            ("git restore -s main b", "edit b"),
+            ("git restore --staged b", ""),
+            ("git stash push -m x b", "edit b"),
+        ]);
+    }
+}
