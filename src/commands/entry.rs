@@ -277,7 +277,8 @@ mod tests {
         for list in entry.options {
             let mut seen = HashSet::new();
             for spec in list.split_ascii_whitespace().map(OptionSpec::new) {
-                let bad = spec.spellings().filter(|name| !name.starts_with(['-', '+']) || !seen.insert(*name));
+                let bad =
+                    spec.spellings().filter(|name| !name.starts_with(['-', '+']) || !seen.insert(*name));
                 faults.extend(bad.map(|name| format!("bad or repeated spelling {name}")));
                 let purposes = spec.values.into_iter().flat_map(|values| values.split(','));
                 let bad = purposes.filter(|name| Purpose::parse(name).is_none());

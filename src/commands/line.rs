@@ -235,9 +235,9 @@ impl<'a> Line<'a> {
             let count = match slot.purpose {
                 Purpose::Command => operands.len(),
                 _ if slot.repeats => {
- let later = slots[index + 1..].iter().filter(|slot| !slot.repeats).count();
- operands.len().saturating_sub(later).max(1)
-}
+                    let later = slots[index + 1..].iter().filter(|slot| !slot.repeats).count();
+                    operands.len().saturating_sub(later).max(1)
+                }
                 _ => 1,
             };
             operands.by_ref().take(count).for_each(|operand| operand.purpose = slot.purpose);

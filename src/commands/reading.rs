@@ -9,6 +9,8 @@ use crate::path::walk::Descent;
 use crate::path::{self, AbsPath, Change, Kind, Last, Moment};
 use crate::{limits, unknown};
 
+/// A call that would take more steps than this counts as an unknown command.
+const WORK: usize = 1 << 27;
 /// Options that make a silent program print.
 const TALKATIVE: [&str; 3] = ["--verbose", "--help", "--version"];
 
@@ -25,6 +27,10 @@ impl<'a> Reading<'a> {
     }
 
     pub fn finish(mut self) -> Meaning {
+        if self.work() > WORK {
+            self.run_shell(&unknown::ANY.to_string());
+            return self.meaning;
+        }
         for directory in self.arguments().into_iter().filter(|argument| argument.purpose == Purpose::Chdir) {
             self.enter(directory.text);
         }
@@ -47,6 +53,12 @@ impl<'a> Reading<'a> {
             }
         }
         self.meaning
+    }
+
+    /// For each word, an entry's code may go through all options and copy the longest text.
+    fn work(&self) -> usize {
+        let longest = self.call.words.iter().map(String::len).max().unwrap_or(0);
+        (longest + 16 * self.line.options.len()).saturating_mul(self.call.words.len())
     }
 
     fn arguments(&self) -> Vec<Argument<'a>> {
@@ -192,10 +204,14 @@ impl<'a> Reading<'a> {
 
     /// What the command itself may have put into a file, or into standard input for `-`.
     pub fn supplied_text(&self, path: &str) -> String {
+        let view = self.call.view;
+        // The shell reports a passed deadline.
+        if view.disk.deadline().has_passed() {
+            return String::new();
+        }
         if matches!(path, "-" | "/dev/stdin" | "/dev/fd/0") {
             return self.call.input.unwrap_or_default().to_owned();
         }
-        let view = self.call.view;
         if view.moment == Moment::START {
             return String::new();
         }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::literals::{Literal, call_arguments, literals};
-use super::{PATH_BYTES, in_command, paths};
+use super::{PATH_BYTES, in_command, paths, starts_like_command};
 use crate::commands::escapes::unescaped;
-use crate::commands::{Reading, Role, find};
+use crate::commands::{Reading, Role};
 use crate::path::{self, Kind};
 use crate::unknown::NAME;
 
@@ -39,9 +39,12 @@ impl Habits {
     fn of(code: &str, literals: &[Literal]) -> Self {
         let code = code.to_ascii_lowercase().replace("stdout.write", "").replace("stderr.write", "");
         let is_mode = |Literal { before, text, .. }: &Literal| {
-            let is_letters = text.len() <= 3 && text.contains(['w', 'a', 'x', '+']) && text.chars().all(|c| "rwaxbt+".contains(c));
-            let is_argument = before.trim_end().ends_with([',', '=']) || before.ends_with("open(");
-            (is_letters && is_argument || text.starts_with('>') || text.starts_with("+<")) && code.contains("open")
+            let is_letters = text.len() <= 3
+                && text.contains(['w', 'a', 'x', '+'])
+                && text.chars().all(|c| "rwaxbt+".contains(c));
+            let is_argument = before.trim_end().ends_with([',', '=']) || before.ends_with(".open(");
+            (is_letters && is_argument || text.starts_with('>') || text.starts_with("+<"))
+                && code.contains("open")
         };
         Self {
             writes: has_any(&code, WRITING) || literals.iter().any(is_mode),
@@ -65,13 +68,14 @@ pub(in crate::commands) fn in_code(reading: &mut Reading, code: &str, word: Opti
         if is_command(literal, &habits) {
             in_command(reading, &unescaped(literal.text), word, true);
         }
-        for (text, last) in joined(&literals[index..]) {
+        for (text, last) in joined(code, &literals[index..]) {
             spellings(reading, &text, literal, &habits).into_iter().for_each(|text| note(text, last));
         }
     }
     call_arguments(code).for_each(|literal| note(literal.text.to_owned(), &literal));
     for (text, may_edit) in texts {
-        let is_word = |path: &str| !habits.browses && !path.contains('/') && reading.kind(path) == Kind::Directory;
+        let is_word =
+            |path: &str| !habits.browses && !path.contains('/') && reading.kind(path) == Kind::Directory;
         for path in paths(reading, &text).into_iter().filter(|path| !is_word(path)).collect::<Vec<_>>() {
             reading.file(&path, word, Role::Mention { may_edit });
         }
@@ -81,36 +85,46 @@ pub(in crate::commands) fn in_code(reading: &mut Reading, code: &str, word: Opti
 fn is_only_read(literal: &Literal) -> bool {
     let after = literal.after.trim_start_matches([',', ' ']);
     let before = literal.before.trim_end_matches([',', ' ']);
-    before.ends_with("open(") && [")", "'r'", "\"r\"", "'rb'", "\"rb\"", "encoding"].iter().any(|it| after.starts_with(it))
-        || ["readFileSync(", "readFile(", "require(", ".read(", "file_get_contents(", "read_csv(", "\"<\"", "'<'"]
-            .iter()
-            .any(|it| before.ends_with(it))
+    before.ends_with("open(")
+        && [")", "'r'", "\"r\"", "'rb'", "\"rb\"", "encoding"].iter().any(|it| after.starts_with(it))
+        || [
+            "readFileSync(",
+            "readFile(",
+            "require(",
+            ".read(",
+            "file_get_contents(",
+            "read_csv(",
+            "\"<\"",
+            "'<'",
+        ]
+        .iter()
+        .any(|it| before.ends_with(it))
         || after.starts_with(").read")
 }
 
 fn is_command(literal: &Literal, habits: &Habits) -> bool {
     let caller = literal.before.trim_end_matches(['(', ' ', 'f', '$']);
-    let callers = ["system", "popen", "Popen", "exec", "execSync", "check_output", "getoutput", "qx", "%x", "qw", "%w"];
-    let starts_with_program = || {
-        let first = literal.text.split_once(' ').map(|(first, _)| path::base_name(first));
-        first.is_some_and(|first| matches!(first, "cd" | "source") || find(first).is_some())
-    };
+    let callers =
+        ["system", "popen", "Popen", "exec", "execSync", "check_output", "getoutput", "qx", "%x", "qw", "%w"];
+
     callers.iter().any(|name| caller.ends_with(name))
-        || (habits.runs || literal.quote == b'`' || literal.text.ends_with('|')) && starts_with_program()
+        || (habits.runs || literal.quote == b'`' || literal.text.ends_with('|'))
+            && starts_like_command(literal.text)
 }
 
 /// The first literal, then what it gives with each that follows it in `join("a", "b")`, `Path("a") / "b"` or
 /// `"a" + "b"`. Each comes with its last literal.
-fn joined<'a>(literals: &'a [Literal<'a>]) -> Vec<(String, &'a Literal<'a>)> {
+fn joined<'a>(code: &str, literals: &'a [Literal<'a>]) -> Vec<(String, &'a Literal<'a>)> {
     let Some(first) = literals.first() else { return Vec::new() };
     let mut texts = vec![(unescaped(first.text), first)];
     let call = first.before.bytes().rev().take(64).position(|byte| byte == b'(');
     let caller = call.map_or("", |distance| &first.before[..first.before.len() - distance - 1]);
-    let is_in_join = ["join", "Path", "resolve", "joinpath", "catfile"].iter().any(|name| caller.ends_with(name))
-        || first.before.ends_with("), ");
+    let is_in_join =
+        ["join", "Path", "resolve", "joinpath", "catfile"].iter().any(|name| caller.ends_with(name))
+            || first.before.ends_with("), ");
     for (last, next) in literals.iter().zip(&literals[1..]).take(JOINED) {
-        let between = &last.after[..last.after.len() - (next.after.len() + next.text.len())];
-        let separator = match between.trim_matches([' ', '"', '\'', '`']) {
+        let between = &code[code.len() - last.after.len()..next.before.len()];
+        let separator = match between.trim().trim_end_matches('f').trim_end() {
             "" | "+" | "." => "",
             "," if is_in_join => "/",
             "/" | ") /" | ")/" | ").joinpath(" => "/",
@@ -136,7 +150,8 @@ fn spellings(reading: &Reading, text: &str, literal: &Literal, habits: &Habits) 
     if relative.split_once(NAME).is_some_and(|(start, _)| !start.contains('/')) {
         return Vec::new();
     }
-    let home = (habits.asks_for_home && relative.starts_with('.')).then(|| reading.variable("HOME")).flatten();
+    let home =
+        (habits.asks_for_home && relative.starts_with('.')).then(|| reading.variable("HOME")).flatten();
     let mut spellings = vec![relative.to_owned()];
     spellings.extend(home.map(|home| path::join(&home, relative)));
     spellings.extend((is_appended && text.starts_with('/')).then(|| text.clone()));

@@ -24,7 +24,9 @@ pub(super) fn literals(code: &str) -> Vec<Literal<'_>> {
         index = match literal {
             Some(literal) => code.len() - literal.after.len(),
             None if byte == b'\\' => index + 2,
-            None if starts_comment(bytes, index) => code[index..].find('\n').map_or(code.len(), |end| index + end),
+            None if starts_comment(bytes, index) => {
+                code[index..].find('\n').map_or(code.len(), |end| index + end)
+            }
             None => index + 1,
         };
         found.extend(literal);
@@ -37,7 +39,9 @@ fn starts_comment(bytes: &[u8], index: usize) -> bool {
     let before = || bytes[..index].iter().rev();
     match bytes[index..] {
         [b'#', b' ', ..] => before().next().is_none_or(u8::is_ascii_whitespace),
-        [b'#', ..] | [b'/', b'/', ..] => before().find(|byte| !b" \t".contains(byte)).is_none_or(|byte| *byte == b'\n'),
+        [b'#', ..] | [b'/', b'/', ..] => {
+            before().find(|byte| !b" \t".contains(byte)).is_none_or(|byte| *byte == b'\n')
+        }
         _ => false,
     }
 }
@@ -56,11 +60,18 @@ fn quoted(code: &str, start: usize) -> Option<Literal<'_>> {
             _ => end += 1,
         }
     }
-    Some(Literal { before: &code[..start], text: &code[start + width..end], after: &code[end + width..], quote })
+    Some(Literal {
+        before: &code[..start],
+        text: &code[start + width..end],
+        after: &code[end + width..],
+        quote,
+    })
 }
 
 fn bracketed(code: &str, start: usize) -> Option<Literal<'_>> {
-    let before = ["qq", "qw", "qx", "%q", "%Q", "%w", "%x", "q"].iter().find_map(|it| code[..start].strip_suffix(it))?;
+    let before = ["qq", "qw", "qx", "%q", "%Q", "%w", "%x", "q"]
+        .iter()
+        .find_map(|it| code[..start].strip_suffix(it))?;
     if before.ends_with(|c: char| c.is_alphanumeric() || "_.$@".contains(c)) {
         return None;
     }

@@ -6,7 +6,7 @@ mod literals;
 pub(super) use code::{in_code, writes};
 
 use super::line::Argument;
-use super::{Reading, Role};
+use super::{Reading, Role, find};
 use crate::path::{self, Kind};
 use crate::unknown::{self, NAME};
 
@@ -31,9 +31,16 @@ pub(super) fn in_word(reading: &mut Reading, argument: Argument, may_edit: bool)
 /// Notices the paths among the words of a command that is run out of sight.
 pub(super) fn in_command(reading: &mut Reading, command: &str, word: Option<usize>, may_edit: bool) {
     for text in command.split(|c: char| c.is_whitespace() || ";&|<>()`'\"".contains(c)) {
-        let text = if text.starts_with('-') { text.split_once('=').map_or("", |(_, value)| value) } else { text };
+        let text =
+            if text.starts_with('-') { text.split_once('=').map_or("", |(_, value)| value) } else { text };
         in_text(reading, text, word, may_edit);
     }
+}
+
+/// Whether text starts with the name of a program and goes on.
+pub(super) fn starts_like_command(text: &str) -> bool {
+    let first = text.split_once(' ').map(|(first, _)| path::base_name(first));
+    first.is_some_and(|first| matches!(first, "cd" | "source") || find(first).is_some())
 }
 
 fn in_text(reading: &mut Reading, text: &str, word: Option<usize>, may_edit: bool) {
@@ -51,7 +58,9 @@ fn paths(reading: &Reading, text: &str) -> Vec<String> {
     if text.contains(JOINERS) && !text.contains(char::is_whitespace) {
         let value = text.split_once('=').map_or(text, |(_, value)| value);
         // `test:secret` is a name of its own, so a bare piece counts only as the whole of a value.
-        let pieces = value.split(JOINERS).filter(|piece| piece.contains(['/', '.']) || *piece == value.trim_start_matches('@'));
+        let pieces = value
+            .split(JOINERS)
+            .filter(|piece| piece.contains(['/', '.']) || *piece == value.trim_start_matches('@'));
         paths.extend(pieces.filter_map(|piece| path(reading, piece)));
     }
     paths
@@ -68,19 +77,30 @@ fn path(reading: &Reading, text: &str) -> Option<String> {
         Some(path) => path,
         None => text.to_owned(),
     };
-    if path.split_once('*').is_some_and(|(start, _)| start.contains('/') && start.contains(char::is_alphanumeric)) {
+    if path
+        .split_once('*')
+        .is_some_and(|(start, _)| start.contains('/') && start.contains(char::is_alphanumeric))
+    {
         path = path.replace("**", "*").replace('*', NAME.encode_utf8(&mut [0; 4]));
     }
-    let is_odd = |c: char| c.is_whitespace() || JOINERS.contains(&c) || "*?|\\\"'`;<>{}()^$".contains(c);
+
     let is_plain = !path.contains(is_odd);
     (is_plain || unknown::is_known(&path) && may_exist(reading, &path)).then_some(path)
+}
+
+/// Whether a character is more usual in other text than in paths.
+fn is_odd(c: char) -> bool {
+    c.is_whitespace() || JOINERS.contains(&c) || "*?|\\\"'`;<>{}()^$".contains(c)
 }
 
 /// Without a disk, text that starts like a path has to do.
 fn may_exist(reading: &Reading, path: &str) -> bool {
     match reading.kind(path) {
         Kind::Missing => false,
-        Kind::Unknown => path.split([' ', '=', '@', ':']).next().is_some_and(|start| start.contains('/')) && !path.contains(JOINERS),
+        Kind::Unknown => {
+            let start = path.split(' ').next().unwrap_or_default();
+            start.contains('/') && !start.contains(is_odd)
+        }
         _ => true,
     }
 }
@@ -93,7 +113,10 @@ mod tests {
     fn any_argument_of_an_unknown_program_may_be_a_path() {
         check(&[
             ("tool run --config=a -v -Ib/c -- d", "mention a, mention b/c, mention run, mention d"),
-            ("tool key=a @b c.py::test d/e,f.g", "mention a, mention b, mention c.py, mention d/e, mention f.g"),
+            (
+                "tool key=a @b c.py::test d/e,f.g",
+                "mention a, mention b, mention c.py, mention d/e, mention f.g",
+            ),
             ("tool file:///a https://example.com/.env", "mention /a"),
             ("tool '~/a' 'b/*.c' '.*' . /", "mention /home/dev/a, mention b/….c"),
             ("tool … …/… a/…", "mention a/…"),
@@ -105,6 +128,7 @@ mod tests {
     fn text_with_spaces_is_a_path_only_if_it_exists() {
         let tree = tempfile::tempdir().unwrap();
         std::fs::write(tree.path().join("my notes"), "").unwrap();
-        Bench::on_disk(tree.path()).check(&[("tool 'my notes' 'never commit .env' 'a/b is gone'", "mention my notes")]);
+        Bench::on_disk(tree.path())
+            .check(&[("tool 'my notes' 'never commit .env' 'a/b is gone'", "mention my notes")]);
     }
 }

@@ -10,6 +10,9 @@ use crate::unknown::{self, ANY};
 
 /// Tokens of the expression that names a file or a command.
 const EXPRESSION: usize = 64;
+/// Redirections and commands in one program, and bytes of a variable that names one.
+const USES: usize = 256;
+const VALUE_BYTES: usize = 4096;
 
 table! {
     "awk" | "gawk" | "mawk" | "nawk" => entry(
@@ -22,7 +25,11 @@ table! {
 fn awk(reading: &mut Reading) {
     let mut assignments = reading.values("--assign");
     for operand in reading.line.operands.iter_mut().filter(|operand| operand.purpose == Purpose::Read) {
-        if operand.text.split_once('=').is_some_and(|(name, _)| !name.is_empty() && name.chars().all(is_in_name)) {
+        if operand
+            .text
+            .split_once('=')
+            .is_some_and(|(name, _)| !name.is_empty() && name.chars().all(is_in_name))
+        {
             assignments.push(*operand);
             operand.purpose = Purpose::Input;
         }
@@ -133,7 +140,9 @@ impl Program<'_> {
         let mut values: Vec<_> = strings.chain(self.variables.values().copied()).collect();
         values.sort_unstable();
         values.dedup();
-        values.into_iter().for_each(|text| mention::in_word(reading, Argument { text, ..self.source }, may_edit));
+        values
+            .into_iter()
+            .for_each(|text| mention::in_word(reading, Argument { text, ..self.source }, may_edit));
     }
 
     /// Each redirection and command, with the value that names it.
@@ -143,6 +152,10 @@ impl Program<'_> {
         // The keyword that a redirection would belong to, and its depth in parentheses.
         let mut statement = None;
         for (index, token) in self.tokens.iter().enumerate() {
+            if uses.len() == USES {
+                uses.push((Purpose::Shell, ANY.to_string()));
+                break;
+            }
             let after = &self.tokens[index + 1..];
             match (*token, statement) {
                 (Token::Symbol('(' | '['), _) => depth += 1,
@@ -184,7 +197,9 @@ impl Program<'_> {
         for token in expression {
             match token {
                 Token::String(text) => value += &unescaped(text),
-                Token::Name(name) if self.variables.contains_key(name) => value += self.variables[name],
+                Token::Name(name) if self.variables.get(name).is_some_and(|it| it.len() <= VALUE_BYTES) => {
+                    value += self.variables[name]
+                }
                 Token::Symbol('(' | ')') => {}
                 _ => value.extend((!value.ends_with(ANY)).then_some(ANY)),
             }

@@ -117,7 +117,10 @@ mod tests {
     #[test]
     fn sources_are_read_and_results_built() {
         check(&[
-            ("gcc-13 -O2 -Wall -std=c11 -I inc -DX=1 -include h a.c -lm -o b", "metadata inc, read h, edit b, read a.c, b=built"),
+            (
+                "gcc-13 -O2 -Wall -std=c11 -I inc -DX=1 -include h a.c -lm -o b",
+                "metadata inc, read h, edit b, read a.c, b=built",
+            ),
             ("cc @flags", "read flags"),
             ("make -C d -f m -j4 secret V=a", "in d, read m, mention a"),
             ("cargo +nightly test -p x secret", ""),

@@ -3,8 +3,8 @@
 use crate::commands::entry::{Purpose, entry, table};
 use crate::commands::line::Argument;
 use crate::commands::{Reach, Reading, Role};
-use crate::path::walk::Descent;
 use crate::path::Change;
+use crate::path::walk::Descent;
 
 const COMMON: &str = "-c|--stdout|--to-stdout -d|--decompress|--uncompress -z|--compress -k|--keep -t|--test \
     -l|--list -f|--force -r|--recursive -q|--quiet -v|--verbose -S|--suffix=";

@@ -5,6 +5,8 @@ use crate::commands::line::Argument;
 use crate::commands::{Reading, mention};
 use crate::path::{self, AbsPath};
 
+/// Mounts through which the words of the command are followed.
+const FOLLOWED_MOUNTS: usize = 16;
 const DAEMON: &str = "-H|--host= -c|--context= --config=metadata -l|--log-level=";
 const RUN: &str = "-v|--volume= --mount= --env-file=read --label-file=read --cidfile=write -w|--workdir= -e|--env= \
     -p|--publish= -u|--user= -l|--label= -h|--hostname= -m|--memory= -a|--attach= --name= --network|--net= \
@@ -50,12 +52,14 @@ table! {
 fn mounts(reading: &mut Reading) {
     let volumes = reading.values("--volume").into_iter().filter_map(volume);
     let workdir = AbsPath::root().join(reading.value("--workdir").map_or("", |workdir| workdir.text));
-    for Mount { source, target, may_edit } in volumes.chain(reading.values("--mount").into_iter().filter_map(mount)) {
+    let mounts = volumes.chain(reading.values("--mount").into_iter().filter_map(mount));
+    for (index, Mount { source, target, may_edit }) in mounts.enumerate() {
         mention::in_word(reading, source, may_edit);
         let target = AbsPath::root().join(target);
-        for operand in reading.operands().into_iter().skip(2) {
+        for operand in reading.operands().into_iter().skip(2).filter(|_| index < FOLLOWED_MOUNTS) {
             for word in operand.text.split_ascii_whitespace().filter(|word| !word.starts_with('-')) {
-                if let Some(rest) = target.leads_to(&workdir.join(word)).filter(|_| word.contains(['/', '.'])) {
+                if let Some(rest) = target.leads_to(&workdir.join(word)).filter(|_| word.contains(['/', '.']))
+                {
                     reading.apply_to(&path::join(source.text, rest), operand, Purpose::Input);
                 }
             }
@@ -85,13 +89,22 @@ fn mount(value: Argument<'_>) -> Option<Mount<'_>> {
     };
     let text = field(&["source", "src"]).filter(|_| field(&["type"]) == Some("bind"))?;
     let target = field(&["target", "dst", "destination"])?;
-    Some(Mount { source: Argument { text, ..value }, target, may_edit: field(&["readonly", "ro"]) != Some("true") })
+    Some(Mount {
+        source: Argument { text, ..value },
+        target,
+        may_edit: field(&["readonly", "ro"]) != Some("true"),
+    })
 }
 
 /// `NAME:PATH` is inside the container.
 fn copy(reading: &mut Reading) {
     let is_inside = |text: &str| text.contains(':') && !text.starts_with(['/', '.']);
-    reading.line.operands.iter_mut().filter(|it| is_inside(it.text)).for_each(|it| it.purpose = Purpose::Text);
+    reading
+        .line
+        .operands
+        .iter_mut()
+        .filter(|it| is_inside(it.text))
+        .for_each(|it| it.purpose = Purpose::Text);
 }
 
 #[cfg(test)]

@@ -29,7 +29,9 @@ table! {
 }
 
 fn openssl(reading: &mut Reading) {
-    for source in ["-pass", "-passin", "-passout"].into_iter().flat_map(|name| reading.values(name)).collect::<Vec<_>>() {
+    for source in
+        ["-pass", "-passin", "-passout"].into_iter().flat_map(|name| reading.values(name)).collect::<Vec<_>>()
+    {
         reading.apply_to(source.text.strip_prefix("file:").unwrap_or_default(), source, Purpose::Read);
     }
 }

@@ -62,13 +62,16 @@ fn yq(reading: &mut Reading) {
         operands.iter_mut().take(1).for_each(|expression| expression.purpose = command.purpose);
     }
     jq(reading);
-    for expression in reading.operands_for(Purpose::Text).into_iter().take(1).chain(reading.values("--expression")) {
+    for expression in
+        reading.operands_for(Purpose::Text).into_iter().take(1).chain(reading.values("--expression"))
+    {
         if expression.text.contains("load") {
             reading.apply(expression, Purpose::Code);
         }
     }
     // The expression may be left out. `.env` could be either, and the program asks the disk too.
-    if let Some(first) = reading.operands_for(Purpose::Text).first().filter(|_| !reading.has("--null-input")) {
+    if let Some(first) = reading.operands_for(Purpose::Text).first().filter(|_| !reading.has("--null-input"))
+    {
         let is_alone = reading.line.operands.len() == 1 && reading.call.input.is_none();
         if is_alone && (!first.text.starts_with('.') || reading.kind(first.text) == Kind::File) {
             reading.repurpose(Purpose::Text, Purpose::Read);
@@ -91,7 +94,10 @@ fn sqlite(reading: &mut Reading) {
         }
         // Dot commands, such as `.read FILE`, need no quotes.
         for (command, arguments) in text.lines().filter_map(|line| line.strip_prefix('.')?.split_once(' ')) {
-            if matches!(command, "read" | "import" | "open" | "once" | "output" | "save" | "backup" | "shell" | "system") {
+            if matches!(
+                command,
+                "read" | "import" | "open" | "once" | "output" | "save" | "backup" | "shell" | "system"
+            ) {
                 mention::in_command(reading, arguments, word, !matches!(command, "read" | "import"));
             }
         }

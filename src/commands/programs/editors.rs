@@ -38,9 +38,15 @@ fn vim(reading: &mut Reading) {
     if reading.line.name == "view" || reading.has_any(&["-R", "-M"]) {
         reading.repurpose(Purpose::Update, Purpose::Read);
     }
-    let options = reading.line.options.iter().filter(|it| matches!(&*it.name, "-c" | "--cmd") || it.name.starts_with('+'));
+    let options = reading
+        .line
+        .options
+        .iter()
+        .filter(|it| matches!(&*it.name, "-c" | "--cmd") || it.name.starts_with('+'));
     let words = reading.call.words;
-    let commands: Vec<_> = options.map(|it| (it.value.map_or(&*words[it.words.start], |it| it.text), it.words.end - 1)).collect();
+    let commands: Vec<_> = options
+        .map(|it| (it.value.map_or(&*words[it.words.start], |it| it.text), it.words.end - 1))
+        .collect();
     for (command, word) in commands {
         command.split('|').for_each(|command| editor_command(reading, command, Some(word)));
     }
@@ -54,7 +60,8 @@ fn ed(reading: &mut Reading) {
 /// Notices the files of `:r FILE`, `:w FILE`, `:!COMMAND` and their like.
 fn editor_command(reading: &mut Reading, command: &str, word: Option<usize>) {
     let command = command.trim_start_matches(|c: char| "+:%$,. ".contains(c) || c.is_ascii_digit());
-    let (name, arguments) = command.split_at(command.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(command.len()));
+    let (name, arguments) =
+        command.split_at(command.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(command.len()));
     match name {
         "r" | "read" | "so" | "source" => mention::in_command(reading, arguments, word, false),
         "" if !arguments.starts_with('!') => {}
@@ -78,6 +85,8 @@ mod tests {
             ("vim -es -c 'r b' '+w! c|q'", "input b, mention c"),
             ("nano -v a", "read a"),
         ]);
-        Bench::new().with_input("1r b\ns/w x/y/\n!cat c\n").check(&[("ed", "input b, mention cat, mention c")]);
+        Bench::new()
+            .with_input("1r b\ns/w x/y/\n!cat c\n")
+            .check(&[("ed", "input b, mention cat, mention c")]);
     }
 }

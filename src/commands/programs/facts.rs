@@ -31,7 +31,12 @@ table! {
 fn date(reading: &mut Reading) {
     // On BSD, `date -j -f FORMAT` takes a format and no file.
     if reading.has("-j") {
-        reading.line.options.iter_mut().flat_map(|it| &mut it.value).for_each(|it| it.purpose = Purpose::Text);
+        reading
+            .line
+            .options
+            .iter_mut()
+            .flat_map(|it| &mut it.value)
+            .for_each(|it| it.purpose = Purpose::Text);
     }
     reading.print(|reading| {
         let given = reading.line.operands.iter().find_map(|operand| operand.text.strip_prefix('+'));
@@ -60,7 +65,9 @@ fn date_shape(format: &str) -> String {
             'D' => shape.extend([NUMBER, '/', NUMBER, '/', NUMBER]),
             'a' | 'A' | 'b' | 'B' | 'h' | 'p' | 'P' | 'Z' => shape.push(LETTERS),
             'z' => shape.extend([NAME, NUMBER]),
-            c if "CdeFgGHIjklmMNqsSuUVwWyY".contains(c) => shape.extend((!shape.ends_with(NUMBER)).then_some(NUMBER)),
+            c if "CdeFgGHIjklmMNqsSuUVwWyY".contains(c) => {
+                shape.extend((!shape.ends_with(NUMBER)).then_some(NUMBER))
+            }
             _ => shape.push(ANY),
         }
     }
@@ -75,24 +82,32 @@ fn seq(reading: &Reading) -> Option<String> {
     if words.iter().any(|word| word.contains('.')) {
         return Some(format!("{NUMBER}.{NUMBER}\n"));
     }
-    let numbers: Option<Vec<i64>> = words.iter().map(|word| word.parse::<i32>().ok().map(i64::from)).collect();
+    let numbers: Option<Vec<i64>> =
+        words.iter().map(|word| word.parse::<i32>().ok().map(i64::from)).collect();
     let bounds = match numbers.as_deref() {
         Some(&[last]) => Some((1, 1, last)),
         Some(&[first, last]) => Some((first, 1, last)),
         Some(&[first, step, last]) if step != 0 => Some((first, step, last)),
         _ => None,
     };
-    let Some((first, step, last)) = bounds.filter(|(first, step, last)| (last - first) / step < EXACT_SEQUENCE) else {
+    let Some((first, step, last)) =
+        bounds.filter(|(first, step, last)| (last - first) / step < EXACT_SEQUENCE)
+    else {
         return Some(format!("{NUMBER}\n"));
     };
-    let numbers = (0..).map(|index| first + index * step).take_while(|number| (last - number) * step.signum() >= 0);
+    let numbers =
+        (0..).map(|index| first + index * step).take_while(|number| (last - number) * step.signum() >= 0);
     Some(numbers.map(|number| format!("{number}\n")).collect())
 }
 
 fn expr(reading: &Reading) -> Option<String> {
     let words = &reading.call.words[1..];
     let is_arithmetic = words.len() > 2
-        && words.iter().skip(1).step_by(2).all(|word| ["+", "-", "*", "/", "%", "=", "<", ">"].contains(&&**word));
+        && words
+            .iter()
+            .skip(1)
+            .step_by(2)
+            .all(|word| ["+", "-", "*", "/", "%", "=", "<", ">"].contains(&&**word));
     (is_arithmetic || matches!(words, [first, _] if first == "length")).then(|| format!("{NUMBER}\n"))
 }
 
@@ -118,7 +133,9 @@ fn numbers(reading: &mut Reading) {
 
 fn printenv(reading: &Reading) -> Option<String> {
     match reading.operands()[..] {
-        [name] if unknown::is_known(name.text) && !reading.has("--null") => Some(reading.variable(name.text)? + "\n"),
+        [name] if unknown::is_known(name.text) && !reading.has("--null") => {
+            Some(reading.variable(name.text)? + "\n")
+        }
         _ => None,
     }
 }

@@ -8,7 +8,8 @@ use crate::commands::{Reading, Role};
 use crate::path::{self, Change, Kind, Last};
 use crate::unknown::{self, ANY, LETTERS, NUMBER};
 
-const PLACING: &str = "-t|--target-directory= -T|--no-target-directory -b --backup=? -S|--suffix= -v|--verbose";
+const PLACING: &str =
+    "-t|--target-directory= -T|--no-target-directory -b --backup=? -S|--suffix= -v|--verbose";
 
 table! {
     "mkdir" => entry("+gnu +silent <edit>...", "-p|--parents -m|--mode= -v|--verbose -Z --context=?").then(mkdir),

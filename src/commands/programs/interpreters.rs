@@ -56,8 +56,8 @@ fn python(reading: &mut Reading) {
     let Some(module) = reading.value("-m") else { return interpret(reading) };
     let is_own_word = reading.call.words[module.word] == module.text;
     match module.text {
-        "pip" | "pytest" | "mypy" | "ruff" | "black" | "isort" | "flake8" | "pylint" | "venv" | "json.tool"
-        | "py_compile" | "unittest"
+        "pip" | "pytest" | "mypy" | "ruff" | "black" | "isort" | "flake8" | "pylint" | "venv"
+        | "json.tool" | "py_compile" | "unittest"
             if is_own_word =>
         {
             // The module takes its arguments as a program of its name does.
@@ -81,9 +81,12 @@ fn node(reading: &mut Reading) {
 fn bun(reading: &mut Reading) {
     if reading.has("--print") && !reading.has("--eval") {
         // The code was taken for a subcommand or for a file.
-        let first = reading.line.subcommand.first().copied().or(reading.line.operands.first().map(|it| it.word));
+        let first =
+            reading.line.subcommand.first().copied().or(reading.line.operands.first().map(|it| it.word));
         first.into_iter().for_each(|word| mention::in_code(reading, &reading.call.words[word], Some(word)));
-    } else if let Some(script) = reading.operands_for(Purpose::Input).first().filter(|it| it.text.contains(['.', '-'])) {
+    } else if let Some(script) =
+        reading.operands_for(Purpose::Input).first().filter(|it| it.text.contains(['.', '-']))
+    {
         mention::in_code(reading, &reading.supplied_text(script.text), Some(script.word));
     } else if matches!(&*reading.line.name, "bun" | "bun -") {
         interpret(reading);
@@ -140,7 +143,12 @@ mod tests {
     #[test]
     fn code_may_come_from_standard_input_or_from_the_command_itself() {
         let bench = Bench::new().with_input("open('a')");
-        bench.check(&[("python", "input a"), ("node -", "input a"), ("python s.py", "read s.py"), ("python -c 1", "")]);
+        bench.check(&[
+            ("python", "input a"),
+            ("node -", "input a"),
+            ("python s.py", "read s.py"),
+            ("python -c 1", ""),
+        ]);
         bench.disk.record(&bench.directory.join("s.py"), written(Some("open('b')")));
         bench.check(&[("python s.py", "input b, read s.py")]);
     }

@@ -44,7 +44,9 @@ fn dirname(path: &str) -> String {
         return directory;
     }
     let (parent, name) = match path.trim_end_matches('/').rsplit_once('/') {
-        Some((parent, name)) => (Some(parent.trim_end_matches('/')).filter(|it| !it.is_empty()).unwrap_or("/"), name),
+        Some((parent, name)) => {
+            (Some(parent.trim_end_matches('/')).filter(|it| !it.is_empty()).unwrap_or("/"), name)
+        }
         None if path.starts_with('/') => ("/", ""),
         None => (".", path),
     };
@@ -65,7 +67,8 @@ fn basename(reading: &mut Reading) {
         if let Some(name) = listed_part(path, NamePart::Base).filter(|_| suffix.is_empty()) {
             return Some(name);
         }
-        let name = Some(path::base_name(path)).filter(|name| !name.is_empty()).or(path.get(..1)).unwrap_or("");
+        let name =
+            Some(path::base_name(path)).filter(|name| !name.is_empty()).or(path.get(..1)).unwrap_or("");
         let stem = name.strip_suffix(suffix).filter(|stem| !stem.is_empty());
         let is_certain = unknown::is_known(suffix) && (stem.is_some() || unknown::is_known(name));
         Some(match stem.unwrap_or(name).rsplit_once(unknown::may_leave) {
@@ -97,7 +100,8 @@ fn resolved(reading: &Reading, path: &str) -> Option<AbsPath> {
     if reading.has("--no-symlinks") {
         return Some(lexical);
     }
-    let mut ends = view.resolve(directory, if reading.has("--logical") { &lexical } else { path }, Last::Follow);
+    let mut ends =
+        view.resolve(directory, if reading.has("--logical") { &lexical } else { path }, Last::Follow);
     ends.pop().filter(|end| ends.is_empty() && (unknown::is_known(end) || !reading.has("--relative-to")))
 }
 
@@ -162,7 +166,7 @@ mod tests {
             ("basename .c .c", ".c\n"),
             ("basename -s .c a.c b/ /", "a\nb\n/\n"),
             ("basename …/a.c", "a.c\n"),
-            ("basename a/b….c", "…\n"),
+            ("basename a/b….c", "….c\n"),
             ("which python", "/…/python\n"),
         ]);
     }

@@ -80,11 +80,15 @@ fn curl(reading: &mut Reading) {
 /// The file that the value of one of curl's options names.
 fn sent_file<'a>(option: &str, value: &'a str) -> Option<&'a str> {
     match option {
-        "--data" | "--data-binary" | "--json" | "--header" | "--proxy-header" | "--write-out" => value.strip_prefix('@'),
+        "--data" | "--data-binary" | "--json" | "--header" | "--proxy-header" | "--write-out" => {
+            value.strip_prefix('@')
+        }
         "--data-urlencode" | "--url-query" | "--variable" => {
             value.split_once('@').filter(|(name, _)| !name.contains('=')).map(|(_, path)| path)
         }
-        "--form" => Some(value.split_once('=')?.1.strip_prefix(['@', '<'])?.split(';').next()?.trim_matches('"')),
+        "--form" => {
+            Some(value.split_once('=')?.1.strip_prefix(['@', '<'])?.split(';').next()?.trim_matches('"'))
+        }
         "--cookie" => Some(value).filter(|value| !value.contains('=') && unknown::is_known(value)),
         "--upload-file" => Some(value),
         _ => None,
@@ -102,12 +106,16 @@ fn local_path(url: &str) -> Option<String> {
 /// Expands one `{a,b}`, as curl does. Further sets and ranges are unknown.
 fn alternatives(pattern: &str) -> Vec<String> {
     let widened = |text: String| match (text.find(['{', '[']), text.rfind(['}', ']'])) {
-        (Some(start), Some(end)) if start < end => format!("{}{}{}", &text[..start], unknown::PATH, &text[end + 1..]),
+        (Some(start), Some(end)) if start < end => {
+            format!("{}{}{}", &text[..start], unknown::PATH, &text[end + 1..])
+        }
         _ => text,
     };
     let set = pattern.split_once('{').and_then(|(start, rest)| Some((start, rest.split_once('}')?)));
     match set.filter(|_| pattern.len() < 1024) {
-        Some((start, (set, end))) => set.split(',').map(|item| widened([start, item, end].concat())).collect(),
+        Some((start, (set, end))) => {
+            set.split(',').map(|item| widened([start, item, end].concat())).collect()
+        }
         None => vec![widened(pattern.to_owned())],
     }
 }
@@ -115,9 +123,17 @@ fn alternatives(pattern: &str) -> Vec<String> {
 /// Writes the file that takes its name from a URL.
 fn download(reading: &mut Reading, directory: &str, url: Argument) {
     let address = url.text.split(['?', '#']).next().unwrap_or_default();
-    let name = address.split_once("://").map_or(address, |(_, rest)| rest).rsplit_once('/').map_or("", |(_, name)| name);
+    let name = address
+        .split_once("://")
+        .map_or(address, |(_, rest)| rest)
+        .rsplit_once('/')
+        .map_or("", |(_, name)| name);
     if unknown::is_known(url.text) || !name.is_empty() {
-        let name = if name.is_empty() { "index.html".to_owned() } else { name.replace(unknown::may_leave, &NAME.to_string()) };
+        let name = if name.is_empty() {
+            "index.html".to_owned()
+        } else {
+            name.replace(unknown::may_leave, &NAME.to_string())
+        };
         reading.apply_to(&path::join(directory, &name), url, Purpose::Write);
     }
 }
@@ -132,7 +148,10 @@ fn wget(reading: &mut Reading) {
 /// `field@FILE`, `field=@FILE` and `@FILE` send files.
 fn httpie(reading: &mut Reading) {
     for item in reading.operands() {
-        let file = item.text.split_once('@').filter(|(field, _)| !field.trim_end_matches(['=', ':']).contains(['=', ':']));
+        let file = item
+            .text
+            .split_once('@')
+            .filter(|(field, _)| !field.trim_end_matches(['=', ':']).contains(['=', ':']));
         file.into_iter().for_each(|(_, path)| reading.apply_to(path, item, Purpose::Read));
     }
 }
@@ -145,7 +164,9 @@ fn ssh(reading: &mut Reading) {
     for option in reading.values("-o") {
         let Some((key, value)) = option.text.split_once(['=', ' ']) else { continue };
         match &*key.to_ascii_lowercase() {
-            "proxycommand" | "localcommand" if value != "none" => reading.apply_to(value, option, Purpose::Shell),
+            "proxycommand" | "localcommand" if value != "none" => {
+                reading.apply_to(value, option, Purpose::Shell)
+            }
             "identityfile" | "certificatefile" => reading.apply_to(value, option, Purpose::Input),
             _ => {}
         }
@@ -155,7 +176,9 @@ fn ssh(reading: &mut Reading) {
 fn s3(reading: &mut Reading) {
     let is_tree = reading.has("--recursive") || reading.line.name == "aws s3 sync";
     let is_filtered = reading.has("--exclude");
-    for (index, operand) in reading.line.operands.iter_mut().enumerate().filter(|(_, it)| !it.text.contains("://")) {
+    for (index, operand) in
+        reading.line.operands.iter_mut().enumerate().filter(|(_, it)| !it.text.contains("://"))
+    {
         operand.purpose = match index {
             0 if is_filtered => Purpose::Input,
             0 if is_tree => Purpose::Tree,
@@ -180,7 +203,10 @@ mod tests {
     fn curl_sends_and_saves_files() {
         check(&[
             ("curl -sSL -H 'A: b' -d x=@a -u b --data-raw @c https://h/.env …", ""),
-            ("curl -d @a --data-urlencode n@b -F 'f=@c;type=x' -F 'g=<d' h", "read a, read b, read c, read d"),
+            (
+                "curl -d @a --data-urlencode n@b -F 'f=@c;type=x' -F 'g=<d' h",
+                "read a, read b, read c, read d",
+            ),
             ("curl -d@a -T '{b,c}' -K d h", "read a, read b, read c, read d"),
             ("curl FILE://localhost/a/%2eenv 'file:/b/[1-2]'", "read /a/.env, read /b/…"),
             ("curl -T a file:///b", "read a, edit /b, /b=written"),

@@ -60,13 +60,17 @@ fn names(patch: &str) -> BTreeSet<&str> {
             (Some(("--- ", old)), Some(("+++ ", new))) => names.extend([old, new]),
             (Some(("*** ", old)), Some(("--- ", new))) if !old.ends_with("****") => names.extend([old, new]),
             _ => {
-                let both = line.strip_prefix("diff --git ").and_then(|rest| Some(rest.split_at(rest.find(" b/")?)));
+                let both =
+                    line.strip_prefix("diff --git ").and_then(|rest| Some(rest.split_at(rest.find(" b/")?)));
                 names.extend(both.into_iter().flat_map(|(old, new)| [old, new]));
             }
         }
     }
     let names = names.into_iter().filter_map(|name| name.split('\t').next());
-    names.map(|name| name.trim().trim_matches('"')).filter(|name| !matches!(*name, "" | "/dev/null")).collect()
+    names
+        .map(|name| name.trim().trim_matches('"'))
+        .filter(|name| !matches!(*name, "" | "/dev/null"))
+        .collect()
 }
 
 fn edit(reading: &mut Reading, path: &str) {
@@ -78,7 +82,8 @@ fn edit(reading: &mut Reading, path: &str) {
 
 /// The patch format of Codex.
 fn apply_patch(reading: &mut Reading) {
-    let text = reading.line.operands.first().map(|patch| patch.text).or(reading.call.input).unwrap_or_default();
+    let text =
+        reading.line.operands.first().map(|patch| patch.text).or(reading.call.input).unwrap_or_default();
     for (action, path) in text.lines().filter_map(|line| line.trim().strip_prefix("*** ")?.split_once(": ")) {
         if matches!(action, "Add File" | "Update File" | "Delete File" | "Move to") {
             edit(reading, path.trim());
@@ -92,12 +97,17 @@ mod tests {
 
     #[test]
     fn a_patch_names_its_files() {
-        check(&[("patch a p", "read a, edit a, read p, a=written"), ("patch --dry-run a p", "read a, read p")]);
+        check(&[
+            ("patch a p", "read a, edit a, read p, a=written"),
+            ("patch --dry-run a p", "read a, read p"),
+        ]);
         Bench::new().with_input("--- a/d/x\t2020\n+++ b/d/x\n@@ -1 +1 @@\n--- y\n+z\n").check(&[
             ("patch -p1 -d src", "in src, edit d/x, d/x=written"),
             ("patch", "edit x, x=written"),
             ("git apply --directory=e", "edit e/d/x, e/d/x=written"),
         ]);
-        Bench::new().with_input("*** Begin Patch\n*** Update File: a\n").check(&[("apply_patch", "edit a, a=written")]);
+        Bench::new()
+            .with_input("*** Begin Patch\n*** Update File: a\n")
+            .check(&[("apply_patch", "edit a, a=written")]);
     }
 }

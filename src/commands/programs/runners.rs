@@ -63,7 +63,8 @@ fn entr(reading: &mut Reading) {
 /// The command follows `--`, or else the operands that name tools, as `node@22` does.
 fn after_separator(reading: &mut Reading) {
     let operands = &reading.line.operands;
-    let start = reading.line.separator.or_else(|| operands.iter().position(|operand| !operand.text.contains('@')));
+    let start =
+        reading.line.separator.or_else(|| operands.iter().position(|operand| !operand.text.contains('@')));
     if let Some(first) = start.and_then(|start| operands.get(start)) {
         reading.run_words(first.word..reading.call.words.len());
     }
@@ -79,7 +80,9 @@ fn nix_command(reading: &mut Reading) {
 fn rtk(reading: &mut Reading) {
     let operands = reading.operands();
     match operands.first().map(|first| first.text) {
-        Some("proxy" | "test" | "err" | "summary" | "lint") => reading.line.operands[0].purpose = Purpose::Text,
+        Some("proxy" | "test" | "err" | "summary" | "lint") => {
+            reading.line.operands[0].purpose = Purpose::Text
+        }
         Some("read" | "smart" | "json" | "log") => {
             reading.claim(Purpose::Command);
             let files = operands[1..].iter().filter(|file| !file.text.starts_with('-'));

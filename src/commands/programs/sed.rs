@@ -85,7 +85,9 @@ impl<'a> Script<'a> {
                     let delimiter = self.next_char()?;
                     self.skip_part(delimiter, true);
                 }
-                c if c.is_ascii_alphabetic() && !matches!(c, 'I' | 'M') || matches!(c, '#' | ':') => return Some(c),
+                c if c.is_ascii_alphabetic() && !matches!(c, 'I' | 'M') || matches!(c, '#' | ':') => {
+                    return Some(c);
+                }
                 _ => {}
             }
         }

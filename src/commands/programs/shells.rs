@@ -1,7 +1,7 @@
 //! Shells, and programs that hand text to one.
 
 use crate::commands::entry::{Purpose, entry, table};
-use crate::commands::{Reading, Run, Script, find, mention};
+use crate::commands::{Reading, Run, Script, mention};
 
 table! {
     "sh" | "bash" | "dash" | "ash" | "ksh" | "mksh" | "zsh" | "rbash" | "fish" | "csh" | "tcsh" => entry(
@@ -113,7 +113,7 @@ fn tmux_command(reading: &mut Reading) {
 /// The keys may go to a shell or to anything else, so only what starts like a command is taken for one.
 fn typed_keys(reading: &mut Reading) {
     for keys in reading.operands() {
-        if keys.text.split_once(' ').is_some_and(|(first, _)| find(first).is_some()) {
+        if mention::starts_like_command(keys.text) {
             mention::in_command(reading, keys.text, Some(keys.word), true);
         }
     }
@@ -133,7 +133,11 @@ mod tests {
             ("bash -n s.sh", "read s.sh"),
             ("bash --version", ""),
         ]);
-        Bench::new().with_input("ls").check(&[("sh", "script -"), ("bash -s -- a", "script - a"), ("su", "script -")]);
+        Bench::new().with_input("ls").check(&[
+            ("sh", "script -"),
+            ("bash -s -- a", "script - a"),
+            ("su", "script -"),
+        ]);
     }
 
     #[test]

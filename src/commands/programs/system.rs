@@ -35,6 +35,11 @@ mod tests {
 
     #[test]
     fn names_of_processes_are_text() {
-        check(&[("pkill -f secret/a", ""), ("kill -0 …", ""), ("systemctl restart secret", ""), ("logger -f a", "read a")]);
+        check(&[
+            ("pkill -f secret/a", ""),
+            ("kill -0 …", ""),
+            ("systemctl restart secret", ""),
+            ("logger -f a", "read a"),
+        ]);
     }
 }

@@ -1,7 +1,7 @@
 //! Programs that read files and print text.
 
-use crate::commands::{Reading, Role};
 use crate::commands::entry::{Purpose, entry, table};
+use crate::commands::{Reading, Role};
 use crate::unknown::{self, ANY, HEX, NUMBER};
 
 const ENDS: &str = "-n|--lines= -c|--bytes= -q|--quiet|--silent -v|--verbose -z|--zero-terminated";
@@ -145,7 +145,8 @@ fn wc(reading: &mut Reading) {
             0 => format!("{NUMBER} {NUMBER} {NUMBER}"),
             options => vec![NUMBER.to_string(); options].join(" "),
         };
-        let mut lines: String = reading.operands().iter().map(|file| format!("{counts} {}\n", file.text)).collect();
+        let mut lines: String =
+            reading.operands().iter().map(|file| format!("{counts} {}\n", file.text)).collect();
         match reading.operands()[..] {
             [] => lines = format!("{counts}\n"),
             [file] if unknown::is_known(file.text) => {}

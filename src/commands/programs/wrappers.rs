@@ -70,8 +70,10 @@ table! {
 }
 
 fn env(reading: &mut Reading) {
-    let clears = reading.has("--ignore-environment") || reading.line.operands.first().is_some_and(|it| it.text == "-");
-    let unset = reading.values("--unset").into_iter().map(|name| (name.text.to_owned(), None)).collect::<Vec<_>>();
+    let clears =
+        reading.has("--ignore-environment") || reading.line.operands.first().is_some_and(|it| it.text == "-");
+    let unset =
+        reading.values("--unset").into_iter().map(|name| (name.text.to_owned(), None)).collect::<Vec<_>>();
     let inner = match reading.value("--split-string") {
         // The pieces may be options and assignments too, so they go to `env` once more.
         Some(string) => {

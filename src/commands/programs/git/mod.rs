@@ -116,15 +116,24 @@ fn configured_commands(reading: &mut Reading) {
         let Some((key, value)) = setting.text.split_once('=') else { continue };
         match key.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
             _ if value.starts_with('!') => {
-                let arguments = reading.line.operands.iter().map(|operand| operand.text).filter(|_| key.starts_with("alias."));
+                let arguments = reading
+                    .line
+                    .operands
+                    .iter()
+                    .map(|operand| operand.text)
+                    .filter(|_| key.starts_with("alias."));
                 let command = format!("{} {}", &value[1..], shell_words::join(arguments));
                 reading.apply_to(command.trim_end(), setting, Purpose::Shell);
             }
             // A bare name, as in `core.pager=cat`, names no file.
-            "pager" | "editor" | "sshcommand" | "fsmonitor" | "external" | "textconv" if value.contains(' ') => {
+            "pager" | "editor" | "sshcommand" | "fsmonitor" | "external" | "textconv"
+                if value.contains(' ') =>
+            {
                 reading.apply_to(value, setting, Purpose::Shell);
             }
-            "path" | "template" | "excludesfile" | "attributesfile" => reading.apply_to(value, setting, Purpose::Input),
+            "path" | "template" | "excludesfile" | "attributesfile" => {
+                reading.apply_to(value, setting, Purpose::Input)
+            }
             _ => {}
         }
     }
@@ -143,7 +152,8 @@ fn apply(reading: &mut Reading) {
 fn clone(reading: &mut Reading) {
     let operands = reading.operands();
     let Some(&last) = operands.last() else { return };
-    let named_after = |url| path::base_name(url).rsplit(':').next().unwrap_or_default().trim_end_matches(".git");
+    let named_after =
+        |url| path::base_name(url).rsplit(':').next().unwrap_or_default().trim_end_matches(".git");
     let directory = if operands.len() > 1 { last.text } else { named_after(last.text) };
     if operands[0].text.contains(':') {
         reading.claim(Purpose::Input);
@@ -166,7 +176,10 @@ fn init(reading: &mut Reading) {
 }
 
 fn worktree(reading: &mut Reading) {
-    reading.operands_for(Purpose::Build).iter().for_each(|directory| reading.change(directory.text, Change::Directory));
+    reading
+        .operands_for(Purpose::Build)
+        .iter()
+        .for_each(|directory| reading.change(directory.text, Change::Directory));
 }
 
 fn config(reading: &mut Reading) {

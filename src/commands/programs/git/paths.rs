@@ -73,7 +73,9 @@ pub(super) fn stash(reading: &mut Reading) {
 fn read_objects(reading: &mut Reading) {
     for object in reading.operands().into_iter().take(reading.line.separator.unwrap_or(usize::MAX)) {
         let name = object.text.rsplit('}').next().unwrap_or_default();
-        let Some((_, path)) = name.split_once(':').filter(|(_, path)| !path.starts_with(['/', '!', '^', '('])) else {
+        let Some((_, path)) =
+            name.split_once(':').filter(|(_, path)| !path.starts_with(['/', '!', '^', '(']))
+        else {
             continue;
         };
         let path = ["0:", "1:", "2:", "3:"].iter().find_map(|stage| path.strip_prefix(stage)).unwrap_or(path);

@@ -7,10 +7,13 @@ use crate::unknown::{self, HEX, NUMBER, PATH};
 /// The top of the working tree, if the disk shows it.
 pub(super) fn top(reading: &Reading) -> Option<AbsPath> {
     let mut directory = reading.directory();
-    if let Some(tree) = reading.value("--work-tree").map(|tree| tree.text.to_owned()).or(reading.variable("GIT_WORK_TREE")) {
+    if let Some(tree) =
+        reading.value("--work-tree").map(|tree| tree.text.to_owned()).or(reading.variable("GIT_WORK_TREE"))
+    {
         return Some(directory.join(&tree));
     }
-    if reading.has("--git-dir") || reading.variable("GIT_DIR").is_some() || !unknown::is_known(&directory) {
+    let is_elsewhere = reading.value("--git-dir").is_some() || reading.variable("GIT_DIR").is_some();
+    if is_elsewhere || !unknown::is_known(&directory) {
         return None;
     }
     loop {
@@ -48,7 +51,11 @@ pub(super) fn rev_list(reading: &mut Reading) {
 }
 
 pub(super) fn history(reading: &mut Reading) {
-    let is_bare = reading.line.options.iter().all(|option| !option.name.contains("stat") && !option.name.contains("name"));
+    let is_bare = reading
+        .line
+        .options
+        .iter()
+        .all(|option| !option.name.contains("stat") && !option.name.contains("name"));
     if reading.line.name == "git log" && is_bare && !reading.has("--patch") {
         match reading.value("--format").map(|format| format.text.trim_start_matches("format:")) {
             Some("%H" | "%h") => hash(reading),
@@ -60,22 +67,32 @@ pub(super) fn history(reading: &mut Reading) {
 
 pub(super) fn rev_parse(reading: &mut Reading) {
     reading.print(|reading| {
-        let mut questions = reading.line.options.iter().filter(|option| !option.global).map(|option| &*option.name);
-        let question = questions.find(|name| !matches!(*name, "--short" | "--verify" | "-q" | "--quiet" | "--path-format"));
+        let mut questions =
+            reading.line.options.iter().filter(|option| !option.global).map(|option| &*option.name);
+        let question = questions
+            .find(|name| !matches!(*name, "--short" | "--verify" | "-q" | "--quiet" | "--path-format"));
         let top = || top(reading);
-        let answer = match question.filter(|_| questions.next().is_none() || !reading.line.operands.is_empty()) {
-            // A word that is no revision is printed back.
-            None if question.is_none() && reading.line.separator.is_none() => HEX.to_string(),
-            Some("--show-toplevel") => top().map_or(format!("/{PATH}"), |top| top.to_string()),
-            Some("--show-prefix") => top()?.leads_to(&reading.directory())?.split_terminator('/').map(|name| format!("{name}/")).collect(),
-            Some("--show-cdup") => "../".repeat(top()?.leads_to(&reading.directory())?.split_terminator('/').count()),
-            Some("--git-dir" | "--git-common-dir" | "--absolute-git-dir") => {
-                let directory = top().map(|top| top.join(".git")).filter(|it| reading.kind(it) == Kind::Directory);
-                directory.map_or(format!("/{PATH}/.git{PATH}"), |directory| directory.to_string())
-            }
-            Some("--abbrev-ref" | "--symbolic-full-name") => PATH.to_string(),
-            _ => return None,
-        };
+        let answer =
+            match question.filter(|_| questions.next().is_none() || !reading.line.operands.is_empty()) {
+                // A word that is no revision is printed back.
+                None if question.is_none() && reading.line.separator.is_none() => HEX.to_string(),
+                Some("--show-toplevel") => top().map_or(format!("/{PATH}"), |top| top.to_string()),
+                Some("--show-prefix") => top()?
+                    .leads_to(&reading.directory())?
+                    .split_terminator('/')
+                    .map(|name| format!("{name}/"))
+                    .collect(),
+                Some("--show-cdup") => {
+                    "../".repeat(top()?.leads_to(&reading.directory())?.split_terminator('/').count())
+                }
+                Some("--git-dir" | "--git-common-dir" | "--absolute-git-dir") => {
+                    let directory =
+                        top().map(|top| top.join(".git")).filter(|it| reading.kind(it) == Kind::Directory);
+                    directory.map_or(format!("/{PATH}/.git{PATH}"), |directory| directory.to_string())
+                }
+                Some("--abbrev-ref" | "--symbolic-full-name") => PATH.to_string(),
+                _ => return None,
+            };
         Some(answer + "\n")
     });
 }
