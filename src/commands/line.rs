@@ -58,7 +58,7 @@ impl<'a> Line<'a> {
         let (name, entry) = program(words.first().map_or("", |first| base_name(first)));
         let mut line = Self {
             words,
-            name: Cow::Borrowed(name),
+            name,
             subcommand: Vec::new(),
             options: Vec::new(),
             operands: Vec::new(),
@@ -259,19 +259,112 @@ impl<'a> Line<'a> {
     }
 }
 
-/// The name under which a program is declared, and its entry: `python3.12` is `python`.
-fn program(name: &str) -> (&str, Entry) {
-    if name.contains(' ') {
-        return (name, UNKNOWN);
-    }
+/// The name under which a program is declared, and its entry.
+fn program(name: &str) -> (Cow<'_, str>, Entry) {
     let name = match name {
+        _ if name.contains(' ') => return (name.into(), UNKNOWN),
         "podman" | "nerdctl" => "docker",
         "docker-compose" | "podman-compose" => "docker compose",
         "oc" => "kubectl",
         _ => name,
     };
-    let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
-    let declared = |name| find(name).map(|entry| (name, entry));
-    let shorter = || (unversioned.len() < name.len()).then(|| declared(unversioned)).flatten();
-    declared(name).or_else(shorter).unwrap_or((name, UNKNOWN))
+    let declared = |name| find(name).map(|entry| (Cow::Borrowed(name), entry));
+    // `python3.12`
+    let unversioned =
+        || declared(name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-'));
+    // `gcat`, as macOS names the GNU tools.
+    let unprefixed = || declared(name.strip_prefix('g')?).filter(|(_, entry)| entry.settings().gnu);
+    // `CAT`, on a disk that ignores case.
+    let lowered = || {
+        let name = name.contains(|c: char| c.is_ascii_uppercase()).then(|| name.to_ascii_lowercase())?;
+        find(&name).map(|entry| (name.into(), entry))
+    };
+    declared(name).or_else(unversioned).or_else(unprefixed).or_else(lowered).unwrap_or((name.into(), UNKNOWN))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use crate::commands::testing::{Bench, check, compare, words};
+    use crate::commands::{form, programs, tree};
+
+    /// Global options, subcommand, options and operands, divided by `/`.
+    fn parts(command: &str) -> String {
+        let words = words(command);
+        let form = form(&words);
+        let spelled =
+            |indexes: &[usize]| indexes.iter().map(|index| &*words[*index]).collect::<Vec<_>>().join(" ");
+        let options = |global: bool| {
+            let options = form.options.iter().filter(|option| option.global == global);
+            let named =
+                options.map(|it| it.value.iter().fold(it.name.to_string(), |name, value| name + "=" + value));
+            named.collect::<Vec<_>>().join(" ")
+        };
+        [options(true), spelled(&form.subcommand), options(false), spelled(&form.operands)].join("/")
+    }
+
+    #[test]
+    fn every_spelling_of_an_option_has_one_name() {
+        compare(
+            &[
+                ("git -C d push -fu origin", "-C=d/push/--force --set-upstream/origin"),
+                ("git push origin --force-w", "/push/--force-with-lease/origin"),
+                ("git push --force *", "/push/--force/*"),
+                ("git reset --har", "/reset/--hard/"),
+                ("git branch -D x", "/branch/--delete --force/x"),
+                ("gh pr merge 1 -d", "/pr merge/--delete-branch/1"),
+                ("sort a -rk2 --out b -- -n", "//--reverse --key=2 --output=b/a -n"),
+                ("sort --r", "//--r/"),
+                ("head -5 a", "//-5/a"),
+                ("go test --run=x -v", "/test/-run=x -v/"),
+                ("sudo -u x rm -r", "//--user=x/rm -r"),
+                ("tool run -ab --c=d e", "//-a -b --c=d/run e"),
+            ],
+            parts,
+        );
+    }
+
+    #[test]
+    fn an_undeclared_option_hides_no_operand() {
+        check(&[
+            ("cat --new a", "read a"),
+            ("cat --new=b a", "mention b, read a"),
+            ("head -Xn a", "read a"),
+            ("cut --… a", "read a"),
+            ("uniq --new x a b", "read x, edit a, mention b, a=written"),
+        ]);
+    }
+
+    #[test]
+    fn a_program_is_found_under_its_other_names() {
+        check(&[
+            ("/usr/bin/cat a", "read a"),
+            ("gcat a", "read a"),
+            ("CAT a", "read a"),
+            ("perl5.36 a", "read a"),
+        ]);
+    }
+
+    #[test]
+    fn too_much_work_is_an_unknown_command() {
+        check(&[(&format!("cat {}", "-n a ".repeat(5_000)), "shell […]")]);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 4_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_words_have_a_meaning_within_them(
+            name in prop::sample::select(programs::names().chain(tree::names()).collect::<Vec<_>>()),
+            arguments in prop::collection::vec(r#"(-|--|-[a-zA-Z]|)[-aeqsw01é… \n/.=:@%$#,+*|<>()\[\]{}"'`\\]{0,8}"#, 0..6),
+        ) {
+            let command = format!("{name} {}", shell_words::join(&arguments));
+            let count = words(&command).len();
+            let meaning = Bench::new().with_input(&arguments.concat()).meaning(&command);
+            prop_assert!(meaning.files.iter().all(|file| file.word < Some(count)));
+            prop_assert!(form(&words(&command)).options.iter().all(|option| option.words.end <= count));
+        }
+    }
 }

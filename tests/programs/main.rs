@@ -23,7 +23,8 @@ struct Sample {
 fn samples() -> Vec<Sample> {
     let mut programs = "";
     let mut samples = Vec::new();
-    for line in include_str!("samples.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+    for line in include_str!("samples.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
+    {
         match line.strip_prefix('[').and_then(|line| line.strip_suffix(']')) {
             Some(names) => programs = names,
             None => samples.push(Sample {
@@ -39,14 +40,21 @@ fn samples() -> Vec<Sample> {
 /// `gnu` stands for the GNU builds of the basic tools.
 fn is_installed(program: &str) -> bool {
     let probe = match program {
-        "gnu" => "for tool in ls sed grep find tar diff; do $tool --version | grep -q GNU || exit; done".to_owned(),
+        "gnu" => {
+            "for tool in ls sed grep find tar diff; do $tool --version | grep -q GNU || exit; done".to_owned()
+        }
         _ => format!("command -v {program}"),
     };
     Command::new("bash").args(["-c", &probe]).output().expect("bash is needed").status.success()
 }
 
 /// The files whose protection would stop a command.
-fn predicted<'a>(tree: &Tree, command: &str, permission: &str, files: &'a BTreeSet<String>) -> BTreeSet<&'a String> {
+fn predicted<'a>(
+    tree: &Tree,
+    command: &str,
+    permission: &str,
+    files: &'a BTreeSet<String>,
+) -> BTreeSet<&'a String> {
     let context = Context::new(tree.path()).unwrap();
     let is_stopped = |file: &&String| {
         let text = format!("default = 'allow'\n[[rule]]\naction = 'deny'\n{permission} = ['./{file}']");
@@ -77,8 +85,9 @@ fn the_table_names_the_files_that_programs_use() {
     let samples = samples();
     let needed: BTreeSet<_> = samples.iter().flat_map(|sample| sample.programs.split(' ')).collect();
     let missing: Vec<_> = needed.into_iter().filter(|program| !is_installed(program)).collect();
-    let (left_out, present): (Vec<_>, Vec<_>) =
-        samples.iter().partition(|sample| sample.programs.split(' ').any(|program| missing.contains(&program)));
+    let (left_out, present): (Vec<_>, Vec<_>) = samples
+        .iter()
+        .partition(|sample| sample.programs.split(' ').any(|program| missing.contains(&program)));
     if !missing.is_empty() {
         // Written past the capture of the test harness, so that it shows when the test passes.
         let note = format!("left out {} samples, for want of: {}", left_out.len(), missing.join(", "));

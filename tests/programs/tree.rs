@@ -100,7 +100,8 @@ impl Tree {
         let is_kept = |name: &&String| {
             before.get(*name).zip(after.get(*name)).is_some_and(|(old, new)| old.identity == new.identity)
         };
-        let readable: BTreeSet<_> = all.iter().filter(is_kept).filter(|name| *name != IMPLICIT).cloned().collect();
+        let readable: BTreeSet<_> =
+            all.iter().filter(is_kept).filter(|name| *name != IMPLICIT).cloned().collect();
         Run {
             failure: (!output.status.success()).then(|| String::from_utf8_lossy(&output.stderr).into_owned()),
             read: readable.iter().filter(|name| after[*name].is_read).cloned().collect(),
@@ -114,7 +115,9 @@ impl Tree {
         let mut states = BTreeMap::new();
         let mut directories = vec![self.path().to_owned()];
         while let Some(directory) = directories.pop() {
-            for entry in fs::read_dir(directory).unwrap().map(Result::unwrap).filter(|it| it.file_name() != ".git") {
+            for entry in
+                fs::read_dir(directory).unwrap().map(Result::unwrap).filter(|it| it.file_name() != ".git")
+            {
                 let status = entry.metadata().unwrap();
                 if status.is_dir() {
                     directories.push(entry.path());

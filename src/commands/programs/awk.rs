@@ -15,7 +15,7 @@ const USES: usize = 256;
 const VALUE_BYTES: usize = 4096;
 
 table! {
-    "awk" | "gawk" | "mawk" | "nawk" => entry(
+    "awk" | "mawk" | "nawk" => entry(
         "+gnu +ordered <text>/--file,--source,--exec <read>...",
         "-F|--field-separator= -v|--assign= -f|--file=read -e|--source= -E|--exec=read! -i|--include= -l|--load= \
          -W= -o|--pretty-print=?write -p|--profile=?write -d|--dump-variables=?write",

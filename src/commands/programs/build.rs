@@ -23,7 +23,7 @@ table! {
     | "staticcheck" | "unittest" | "cloc" | "tokei" => entry("<input>...", "--exclude= --ignore="),
     "strip" => entry("<update>.../-o <read>...", "-o=build -K= -N= -R="),
     "json.tool" => entry("<read> <write>", "--indent="),
-    "make" | "gmake" => entry(
+    "make" => entry(
         "+gnu <text>...",
         "-C|--directory=chdir -f|--file|--makefile=read -I|--include-dir=metadata -j|--jobs=? -l|--load-average=? \
          -o|--old-file= -W|--what-if= -E|--eval=code -n|--dry-run|--just-print -B|--always-make -k|--keep-going \

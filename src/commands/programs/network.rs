@@ -19,7 +19,8 @@ table! {
          --etag-compare=read -n|--netrc --netrc-file=read -E|--cert=input --key=read --cacert=read --capath=metadata \
          -u|--user= -A|--user-agent= -e|--referer= -x|--proxy= -U|--proxy-user= -m|--max-time= --connect-timeout= \
          --retry= --retry-delay= --retry-max-time= --max-redirs= -r|--range= -C|--continue-at= -z|--time-cond= \
-         -Q|--quote= -y|--speed-time= -Y|--speed-limit= --resolve= --noproxy= --proto= --unix-socket=metadata",
+         -Q|--quote= -y|--speed-time= -Y|--speed-limit= --resolve= --noproxy= --proto= --unix-socket=metadata \
+         --alt-svc=update --hsts=update --crlfile=read --pubkey=read --proxy-cacert=read --max-filesize= -P= -t=",
     ).then(curl),
     "wget" => entry(
         "+gnu <text>...",
@@ -27,7 +28,8 @@ table! {
          -i|--input-file=read --config=read --post-file=read --body-file=read --post-data= --body-data= \
          --load-cookies=read --save-cookies=write --certificate=read --private-key=read --ca-certificate=read \
          --header= --method= --user= --password= -U|--user-agent= -t|--tries= -T|--timeout= -w|--wait= -l|--level= \
-         -e|--execute=mention -A|--accept= -R|--reject= -B|--base= -n= -q|--quiet -c|--continue -r|--recursive --spider",
+         -e|--execute=mention -A|--accept= -R|--reject= -B|--base= -n= -q|--quiet -c|--continue -r|--recursive --spider \
+         --rejected-log=write --warc-file=write -Q|--quota= -D|--domains= -I= -X=",
     ).then(wget),
     "http" | "https" | "xh" => entry("<text>...", "-o|--output=write -a|--auth= --cert=read --cert-key=read").then(httpie),
     "ssh" | "sftp" | "mosh" => entry(

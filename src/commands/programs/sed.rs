@@ -6,7 +6,7 @@ use crate::commands::line::Argument;
 use crate::unknown::{self, ANY};
 
 table! {
-    "sed" | "gsed" => entry(
+    "sed" => entry(
         "+gnu <text>/--expression,--file <read>...",
         "-n|--quiet|--silent -e|--expression= -f|--file=read -i|-I|--in-place=? -E|-r|--regexp-extended \
          -l|--line-length= -s|--separate -u|--unbuffered -z|--null-data|--zero-terminated --follow-symlinks \

@@ -19,7 +19,7 @@ table! {
         "-c|--command=shell -O|--log-out=write -I|--log-in=write -B|--log-io=write -T|--log-timing=write \
          -t|--timing=?write -E|--echo= -m|--logging-format= -o|--output-limit= -q|--quiet -e|--return -f|--flush \
          -a|--append",
-    ),
+    ).then(or_shell),
     "watch" => entry("+gnu <command>", "-n|--interval= -d|--differences=? -q|--equexit= -x|--exec").then(watch),
     "hyperfine" => entry(
         "<shell>...",
@@ -82,11 +82,17 @@ pub(super) fn script_on_input(reading: &mut Reading) {
     }
 }
 
+/// Without a command, the program starts a shell.
+pub(super) fn or_shell(reading: &mut Reading) {
+    if reading.command().is_none() && !reading.has("--command") {
+        script_on_input(reading);
+    }
+}
+
 fn su(reading: &mut Reading) {
     match reading.line.operands.first() {
         Some(first) if reading.has("--user") => _ = reading.run_words(first.word..reading.call.words.len()),
-        _ if reading.has("--command") => {}
-        _ => script_on_input(reading),
+        _ => or_shell(reading),
     }
 }
 

@@ -80,7 +80,7 @@ table! {
     "column" => entry(
         "<read>...",
         "-s|--separator= -o|--output-separator= -c|--output-width= -N|--table-columns= -R|--table-right= \
-         -H|--table-hide= -l|--table-columns-limit= -t|--table",
+         -H|--table-hide= -l|--table-columns-limit= -t|--table -n= -O= -E= -T= -W= -r= -i= -p=",
     ),
     "numfmt" | "factor" | "yes" | "col" | "colrm" | "envsubst" | "pbcopy" | "pbpaste" | "ts" => entry("<text>...", ""),
     "rev" | "tsort" | "sum" | "ul" | "colcrt" | "pv" | "lolcat" | "dc" => entry("<read>...", ""),

@@ -1,6 +1,6 @@
 //! Programs that run a command under other conditions.
 
-use super::shells::script_on_input;
+use super::shells::{or_shell, script_on_input};
 use crate::commands::entry::{Purpose, entry, table};
 use crate::commands::{Inner, Reading, Run};
 use crate::unknown::ANY;
@@ -18,11 +18,11 @@ table! {
     ).then(sudo),
     "doas" => entry("+silent <command>", "-u= -C=read -a= -s|--shell").then(sudo),
     "pkexec" | "run0" => entry("+silent <command>", "-u|--user= -D|--chdir=chdir"),
-    "time" | "gtime" => entry(
+    "time" => entry(
         "+gnu +transparent <command>",
         "-f|--format= -o|--output=write -a|--append -p|--portability -v|--verbose",
     ),
-    "timeout" | "gtimeout" => entry(
+    "timeout" => entry(
         "+gnu +ordered +silent <text> <command>",
         "-k|--kill-after= -s|--signal= -v|--verbose --foreground --preserve-status",
     ),
@@ -46,10 +46,10 @@ table! {
     "chroot" => entry("+gnu +ordered +silent <chdir> <command>", "--userspec= --groups= --skip-chdir").then(or_shell),
     "unshare" => entry(
         "+silent <command>",
-        "-w|--wd=chdir -R|--root=chdir -S|--setuid= -G|--setgid= --map-user= --map-group= --propagation= --setgroups=",
+        "-w|--wd=chdir -R|--root=chdir -S|--setuid= -G|--setgid= --map-user= --map-group= --map-users= --map-groups= --propagation= --setgroups=",
     ).then(or_shell),
     "nsenter" => entry("+silent <command>", "-t|--target= -S|--setuid= -G|--setgid= -w|--wd=?chdir").then(or_shell),
-    "setpriv" => entry("+transparent <command>", "--reuid= --regid= --groups= --inh-caps= --bounding-set="),
+    "setpriv" => entry("+transparent <command>", "--reuid= --regid= --groups= --ruid= --euid= --rgid= --egid= --inh-caps= --ambient-caps= --bounding-set="),
     "gosu" | "su-exec" | "setarch" | "faketime" => entry("+ordered +transparent <text> <command>", ""),
     "prlimit" | "numactl" | "firejail" => entry("+silent <command>", "-p|--pid= -N= -C="),
     "systemd-run" => entry("<command>", "-u|--unit= -p|--property= -E|--setenv= --working-directory=chdir"),
@@ -59,7 +59,7 @@ table! {
     "strace" | "ltrace" => entry(
         "+silent <command>",
         "-o|--output=write -e= -E|--env= -p|--attach= -P|--trace-path= -s|--string-limit= -u|--user= -a= -b= -I= \
-         -O= -S= -X= -f|--follow-forks -c -t -T -r -q -y -v -x",
+         -O= -S= -U= -X= --trace= -f|--follow-forks -c -t -T -r -q -y -v -x",
     ),
     "valgrind" => entry("+silent <command>", "--log-file=write"),
     "perf" => entry("+subcommands", ""),
@@ -126,12 +126,6 @@ fn sudo(reading: &mut Reading) {
         if reading.has_any(&["--login", "--shell"]) {
             script_on_input(reading);
         }
-    }
-}
-
-fn or_shell(reading: &mut Reading) {
-    if reading.command().is_none() {
-        script_on_input(reading);
     }
 }
 

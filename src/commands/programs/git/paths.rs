@@ -109,10 +109,11 @@ fn use_pathspecs(reading: &mut Reading, purpose: Purpose) {
     }
 }
 
-/// Git sticks to tracked files, so a pattern or an unknown path is no more than a mention.
+/// Git sticks to tracked files, so a directory, a pattern or an unknown path is no more than a mention.
 fn use_path(reading: &mut Reading, path: &str, operand: Argument, purpose: Purpose) {
+    let is_one_file = unknown::is_known(path) && !path.contains('*') && reading.kind(path) != Kind::Directory;
     let purpose = match purpose {
-        _ if unknown::is_known(path) && !path.contains('*') => purpose,
+        _ if is_one_file => purpose,
         Purpose::Read => Purpose::Input,
         _ => Purpose::Mention,
     };
@@ -145,7 +146,7 @@ mod tests {
             ("git blame -L 1,2 b", "read b"),
             ("git checkout d", ""),
             ("git checkout main a", "edit a"),
-            ("git checkout -- d", "edit d"),
+            ("git checkout -- d", "mention d"),
             ("git restore -s main b", "edit b"),
             ("git restore --staged b", ""),
             ("git stash push -m x b", "edit b"),

@@ -72,10 +72,13 @@ pub(super) fn rev_parse(reading: &mut Reading) {
         let question = questions
             .find(|name| !matches!(*name, "--short" | "--verify" | "-q" | "--quiet" | "--path-format"));
         let top = || top(reading);
+        let names_file = || reading.line.operands.iter().any(|it| reading.kind(it.text) == Kind::File);
         let answer =
             match question.filter(|_| questions.next().is_none() || !reading.line.operands.is_empty()) {
                 // A word that is no revision is printed back.
-                None if question.is_none() && reading.line.separator.is_none() => HEX.to_string(),
+                None if question.is_none() && reading.line.separator.is_none() && !names_file() => {
+                    HEX.to_string()
+                }
                 Some("--show-toplevel") => top().map_or(format!("/{PATH}"), |top| top.to_string()),
                 Some("--show-prefix") => top()?
                     .leads_to(&reading.directory())?
