@@ -65,6 +65,11 @@ impl Deadline {
         Self(Instant::now() + TIME)
     }
 
+    #[cfg(test)]
+    pub fn passed() -> Self {
+        Self(Instant::now() - Duration::from_millis(1))
+    }
+
     pub fn has_passed(self) -> bool {
         Instant::now() > self.0
     }

@@ -9,13 +9,15 @@
 //!    and checks the tree against it.
 //! 3. [`lower`] puts the tokens into the constructs that the tree names.
 //!
-//! A line that bash rejects, or that goes past a limit, ends in an `Unparsed` command. What could be
-//! read of it stands before that, in a subshell, so that a deny is still found there.
+//! A line that bash rejects, that bash reads in two ways, or that goes past a limit ends in an `Unparsed`
+//! command. What could be read of it stands before that, in a subshell, so that a deny is still found there.
 
 mod grammar;
 mod ir;
 mod lower;
 mod scan;
+#[cfg(test)]
+mod tests;
 mod token;
 
 pub(crate) use ir::*;

@@ -1,8 +1,10 @@
 //! Assignments, which bash reads differently according to where they stand.
 
+use super::bracket::Pair;
 use super::word::{Parts, Quoting};
 use super::{Scanner, continues_name, is_separator, starts_name};
-use crate::syntax::ir::{Argument, Assigned, Assignment, Word};
+use crate::syntax::ir::{Argument, Assigned, Assignment, Expansion, Part, Word};
+use crate::unresolved::Cause;
 
 /// A place in a simple command where `name=value` is more than a word.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,7 +72,7 @@ impl Scanner<'_> {
     fn target(&mut self, spaced: bool) -> (Option<Word>, Sign) {
         let index = self.eat("[").then(|| self.subscript(|byte| !spaced && is_separator(byte)));
         if index.is_some() && !self.eat("]") {
-            if spaced {
+            if spaced || self.sees_process() {
                 self.reject();
             }
             return (index, Sign::Unclosed);
@@ -81,7 +83,7 @@ impl Scanner<'_> {
     /// Reads up to the `]` that matches one just taken, or to a byte that `stops` it.
     pub(super) fn subscript(&mut self, stops: impl Fn(u8) -> bool) -> Word {
         let (start, mut parts) = (self.position, Parts::default());
-        self.balanced(&mut parts, *b"[]", Quoting::Subscript, stops);
+        self.balanced(&mut parts, Pair::Square, Quoting::Subscript, stops);
         parts.into_word(self.span_from(start))
     }
 
@@ -119,16 +121,16 @@ impl Scanner<'_> {
         if self.peek() != Some(b'[') {
             return (None, self.word());
         }
-        match self.target(true) {
-            (index, Sign::Set) => (index, self.word()),
-            (index, Sign::Append) => {
-                // The element keeps its old value in front, for which the IR has no form.
-                let mut parts = Parts::default();
-                parts.bare(crate::unknown::ANY.encode_utf8(&mut [0; 4]));
-                (index, self.finish_word(parts, self.position))
-            }
-            (index, sign) => (None, self.finish_word(sign.spell("", index), start)),
+        let (index, sign) = self.target(true);
+        let Some(append) = sign.append() else {
+            return (None, self.finish_word(sign.spell("", index), start));
+        };
+        let mut parts = Parts::default();
+        // The IR has no form for `+=` here, nor for the second expansion that this subscript gets.
+        if append || index.iter().flat_map(|index| &index.parts).any(holds_expansion_sign) {
+            parts.expansion(Expansion::Unparsed(Cause::Syntax), Quoting::Double, self.span_from(start));
         }
+        (index, self.finish_word(parts, self.position))
     }
 }
 
@@ -159,6 +161,10 @@ impl Sign {
         parts.bare(self.append().map_or("", |append| if append { "+=" } else { "=" }));
         parts
     }
+}
+
+fn holds_expansion_sign(part: &Part) -> bool {
+    matches!(part, Part::Bare(text) | Part::Quoted(text) if text.contains(['$', '`']))
 }
 
 fn spell_array(parts: &mut Parts, elements: Elements) {

@@ -1,7 +1,8 @@
 //! What starts with `$`, a backtick, `<(` or `>(`.
 
-use super::word::{Parts, Quoting, may_run_code};
-use super::{Scanner, ansi};
+use super::bracket::{Pair, stays_arithmetic};
+use super::word::{Parts, Quoting};
+use super::{CONTINUATION, Scanner, ansi};
 use crate::limits::{self, Limit};
 use crate::syntax::ir::{Expansion, Operator, Parameter, Word};
 use crate::unresolved::Cause;
@@ -15,7 +16,13 @@ impl Scanner<'_> {
             Some(b'\'') if takes_strings => return self.ansi_string(parts, quoting, start),
             Some(b'"') if takes_strings => return self.double_quotes(parts),
             Some(b'(') => self.expand_nested(Self::parenthesized),
-            Some(b'{') => self.expand_nested(|scanner| scanner.braced_parameter(quoting)),
+            Some(b'{') => {
+                let outer = self.in_quoted_parameter;
+                self.in_quoted_parameter |= quoting.is_quoted();
+                let kind = self.expand_nested(|scanner| scanner.braced_parameter(quoting));
+                self.in_quoted_parameter = outer;
+                kind
+            }
             Some(b'[') => self.expand_nested(Self::bracketed_arithmetic),
             _ => {
                 let Some(name) = self.parameter_name(false) else { return parts.text("$", quoting) };
@@ -34,7 +41,11 @@ impl Scanner<'_> {
         self.nested(read).unwrap_or(Expansion::Unparsed(Cause::Limit(Limit::Nesting)))
     }
 
-    pub(super) fn process(&mut self, parts: &mut Parts) {
+    pub(super) fn process(&mut self, parts: &mut Parts, quoting: Quoting) {
+        // In a subscript, it is a process or a comparison according to the kind of assignment.
+        if quoting == Quoting::Subscript {
+            self.reject();
+        }
         let start = self.position;
         let writes = self.eat_any(&[(">(", true), ("<(", false)]) == Some(true);
         let kind = self.expand_nested(|scanner| Expansion::Process { writes, body: scanner.substitution() });
@@ -44,6 +55,14 @@ impl Scanner<'_> {
     fn parenthesized(&mut self) -> Expansion {
         let start = self.position;
         if let Some(expression) = self.double_parentheses(true) {
+            let source = self.slice(start..self.position).replace(CONTINUATION, "");
+            if !source
+                .strip_prefix("((")
+                .and_then(|text| text.strip_suffix("))"))
+                .is_some_and(stays_arithmetic)
+            {
+                self.reject();
+            }
             return Expansion::Arithmetic(expression);
         }
         self.expect("(");
@@ -61,15 +80,18 @@ impl Scanner<'_> {
         if self.depth > limits::NESTING || self.not_arithmetic.contains_key(&start) || !self.eat("((") {
             return None;
         }
-        let expression = self.arithmetic(*b"()", |_| false);
+        let expression = self.arithmetic(Pair::Round, |_| false);
         self.expect(")");
         if self.peek().is_none_or(|byte| byte == b')') {
             self.expect(")");
             return Some(expression);
         }
         if in_word {
-            self.arithmetic(*b"()", |_| false);
+            self.arithmetic(Pair::Round, |_| false);
             self.expect(")");
+        } else if self.slice(start..self.position).replace(CONTINUATION, "").contains("<<") {
+            // On its second reading, bash takes the body of a here-document for commands.
+            self.reject();
         }
         self.not_arithmetic.insert(start, self.position);
         self.position = start;
@@ -78,7 +100,7 @@ impl Scanner<'_> {
 
     fn bracketed_arithmetic(&mut self) -> Expansion {
         self.expect("[");
-        let expression = self.arithmetic(*b"[]", |_| false);
+        let expression = self.arithmetic(Pair::Square, |_| false);
         self.expect("]");
         Expansion::Arithmetic(expression)
     }
@@ -86,15 +108,15 @@ impl Scanner<'_> {
     /// Reads what follows `for ((`.
     pub(super) fn loop_expressions(&mut self) -> [Word; 3] {
         [";", ";", "))"].map(|end| {
-            let expression = self.arithmetic(*b"()", |byte| byte == b';');
+            let expression = self.arithmetic(Pair::Round, |byte| byte == b';');
             self.expect(end);
             expression
         })
     }
 
-    fn arithmetic(&mut self, brackets: [u8; 2], stops: impl Fn(u8) -> bool) -> Word {
+    fn arithmetic(&mut self, pair: Pair, stops: impl Fn(u8) -> bool) -> Word {
         let (start, mut parts) = (self.position, Parts::default());
-        self.balanced(&mut parts, brackets, Quoting::Embedded, stops);
+        self.balanced(&mut parts, pair, Quoting::Embedded, stops);
         parts.into_word(self.span_from(start))
     }
 
@@ -121,11 +143,8 @@ impl Scanner<'_> {
         let Some(text) = self.escaped_text(b'\'') else { return self.unterminated(parts, start) };
         let decoded = ansi::decode(text);
         // In these places bash expands what it has decoded.
-        let expanded_again = match quoting {
-            Quoting::Embedded => decoded.contains(['$', '`', '\\', '"', '\'', '}']),
-            _ => quoting == Quoting::Subscript && may_run_code(&decoded),
-        };
-        if expanded_again {
+        let expanded_again = quoting != Quoting::Bare || self.in_quoted_parameter;
+        if expanded_again && decoded.contains(['$', '`', '\\', '"', '\'', '}', '<', '>']) {
             parts.expansion(Expansion::Unparsed(Cause::Syntax), quoting, self.span_from(start));
         } else {
             parts.quoted(&decoded);

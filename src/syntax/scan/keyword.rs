@@ -9,6 +9,10 @@ const STARTING: [&str; 8] = ["if", "for", "while", "until", "case", "select", "{
 const OTHERS: [&str; 14] =
     ["then", "elif", "else", "fi", "do", "done", "esac", "}", "!", "time", "function", "coproc", "in", "]]"];
 
+pub(super) fn is_keyword(word: &str) -> bool {
+    STARTING.contains(&word) || OTHERS.contains(&word)
+}
+
 impl Scanner<'_> {
     /// Reads what stands where a command may start.
     pub(super) fn command(&mut self, start: usize) {

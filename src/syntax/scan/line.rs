@@ -49,7 +49,7 @@ impl Scanner<'_> {
 
     /// Reads commands up to and including the `)` of a substitution.
     pub(super) fn substitution(&mut self) -> List {
-        let list = self.lines(true);
+        let list = self.uncounted(|scanner| scanner.lines(true));
         self.expect(")");
         list
     }

@@ -5,6 +5,7 @@
 
 mod ansi;
 mod assignment;
+mod bracket;
 mod condition;
 mod document;
 mod expansion;
@@ -19,6 +20,7 @@ use std::mem;
 
 use crate::limits::{self, Deadline, Limit};
 use crate::unresolved::{Cause, Span};
+use bracket::Brackets;
 use line::Line;
 
 const CONTINUATION: &str = "\\\n";
@@ -34,6 +36,9 @@ pub(super) struct Scanner<'a> {
     /// Why the current line cannot be trusted.
     fault: Option<Cause>,
     depth: usize,
+    brackets: Brackets,
+    /// Inside a `${..}` that is itself quoted.
+    in_quoted_parameter: bool,
     /// The start and end of each `((` that proved to be no arithmetic. Trying one again at each level of
     /// nesting would take exponential time.
     not_arithmetic: BTreeMap<usize, usize>,
@@ -64,6 +69,8 @@ impl<'a> Scanner<'a> {
             line: Line::default(),
             fault: None,
             depth: 0,
+            brackets: Brackets::default(),
+            in_quoted_parameter: false,
             not_arithmetic: BTreeMap::new(),
             deadline,
             steps: 0,
@@ -174,7 +181,7 @@ impl<'a> Scanner<'a> {
         origin..read.len().checked_sub(1).map_or(origin, |last| self.origin(start + last) + 1)
     }
 
-    /// Notes that bash would not accept the line.
+    /// Notes that bash would not accept the line, or might not read it as we do.
     fn reject(&mut self) {
         self.note(Cause::Syntax);
     }
@@ -239,4 +246,8 @@ fn continues_name(byte: u8) -> bool {
 
 fn is_name(text: &str) -> bool {
     text.bytes().next().is_some_and(starts_name) && text.bytes().all(continues_name)
+}
+
+fn holds(text: &str, pieces: &[&str]) -> bool {
+    pieces.iter().any(|piece| text.contains(piece))
 }

@@ -33,7 +33,7 @@ impl Scanner<'_> {
     pub(super) fn braced_parameter(&mut self, outer: Quoting) -> Expansion {
         self.expect("{");
         let start = self.position;
-        let quoting = if outer == Quoting::Bare { Quoting::Bare } else { Quoting::Embedded };
+        let quoting = if outer.is_quoted() { Quoting::Embedded } else { outer };
         // Since bash 5.3, `${ list; }` and `${| list; }` run commands.
         let mut understood = !matches!(self.peek(), Some(b' ' | b'\t' | b'\n' | b'|'));
         let mut inside = Parts::default();
@@ -105,6 +105,8 @@ impl Scanner<'_> {
         }
         let colon = self.eat(":");
         if let Some(kind) = self.eat_any(&FALLBACKS) {
+            // An error message is expanded as if outside any quotes.
+            let quoting = if kind == Fallback::Error { Quoting::Bare } else { quoting };
             Some(Operator::Fallback { kind, colon, word: self.operand(quoting) })
         } else if colon {
             (!self.sees("}")).then(|| self.slice_bounds())
@@ -131,6 +133,10 @@ impl Scanner<'_> {
     fn operand(&mut self, quoting: Quoting) -> Word {
         let (start, mut parts) = (self.position, Parts::default());
         while self.peek().is_some_and(|byte| byte != b'}') {
+            // Between quotes, bash parses a process substitution here, but only sometimes runs it.
+            if quoting == Quoting::Embedded && self.sees_process() {
+                self.reject();
+            }
             self.piece(&mut parts, quoting);
         }
         parts.into_word(self.span_from(start))

@@ -1,6 +1,7 @@
 //! Simple commands and redirections.
 
 use super::assignment::Setting;
+use super::keyword::is_keyword;
 use super::word::plain;
 use super::{Scanner, continues_name, is_name};
 use crate::syntax::ir::*;
@@ -42,6 +43,13 @@ impl Scanner<'_> {
                         if assignments.is_empty() && redirects.is_empty() && self.definition(&word, start) {
                             return;
                         }
+                        // Bash reprints a substitution with the redirections last, and runs that text.
+                        if self.line.in_substitution
+                            && !redirects.is_empty()
+                            && plain(&word).is_some_and(is_keyword)
+                        {
+                            self.reject();
+                        }
                         setting = plain(&word).and_then(Setting::after_program);
                         arguments.push(Argument::Word(word));
                     }
@@ -51,6 +59,7 @@ impl Scanner<'_> {
             end = self.position;
         }
         self.position = end;
+        arguments.shrink_to_fit();
         let kind = CommandKind::Simple { assignments, arguments };
         self.push(TokenKind::Command(Command { kind, redirects, span: self.span_from(start) }), start);
     }
@@ -71,7 +80,10 @@ impl Scanner<'_> {
         if named {
             let name = self.name_of(word);
             self.line.replace_last(TokenKind::Prefix(Prefix::Coprocess(Some(name))));
-        } else if self.next_keyword().is_some() {
+        } else if self.next_keyword().is_some()
+            || !self.eat_while(continues_name).is_empty() && self.sees("[")
+        {
+            // Bash reads the second word as it would a first.
             self.reject();
         }
         self.position = end;

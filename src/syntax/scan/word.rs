@@ -1,6 +1,8 @@
 //! Words and quoting.
 
-use super::{Scanner, is_separator};
+use std::mem;
+
+use super::{Scanner, holds, is_separator};
 use crate::syntax::ir::{Expansion, Part, Word};
 use crate::unresolved::{Cause, Span};
 
@@ -96,6 +98,10 @@ impl Parts {
         Word { parts: self.0, span }
     }
 
+    fn ends_unparsed(&self) -> bool {
+        matches!(self.0.last(), Some(Part::Expansion { kind, .. }) if matches!(**kind, Expansion::Unparsed(_)))
+    }
+
     fn ends_in_pattern_operator(&self) -> bool {
         matches!(self.0.last(), Some(Part::Bare(text)) if text.ends_with(['?', '*', '+', '@', '!']))
     }
@@ -136,38 +142,10 @@ impl Scanner<'_> {
             if self.sees_any_word() {
                 self.piece(&mut parts, Quoting::Bare);
             } else if parts.ends_in_pattern_operator() && self.sees("(") && !self.sees("()") {
-                // Whether `extglob` is set is not known here.
-                self.pattern_group(&mut parts);
+                self.extended_pattern(&mut parts);
             } else {
                 return parts.into_word(self.span_from(start));
             }
-        }
-    }
-
-    /// Reads the `( )` of a pattern or regular expression, in which separators are text.
-    pub(super) fn pattern_group(&mut self, parts: &mut Parts) {
-        self.expect("(");
-        parts.bare("(");
-        self.balanced(parts, *b"()", Quoting::Bare, |_| false);
-        self.expect(")");
-        parts.bare(")");
-    }
-
-    /// Reads up to a closing bracket that nothing here opened, or to a byte that `stops` it.
-    pub(super) fn balanced(
-        &mut self,
-        parts: &mut Parts,
-        [open, close]: [u8; 2],
-        quoting: Quoting,
-        stops: impl Fn(u8) -> bool,
-    ) {
-        let mut level = 0;
-        while let Some(byte) = self.peek().filter(|byte| !stops(*byte)) {
-            if byte == close && level == 0 {
-                return;
-            }
-            level = level + usize::from(byte == open) - usize::from(byte == close);
-            self.piece(parts, quoting);
         }
     }
 
@@ -179,7 +157,7 @@ impl Scanner<'_> {
             self.piece(&mut parts, Quoting::Document);
         }
         let span = self.span_from(start);
-        if let Some(cause) = std::mem::replace(&mut self.fault, outer) {
+        if let Some(cause) = mem::replace(&mut self.fault, outer).filter(|_| !parts.ends_unparsed()) {
             parts.expansion(Expansion::Unparsed(cause), Quoting::Document, span.clone());
         }
         parts.into_word(span)
@@ -197,8 +175,11 @@ impl Scanner<'_> {
             (b'\'', Quoting::Bare | Quoting::Subscript | Quoting::Embedded) => {
                 self.single_quotes(parts, quoting)
             }
-            (b'<' | b'>', Quoting::Bare) if self.sees_process() => self.process(parts),
+            (b'<' | b'>', Quoting::Bare | Quoting::Subscript) if self.sees_process() => {
+                self.process(parts, quoting)
+            }
             _ => {
+                self.brackets.count(byte);
                 let rest = self.rest();
                 let run = rest.bytes().position(|byte| quoting.interrupts(byte)).unwrap_or(rest.len());
                 let end = self.position + run.max(1);
@@ -223,9 +204,11 @@ impl Scanner<'_> {
         if self.peek() == Some(b'"') {
             parts.quoted("");
         }
-        while self.peek().is_some_and(|byte| byte != b'"') {
-            self.piece(parts, Quoting::Double);
-        }
+        self.uncounted(|scanner| {
+            while scanner.peek().is_some_and(|byte| byte != b'"') {
+                scanner.piece(parts, Quoting::Double);
+            }
+        });
         if !self.eat("\"") {
             self.unterminated(parts, start);
         }
@@ -239,7 +222,7 @@ impl Scanner<'_> {
         let quote = if quoting == Quoting::Embedded { "'" } else { "" };
         parts.quoted(quote);
         if quoting == Quoting::Embedded || quoting == Quoting::Subscript && may_run_code(text) {
-            parts.extend(self.up_to(end, Self::expanded_text));
+            parts.extend(self.uncounted(|scanner| scanner.up_to(end, Self::expanded_text)));
             parts.quoted(quote);
         } else {
             parts.quoted(text);
@@ -256,6 +239,6 @@ impl Scanner<'_> {
     }
 }
 
-pub(super) fn may_run_code(text: &str) -> bool {
-    ["$(", "${", "$[", "`"].iter().any(|start| text.contains(start))
+fn may_run_code(text: &str) -> bool {
+    holds(text, &["$(", "${", "$[", "`"])
 }
