@@ -1,9 +1,11 @@
 //! What a request would do, worked out without any rules.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::alias::Roots;
 use crate::commands::{Reach, Role};
 use crate::path::{AbsPath, Disk, Last, Moment};
 use crate::unresolved::{Span, Unresolved};
@@ -81,13 +83,16 @@ impl Analysis {
         &self.effects.unresolved
     }
 
-    /// The other spellings of one of this analysis's invocations, produced lazily.
-    pub fn aliases<'a>(
-        &'a self,
-        invocation: &'a Invocation,
-        context: &'a Context,
-    ) -> impl Iterator<Item = String> + 'a {
-        alias::of_invocation(invocation, self, context).map(|alias| unknown::display(&alias).into_owned())
+    /// The other spellings of one of this analysis's invocations, which deny and ask rules also match.
+    pub fn aliases(
+        &self,
+        invocation: &Invocation,
+        context: &Context,
+    ) -> impl Iterator<Item = String> + use<> {
+        let command = alias::Command::new(invocation, self, Roots::new(context, &self.disk), None);
+        let mut seen = HashSet::from([invocation.text().into_owned()]);
+        let texts = command.aliases().map(|alias| unknown::display(&alias.text).into_owned());
+        texts.filter(|text| seen.insert(text.clone())).collect::<Vec<_>>().into_iter()
     }
 }
 
@@ -136,6 +141,23 @@ impl Invocation {
     /// only at run time.
     pub fn words(&self) -> impl Iterator<Item = Option<&str>> {
         self.words.iter().map(|word| known(word))
+    }
+
+    /// A path as this invocation would read it.
+    pub(crate) fn file(&self, spelled: &str, analysis: &Analysis) -> FileAccess {
+        let (view, directory) = (analysis.disk.now(), self.directory.clone());
+        FileAccess {
+            role: Role::Read,
+            reach: Reach::Itself,
+            spelled: spelled.to_owned(),
+            path: view.spell(&directory.logical, &directory.real, spelled),
+            directory,
+            moment: view.moment,
+            span: self.span(),
+            word: None,
+            invocation: None,
+            from_disk: self.from_disk,
+        }
     }
 
     /// The real directory that it runs in, if known.
@@ -208,7 +230,19 @@ impl FileAccess {
 
     /// Where the path may really lead.
     pub(crate) fn targets(&self, disk: &Disk) -> Vec<AbsPath> {
-        disk.at(self.moment).resolve(&self.directory.real, &self.spelled, self.last())
+        let view = disk.at(self.moment);
+        view.resolve(&self.directory.real, &view.anchored(&self.spelled), self.last())
+    }
+
+    /// The same use of another path.
+    pub(crate) fn respelled(&self, spelled: String, disk: &Disk) -> Self {
+        let path = disk.at(self.moment).spell(&self.directory.logical, &self.directory.real, &spelled);
+        Self { spelled, path, ..self.clone() }
+    }
+
+    /// Whether judging it may take a search of the disk.
+    pub(crate) fn needs_walk(&self) -> bool {
+        self.is_recursive() || self.path().is_none()
     }
 
     pub(crate) fn last(&self) -> Last {

@@ -15,6 +15,12 @@ pub(crate) const EXPANSION: usize = 100_000;
 pub(crate) const STATES: usize = 32;
 /// Commands followed in one request, counting each loop round and state.
 pub(crate) const STEPS: usize = 500_000;
+/// Ways in which one command is expanded, before its values are widened.
+pub(crate) const WAYS: usize = 128;
+/// Steps after which loops are widened instead of unrolled.
+pub(crate) const UNROLLED_STEPS: usize = 20_000;
+/// Steps spent on one script on disk. The rest of it is out of sight.
+pub(crate) const SCRIPT_STEPS: usize = 5_000;
 /// Directory entries looked at in one request.
 pub(crate) const DISK_ENTRIES: usize = 1_000_000;
 /// Bytes of one policy file. A larger one is an error.

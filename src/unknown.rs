@@ -43,6 +43,11 @@ pub(crate) fn listing_of(mark: char) -> Option<(usize, NamePart)> {
     Some((offset / 3, [NamePart::Whole, NamePart::Directory, NamePart::Base][offset % 3]))
 }
 
+/// The first listing that a text mentions, with its mark.
+pub(crate) fn first_listing(text: &str) -> Option<(usize, char)> {
+    if text.is_ascii() { None } else { text.chars().find_map(|c| Some((listing_of(c)?.0, c))) }
+}
+
 pub(crate) fn is_mark(c: char) -> bool {
     (ANY..=NUMBER).contains(&c) || u32::from(c) >= FIRST_LISTED
 }
@@ -111,6 +116,23 @@ pub(crate) fn either(a: &str, b: &str) -> String {
         return format!("{before}{after}");
     }
     format!("{before}{mark}{after}")
+}
+
+/// A value that covers all of these; empty for none.
+pub(crate) fn any_of(texts: &[String]) -> String {
+    texts.iter().skip(1).fold(texts.first().cloned().unwrap_or_default(), |all, text| either(&all, text))
+}
+
+/// A value that covers any part of this text.
+pub(crate) fn part_of(text: &str) -> String {
+    let covers = |mark: &char| {
+        text.chars().all(|c| match c {
+            ' ' | '\t' | '\n' | '*' | '?' | '[' | ANY => false,
+            _ if is_mark(c) => (*mark..=NUMBER).contains(&c) || *mark == PATH,
+            _ => may_hold(*mark, c),
+        })
+    };
+    [NUMBER, HEX, LETTERS, NAME, PATH].into_iter().find(covers).unwrap_or(ANY).into()
 }
 
 fn shared_bytes(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {

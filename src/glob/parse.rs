@@ -39,6 +39,11 @@ impl Glob {
         self
     }
 
+    pub fn followed_by_anything(mut self) -> Self {
+        self.tokens.push(Token::Run(Set::Any));
+        self
+    }
+
     fn parse(pattern: &str, syntax: Syntax, depth: usize) -> Self {
         let mut glob = Self::default();
         let set = if syntax == Syntax::Path { Set::NoSlash } else { Set::Any };

@@ -48,6 +48,12 @@ impl AbsPath {
         self.join("..")
     }
 
+    /// The deepest directory on the way that is known in full.
+    pub fn known_directory(&self) -> Self {
+        let known = self.0.find(unknown::is_mark).map_or(&*self.0, |mark| &self.0[..mark]);
+        Self(known[..known.rfind('/').unwrap_or(0).max(1)].to_owned())
+    }
+
     /// The last component; empty for the root.
     pub fn name(&self) -> &str {
         self.0.rsplit('/').next().unwrap_or_default()
@@ -85,6 +91,21 @@ pub(crate) fn join(directory: &str, path: &str) -> String {
 /// The last component of a path as spelled, without trailing slashes.
 pub(crate) fn base_name(path: &str) -> &str {
     path.trim_end_matches('/').rsplit('/').next().unwrap_or_default()
+}
+
+/// Whether a word is shaped like a path, and not like prose, a pattern or a URL.
+pub(crate) fn looks_like_path(word: &str) -> bool {
+    (word.contains('/') || word.starts_with('.'))
+        && !word.contains("://")
+        && !word.contains([' ', '\n', '*', '\\', '(', '|'])
+}
+
+/// Whether a path names `/dev/null`, a terminal or an open descriptor, which are no files.
+pub(crate) fn is_stream(path: &str) -> bool {
+    path.strip_prefix("/dev/").is_some_and(|name| {
+        matches!(name, "null" | "zero" | "tty" | "stdin" | "stdout" | "stderr")
+            || name.strip_prefix("fd/").is_some_and(|number| number.parse::<u32>().is_ok())
+    })
 }
 
 /// A name from the system. Bytes that are not UTF-8 become unknown.

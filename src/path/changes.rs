@@ -37,6 +37,8 @@ impl Moment {
 pub(super) struct Changes {
     by_path: BTreeMap<String, Vec<(Moment, Change)>>,
     count: usize,
+    /// How many of them may have made a link.
+    pub links: usize,
 }
 
 impl Changes {
@@ -51,6 +53,7 @@ impl Changes {
         match history.last() {
             Some((moment, last)) if *last == change && !matches!(change, Change::Appended(_)) => *moment,
             _ => {
+                self.links += usize::from(matches!(change, Change::Link(_) | Change::CopyOf(_)));
                 history.push((Moment(self.count), change));
                 self.count += 1;
                 Moment(self.count - 1)

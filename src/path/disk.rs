@@ -142,6 +142,10 @@ impl Disk {
         self.changes().record(path, change)
     }
 
+    pub fn links_made(&self) -> usize {
+        self.changes().links
+    }
+
     pub(super) fn changes(&self) -> MutexGuard<'_, Changes> {
         lock(&self.changes)
     }
@@ -221,8 +225,8 @@ impl Disk {
         Some(unknown::disarm(&String::from_utf8_lossy(&bytes)).into_owned())
     }
 
-    /// Whether anyone may enter a directory or run a file.
-    pub fn is_executable(&self, path: &AbsPath) -> bool {
-        self.is_used() && fs::metadata(&**path).is_ok_and(|found| found.mode() & 0o111 != 0)
+    /// Whether this user may not enter a directory.
+    pub fn is_closed(&self, directory: &AbsPath) -> bool {
+        self.kind(&format!("{directory}/.")) == Kind::Unknown
     }
 }

@@ -3,10 +3,12 @@
 mod absolute;
 mod changes;
 mod disk;
+mod names;
 mod resolve;
 pub(crate) mod walk;
 
-pub(crate) use absolute::{AbsPath, base_name, from_os, join};
+pub(crate) use absolute::{AbsPath, base_name, from_os, is_stream, join, looks_like_path};
 pub(crate) use changes::{Change, Moment};
 pub(crate) use disk::{Disk, Kind, Root};
+pub(crate) use names::Name;
 pub(crate) use resolve::{Last, View};

@@ -72,6 +72,22 @@ impl View<'_> {
         ends
     }
 
+    /// `path` from a directory, as absolute text. Links stay as they are, except before a `..`.
+    pub fn spell(&self, logical: &AbsPath, real: &AbsPath, path: &str) -> AbsPath {
+        let path = self.anchored(path);
+        let climbs = path.split('/').enumerate().filter(|(_, name)| *name == "..").last();
+        let Some((last, _)) = climbs else { return logical.join(&path) };
+        let (way, rest) = path.split_at(path.match_indices('/').nth(last).map_or(path.len(), |(at, _)| at));
+        let by_text = logical.join(way);
+        let ends = self.resolve(real, way, Last::Follow);
+        let agrees = ends.contains(&by_text) || ends == self.resolve(real, &by_text, Last::Follow);
+        ends.into_iter().next().filter(|_| !agrees).unwrap_or(by_text).join(rest.trim_start_matches('/'))
+    }
+
+    pub fn has_changes(&self) -> bool {
+        self.moment > Moment::START
+    }
+
     fn route(&self, from: &AbsPath, path: &str) -> Route {
         let (at, rest) = match path.strip_prefix('/') {
             None => (from.clone(), path),

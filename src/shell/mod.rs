@@ -1,15 +1,186 @@
 //! The abstract interpreter. Knows nothing of tree-sitter or of rules.
+//!
+//! It runs the text as bash would, on a small set of possible states instead of one. Values are
+//! strings, with the marks of [`crate::unknown`] for the parts that are known only at run time.
 
-use crate::Context;
-use crate::analysis::Effects;
+mod assign;
+mod builtins;
+mod choices;
+mod code;
+mod compound;
+mod condition;
+mod contents;
+mod expand;
+mod lists;
+mod loops;
+mod merge;
+mod program;
+mod record;
+mod redirect;
+mod simple;
+mod source;
+mod state;
+mod variables;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use self::choices::Choices;
+use self::record::Recorder;
+use self::source::Source;
+use self::state::{State, Status};
+use self::variables::Variables;
+use crate::analysis::{Directory, Effects};
 use crate::commands::Role;
-use crate::path::Disk;
-use crate::unresolved::{Cause, Unresolved};
+use crate::limits::{self, Deadline, Limit};
+use crate::path::{AbsPath, Disk, Last};
+use crate::unresolved::{Cause, Span};
+use crate::{Context, syntax, unknown};
 
-pub(crate) fn run(text: &str, _context: &Context, _disk: &Disk) -> Effects {
-    Effects { unresolved: vec![Unresolved { cause: Cause::Code, span: 0..text.len() }], ..Effects::default() }
+/// What running a text may do.
+pub(crate) fn run(text: &str, context: &Context, disk: &Disk) -> Effects {
+    let mut shell = Shell::new(text, context, disk);
+    if shell.accepts(text) {
+        let script = syntax::parse(text, shell.deadline);
+        let mut states = shell.first_states();
+        if context.zsh {
+            for mut state in states.clone() {
+                (state.options.lastpipe, state.options.globstar) = (true, true);
+                states.push(state);
+            }
+        }
+        let ends = shell.list(&script, states);
+        shell.exit(ends);
+    }
+    shell.recorder.effects
 }
 
-pub(crate) fn open(path: &str, _role: Role, context: &Context, disk: &Disk) -> Effects {
-    run(path, context, disk)
+/// What opening one path does.
+pub(crate) fn open(path: &str, role: Role, context: &Context, disk: &Disk) -> Effects {
+    let mut shell = Shell::new(path, context, disk);
+    if shell.accepts(path) {
+        // The hosts' file tools expand a tilde.
+        let in_home = context.home.as_ref().zip(path.strip_prefix("~/"));
+        let spelled = in_home.map_or(path.to_owned(), |(home, rest)| format!("{}/{rest}", home.path));
+        for state in shell.first_states().iter().take(1) {
+            shell.record_path(&state.directory, &spelled, role, &(0..path.len()));
+        }
+    }
+    shell.recorder.effects
+}
+
+/// All that is the same in every state.
+struct Shell<'a> {
+    context: &'a Context,
+    disk: &'a Disk,
+    deadline: Deadline,
+    recorder: Recorder,
+    choices: Choices,
+    scope: Scope,
+    /// Commands followed so far.
+    steps: usize,
+    /// A limit was hit: from here on nothing is repeated or called, so that the rest is still read.
+    exhausted: bool,
+    /// The text mentions `$_`, which would otherwise only keep states apart.
+    tracks_last_argument: bool,
+    /// How the last command substitution of the current command ended.
+    substituted: Option<Status>,
+}
+
+/// What holds for the commands inside another one, and is put back after it.
+#[derive(Clone)]
+struct Scope {
+    source: Rc<Source>,
+    /// The current command in the source.
+    span: Span,
+    /// `$0`.
+    name: Rc<str>,
+    /// The invocation that runs the current command.
+    outer: Option<usize>,
+    depth: usize,
+    loops: usize,
+    /// Process substitutions that are open.
+    pipes: usize,
+    /// A failure is tested for, so `set -e` lets it pass.
+    tested: bool,
+    in_trap: bool,
+    may_return: bool,
+}
+
+impl<'a> Shell<'a> {
+    fn new(text: &str, context: &'a Context, disk: &'a Disk) -> Self {
+        let kept = if text.len() > limits::TEXT_BYTES { "" } else { text };
+        let scope = Scope {
+            source: Source::request(kept),
+            span: 0..text.len(),
+            name: "bash".into(),
+            outer: None,
+            depth: 0,
+            loops: 0,
+            pipes: 0,
+            tested: false,
+            in_trap: false,
+            may_return: false,
+        };
+        Self {
+            context,
+            disk,
+            deadline: disk.deadline(),
+            recorder: Recorder::default(),
+            choices: Choices::default(),
+            scope,
+            steps: 0,
+            exhausted: false,
+            tracks_last_argument: kept.contains("$_") || kept.contains("${_"),
+            substituted: None,
+        }
+    }
+
+    fn accepts(&mut self, request: &str) -> bool {
+        if request.len() > limits::TEXT_BYTES {
+            self.unresolved(Cause::Limit(Limit::Text));
+            return false;
+        }
+        if !unknown::is_known(request) || request.contains('\0') {
+            self.unresolved(Cause::Syntax);
+        }
+        true
+    }
+
+    fn first_states(&self) -> Vec<State> {
+        let (root, workdir) = (AbsPath::root(), &self.context.workdir);
+        let view = self.disk.now();
+        let spelled = view.spell(&root, &root, workdir);
+        let mut reals = view.resolve(&root, workdir, Last::Follow);
+        if reals.is_empty() {
+            reals.push(spelled.clone());
+        }
+        // A shell that is started behind a link knows the way there only if its parent sets `PWD`.
+        let directories = reals.into_iter().flat_map(|real| {
+            let unaware = (real != spelled).then(|| Directory { logical: real.clone(), real: real.clone() });
+            std::iter::once(Directory { logical: spelled.clone(), real }).chain(unaware)
+        });
+        directories.map(|directory| State::new(Arc::new(directory), Variables::default())).collect()
+    }
+
+    /// Runs `inside` with a scope of its own.
+    fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope.clone();
+        let result = inside(self);
+        self.scope = outer;
+        result
+    }
+
+    fn give_up(&mut self, limit: Limit) {
+        self.exhausted = true;
+        self.unresolved(Cause::Limit(limit));
+    }
+
+    /// Whether work that repeats must stop. If so, the request is unresolved.
+    fn is_exhausted(&mut self) -> bool {
+        if !self.exhausted && self.steps > limits::STEPS {
+            self.give_up(Limit::Steps);
+        }
+        self.exhausted
+    }
 }

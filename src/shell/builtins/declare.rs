@@ -1,0 +1,158 @@
+//! `declare` and its kin, `unset` and `let`.
+
+use std::rc::Rc;
+
+use super::{Call, Flags};
+use crate::shell::Shell;
+use crate::shell::assign::{Binding, Bound, Place, Subscript};
+use crate::shell::state::{State, States, Status};
+use crate::shell::variables::{Array, Attributes, Value, Variable, Variables};
+use crate::unknown::{self, ANY};
+
+pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> States {
+    let flags = call.flags("");
+    if flags.has('f') || flags.has('F') || flags.has('p') || flags.operands.is_empty() {
+        return show(call, &flags, state);
+    }
+    let is_local =
+        matches!(call.name(), "local" | "declare" | "typeset") && !flags.has('g') && state.locals.is_some();
+    if call.name() == "local" && state.locals.is_none() {
+        return vec![state.ending(Status::ERROR)];
+    }
+    let mut worked = true;
+    for (index, word) in (flags.first..).zip(flags.operands) {
+        let written =
+            call.line.fields.bindings.iter().find(|(at, _)| *at == index).map(|(_, binding)| binding.clone());
+        let binding = written.or_else(|| Binding::parse(word));
+        let name = binding
+            .as_ref()
+            .map_or(word.as_str(), |binding| &binding.target)
+            .split('[')
+            .next()
+            .unwrap_or_default()
+            .to_owned();
+        if !unknown::is_known(&name) {
+            state.variables = Variables::forgotten();
+            continue;
+        }
+        if is_local {
+            shadow(shell, &name, &mut state);
+        }
+        worked &= declare_one(shell, call, &flags, &name, binding, &mut state);
+    }
+    vec![state.ending(Status::of(Some(worked)))]
+}
+
+/// The forms that only print, or that are about functions.
+fn show(call: &Call, flags: &Flags, mut state: State) -> States {
+    if flags.has('f') && (call.name() == "export" || flags.has('x')) {
+        let functions = &mut Rc::make_mut(&mut state.definitions).functions;
+        let named = functions.iter_mut().filter(|(name, _)| flags.operands.contains(name));
+        named.for_each(|(_, function)| function.exported = !flags.has('n'));
+    } else {
+        state.print(&ANY.to_string());
+    }
+    vec![state.ending(Status::Either)]
+}
+
+fn shadow(shell: &Shell, name: &str, state: &mut State) {
+    let old = shell.variable(name, state).attributes;
+    if let Some(locals) = state
+        .locals
+        .as_mut()
+        .filter(|locals| !old.readonly && locals.iter().all(|(local, _)| **local != *name))
+    {
+        let attributes = Attributes { exported: old.exported, ..Attributes::default() };
+        Rc::make_mut(locals)
+            .push(state.variables.insert(name, Variable { attributes, ..Variable::default() }));
+    }
+}
+
+fn declare_one(
+    shell: &mut Shell,
+    call: &Call,
+    flags: &Flags,
+    name: &str,
+    binding: Option<Binding>,
+    state: &mut State,
+) -> bool {
+    let is_export = call.name() == "export";
+    let is_reference = flags.has('n') && !is_export;
+    let is_array = flags.has('a') || flags.has('A');
+    let place = if flags.given.iter().any(|(letter, ..)| *letter == 'n') {
+        name.to_owned()
+    } else {
+        shell.place(name, state).name
+    };
+    let mut variable = Variable::clone(&shell.variable(&place, state));
+    let attributes = &mut variable.attributes;
+    attributes.exported = if is_export { !flags.has('n') } else { attributes.exported };
+    for (letter, sign, _) in &flags.given {
+        let on = *sign == '-';
+        match letter {
+            'x' => attributes.exported = on,
+            'i' => attributes.integer = on,
+            'l' => attributes.lower = on,
+            'u' => attributes.upper = on,
+            'A' => attributes.associative = on,
+            'n' if !is_export => attributes.reference = false,
+            _ => {}
+        }
+    }
+    if is_array && state.variables.own(&place).is_none() {
+        (variable.value, variable.may_be_unset) = (Value::Array(Array::default()), false);
+    }
+    state.variables.insert(&place, variable);
+    let worked = binding.is_none_or(|binding| match &binding.value {
+        // A quoted list is read as shell text when it is assigned to an array.
+        Bound::Text(text) if is_array && text.starts_with('(') => {
+            shell.evaluate(&binding.to_word(), state.clone());
+            shell.assign(Binding { value: Bound::List(vec![(None, ANY.into())], true), ..binding }, state)
+        }
+        _ => shell.assign(binding, state),
+    });
+    if is_reference || flags.has('r') || call.name() == "readonly" {
+        let mut variable = Variable::clone(&shell.variable(&place, state));
+        variable.attributes.reference |= is_reference;
+        variable.attributes.readonly |= flags.has('r') || call.name() == "readonly";
+        state.variables.insert(&place, variable);
+    }
+    worked
+}
+
+pub(super) fn unset(shell: &mut Shell, call: &Call, mut state: State) -> States {
+    let flags = call.flags("");
+    let mut worked = true;
+    for word in flags.operands {
+        let is_function = flags.has('f') || !flags.has('v') && state.variables.own(word).is_none();
+        if is_function && state.definitions.functions.contains_key(word) {
+            Rc::make_mut(&mut state.definitions).functions.remove(word);
+        } else if !flags.has('f') {
+            let place = if flags.has('n') {
+                Place { name: word.clone(), subscript: Subscript::None }
+            } else {
+                shell.place(word, &mut state)
+            };
+            worked &= unset_variable(shell, place, &mut state);
+        }
+    }
+    vec![state.ending(Status::of(Some(worked)))]
+}
+
+fn unset_variable(shell: &Shell, Place { name, subscript }: Place, state: &mut State) -> bool {
+    let mut variable = Variable::clone(&shell.variable(&name, state));
+    match (&mut variable.value, subscript) {
+        _ if variable.attributes.readonly => return false,
+        _ if !unknown::is_known(&name) => state.variables = Variables::forgotten(),
+        (Value::Array(array), Subscript::Key(key)) if !array.loose => drop(array.elements.remove(&key)),
+        (Value::Array(array), Subscript::Key(_) | Subscript::Unknown) => array.loose = true,
+        _ => variable = Variable::default(),
+    }
+    state.variables.insert(&name, variable);
+    true
+}
+
+pub(super) fn arithmetic(shell: &mut Shell, call: &Call, mut state: State) -> States {
+    let last = call.arguments().iter().fold(None, |_, expression| shell.arithmetic(expression, &mut state));
+    vec![state.ending(Status::of(last.map(|value| value != 0)))]
+}

@@ -1,0 +1,244 @@
+//! `cd` and the directory stack.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Call;
+use crate::analysis::Directory;
+use crate::commands::Role;
+use crate::path::{self, AbsPath, Kind, Last};
+use crate::shell::Shell;
+use crate::shell::record::plain_use;
+use crate::shell::state::{State, States, Status};
+use crate::shell::variables::{Array, Variable};
+use crate::unknown::{self, ANY, PATH};
+
+pub(super) fn cd(shell: &mut Shell, call: &Call, mut state: State) -> States {
+    let flags = call.flags("");
+    let last_mode = flags.given.iter().rev().find(|(letter, ..)| matches!(letter, 'L' | 'P'));
+    let physical = last_mode.map_or(state.options.physical, |(letter, ..)| *letter == 'P');
+    let is_loose = call.line.fields.loose_from.is_some();
+    let target = match flags.operands {
+        _ if flags.given.iter().any(|(letter, ..)| !"LPe".contains(*letter)) => None,
+        [] => shell.variable("HOME", &state).scalar(),
+        [only] if only == "-" => {
+            let previous = shell.variable("OLDPWD", &state).scalar();
+            state.print(&format!("{}\n", previous.as_deref().unwrap_or_default()));
+            previous
+        }
+        [only] => Some(only.clone()),
+        several if is_loose => Some(shell.pick(several.to_vec())),
+        // zsh puts the second word in place of the first in the current path.
+        [old, new] if shell.context.zsh => Some(state.directory.logical.replacen(old, new, 1)),
+        _ => None,
+    };
+    let may_fail = target.is_none() || is_loose || flags.operands.len() > 1;
+    let mut ends = target.map_or(States::new(), |target| go(shell, call, &target, physical, &state));
+    ends.extend(may_fail.then(|| state.ending(Status::ERROR)));
+    ends
+}
+
+/// The states after changing to `target`, or failing to.
+fn go(shell: &mut Shell, call: &Call, target: &str, physical: bool, state: &State) -> States {
+    let target = shell.pin(target.to_owned());
+    let word = call.words().iter().rposition(|word| *word == target).filter(|word| *word > 0);
+    shell.record_arguments(
+        call.line,
+        call.invocation,
+        &state.directory,
+        [plain_use(&target, word, Role::Metadata)],
+    );
+    let mut ends = States::new();
+    for place in searched(shell, &target, state) {
+        let (found, is_sure) = attempt(shell, &place, physical, state);
+        // A place of the search path that is missing now is not worth following.
+        if place == target || shell.kind(&state.directory.real, &place, state) != Kind::Missing {
+            ends.extend(found.into_iter().map(|directory| arrived(shell, directory, state)));
+        }
+        if is_sure {
+            return ends;
+        }
+    }
+    ends.push(state.clone().ending(Status::ERROR));
+    ends
+}
+
+/// The places that `cd` tries, in order.
+fn searched(shell: &Shell, target: &str, state: &State) -> Vec<String> {
+    let is_anchored = matches!(target.split('/').next(), Some("" | "." | ".."));
+    let search = shell.variable("CDPATH", state).scalar().filter(|search| !is_anchored && !search.is_empty());
+    let mut places: Vec<_> =
+        search.iter().flat_map(|search| search.split(':')).map(|place| path::join(place, target)).collect();
+    places.push(target.to_owned());
+    places.extend(state.options.cdable_vars.then(|| shell.variable(target, state).scalar()).flatten());
+    places
+}
+
+/// Where changing to `target` may lead, and whether it surely works.
+fn attempt(shell: &Shell, target: &str, physical: bool, state: &State) -> (Vec<Directory>, bool) {
+    let (view, root, here) = (shell.disk.now(), AbsPath::root(), &*state.directory);
+    let target = view.anchored(target);
+    let by_kernel = || {
+        let reals = view.resolve(&here.real, &target, Last::Follow).into_iter();
+        reals.map(|real| Directory { logical: real.clone(), real }).collect::<Vec<_>>()
+    };
+    let real_kind = || shell.kind(&here.real, &target, state);
+    let (mut found, kind) = if physical {
+        (by_kernel(), real_kind())
+    } else {
+        let logical = here.logical.join(&target);
+        // `a/..` is taken out by its text, but only if `a` is a directory.
+        let parents = target.match_indices("/..").map(|(end, _)| here.logical.join(&target[..end]));
+        let kinds: Vec<_> =
+            parents.chain([logical.clone()]).map(|path| shell.kind(&root, &path, state)).collect();
+        let kind = kinds.into_iter().find(|kind| *kind != Kind::Directory).unwrap_or(Kind::Directory);
+        let reals = view.resolve(&root, &logical, Last::Follow).into_iter();
+        let mut found: Vec<_> = reals.map(|real| Directory { logical: logical.clone(), real }).collect();
+        // Where that leads nowhere, bash tries the path as the kernel reads it.
+        match (kind != Kind::Directory && (here.logical != here.real || target.contains("..")))
+            .then(real_kind)
+        {
+            Some(Kind::Directory) if kind != Kind::Unknown => (by_kernel(), Kind::Directory),
+            Some(Kind::Directory | Kind::Unknown) => {
+                found.extend(by_kernel());
+                (found, Kind::Unknown)
+            }
+            _ => (found, kind),
+        }
+    };
+    if matches!(kind, Kind::File | Kind::Special) {
+        found.clear();
+    }
+    let is_sure =
+        kind == Kind::Directory && found.iter().all(|directory| !shell.disk.is_closed(&directory.real));
+    (found, is_sure)
+}
+
+fn arrived(shell: &Shell, directory: Directory, state: &State) -> State {
+    let mut next = state.clone();
+    let previous = shell.variable("PWD", state).scalar().unwrap_or_default();
+    next.variables.insert("OLDPWD", Variable::text(previous).exported());
+    next.variables.restore(("PWD".into(), None));
+    next.directory = Arc::new(directory);
+    next.ending(Status::SUCCESS)
+}
+
+impl State {
+    /// The current directory, then the stack.
+    pub fn directories(&self) -> Vec<String> {
+        std::iter::once(self.directory.logical.to_string()).chain(self.stack.values()).collect()
+    }
+
+    /// The index in [`Self::directories`] that `+N` or `-N` names.
+    fn stack_index(&self, word: &str) -> Option<usize> {
+        let (number, last) = (word.trim_start_matches(['+', '-']).parse().ok()?, self.stack.elements.len());
+        if word.starts_with('-') {
+            last.checked_sub(number)
+        } else {
+            Some(number).filter(|number| *number <= last)
+        }
+    }
+
+    pub fn stack_entry(&self, word: &str) -> Option<String> {
+        if self.stack.loose {
+            Some(PATH.into())
+        } else {
+            self.directories().into_iter().nth(self.stack_index(word)?)
+        }
+    }
+
+    fn set_stack(&mut self, stack: &[String]) {
+        self.stack = Rc::new(Array::new(stack.iter().cloned(), self.stack.loose));
+    }
+}
+
+fn is_position(word: &str) -> bool {
+    word.strip_prefix(['+', '-']).is_some_and(|digits| digits.parse::<usize>().is_ok())
+}
+
+pub(super) fn pushd(shell: &mut Shell, call: &Call, mut state: State) -> States {
+    let flags = call.flags("");
+    let mut all = state.directories();
+    match flags.operands {
+        [target] if !is_position(target) => {
+            let previous = shell.variable("OLDPWD", &state).scalar().filter(|_| target == "-");
+            all.insert(usize::from(flags.has('n')), previous.unwrap_or_else(|| target.clone()));
+            let mut ends = enter_top(shell, call, &all, flags.has('n'), &state);
+            ends.iter_mut()
+                .filter(|end| end.status != Status::SUCCESS)
+                .for_each(|end| end.stack = state.stack.clone());
+            return ends;
+        }
+        _ if state.stack.loose || call.line.fields.loose_from.is_some() => {
+            return anywhere_on_stack(shell, call, state);
+        }
+        [] if flags.has('n') => return vec![state.ending(Status::SUCCESS)],
+        [] if all.len() > 1 => all.swap(0, 1),
+        [position] => match state.stack_index(position) {
+            Some(index) => all.rotate_left(index),
+            None => return vec![state.ending(Status::ERROR)],
+        },
+        _ => return vec![state.ending(Status::ERROR)],
+    }
+    // The stack is turned before the change of directory, and stays so if that fails.
+    state.set_stack(&all[1..]);
+    enter_top(shell, call, &all, flags.has('n'), &state)
+}
+
+pub(super) fn popd(shell: &mut Shell, call: &Call, state: State) -> States {
+    let flags = call.flags("");
+    let mut all = state.directories();
+    if state.stack.loose || flags.operands.iter().any(|word| !unknown::is_known(word)) {
+        return anywhere_on_stack(shell, call, state);
+    }
+    let index =
+        flags.operands.first().map_or(Some(0), |word| state.stack_index(word).filter(|_| is_position(word)));
+    let Some(index) = index.filter(|_| all.len() > 1) else { return vec![state.ending(Status::ERROR)] };
+    let stays = flags.has('n') || index > 0;
+    all.remove(if stays { index.max(1) } else { 0 });
+    enter_top(shell, call, &all, stays, &state)
+}
+
+/// Makes `all` the directories: changes to the first, unless the shell `stays`.
+fn enter_top(shell: &mut Shell, call: &Call, all: &[String], stays: bool, state: &State) -> States {
+    let Some((top, stack)) = all.split_first() else { return vec![state.clone()] };
+    let mut ends = if stays {
+        vec![state.clone().ending(Status::SUCCESS)]
+    } else {
+        go(shell, call, top, state.options.physical, state)
+    };
+    for end in ends.iter_mut().filter(|end| end.status == Status::SUCCESS) {
+        end.set_stack(stack);
+        end.print(&format!("{ANY}\n"));
+    }
+    ends
+}
+
+/// The order of the stack is lost, so any of its directories may come next.
+fn anywhere_on_stack(shell: &mut Shell, call: &Call, mut state: State) -> States {
+    let all = [
+        state.directories(),
+        call.flags("").operands.iter().filter(|word| !is_position(word)).cloned().collect(),
+    ]
+    .concat();
+    state.stack = Rc::new(Array::new(all.clone(), true).join(&Array::default()));
+    let mut ends: States =
+        all.iter().flat_map(|target| go(shell, call, target, state.options.physical, &state)).collect();
+    ends.push(state.ending(Status::Either));
+    ends
+}
+
+pub(super) fn dirs(_: &mut Shell, call: &Call, mut state: State) -> States {
+    if call.flags("").has('c') {
+        state.stack = Rc::default();
+    }
+    state.print(&format!("{ANY}\n"));
+    vec![state.ending(Status::Either)]
+}
+
+pub(super) fn pwd(_: &mut Shell, call: &Call, mut state: State) -> States {
+    let physical = call.flags("").given.last().map_or(state.options.physical, |(letter, ..)| *letter == 'P');
+    let directory = if physical { &state.directory.real } else { &state.directory.logical };
+    state.print(&format!("{directory}\n"));
+    vec![state.ending(Status::SUCCESS)]
+}

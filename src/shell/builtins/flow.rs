@@ -1,0 +1,102 @@
+//! Builtins that jump, test, or run other commands.
+
+use std::rc::Rc;
+
+use super::Call;
+use crate::commands::Role;
+use crate::shell::Shell;
+use crate::shell::record::plain_use;
+use crate::shell::redirect::Streams;
+use crate::shell::state::{Jump, State, States, Status};
+use crate::unknown::{self, PATH};
+
+pub(super) fn leave_loop(shell: &mut Shell, call: &Call, state: State) -> States {
+    let loops = shell.scope.loops;
+    let counts = match call.arguments().first().map(|word| word.parse::<usize>()) {
+        _ if loops == 0 => return vec![state.ending(Status::SUCCESS)],
+        None => 1..=1,
+        Some(Ok(count)) if count > 0 => count.min(loops)..=count.min(loops),
+        Some(_) => 1..=loops,
+    };
+    let jump = if call.name() == "break" { Jump::Break } else { Jump::Continue };
+    counts.map(|count| State { jump: Some(jump(count)), ..state.clone() }.ending(Status::SUCCESS)).collect()
+}
+
+pub(super) fn leave(shell: &mut Shell, call: &Call, mut state: State) -> States {
+    if call.name() == "return" && !shell.scope.may_return {
+        return vec![state.ending(Status::Code(2))];
+    }
+    if let Some(word) = call.arguments().first() {
+        state.status = word.parse::<i64>().map_or(Status::Either, |code| Status::Code(code as u8));
+    }
+    state.jump = Some(if call.name() == "exit" { Jump::Exit } else { Jump::Return });
+    vec![state]
+}
+
+pub(super) fn eval(shell: &mut Shell, call: &Call, state: State) -> States {
+    let words = call.arguments();
+    let text = words.strip_prefix(&["--".to_owned()]).unwrap_or(words).join(" ");
+    shell.wrapped(call.invocation, state, |shell, state| shell.evaluate(&text, state))
+}
+
+pub(super) fn source(shell: &mut Shell, call: &Call, state: State) -> States {
+    let flags = call.flags("");
+    let Some((name, arguments)) = flags.operands.split_first() else {
+        return vec![state.ending(Status::Code(2))];
+    };
+    let path = shell.locate(name, &state).unwrap_or_else(|| name.clone());
+    shell.record_arguments(
+        call.line,
+        call.invocation,
+        &state.directory,
+        [plain_use(&path, Some(flags.first), Role::Read)],
+    );
+    let mut start = state.clone();
+    if !arguments.is_empty() {
+        start.arguments = Rc::new(call.line.fields.array_from(flags.first + 1));
+    }
+    let mut ends = shell.wrapped(call.invocation, start, |shell, start| shell.source(&path, start));
+    ends.iter_mut().filter(|_| !arguments.is_empty()).for_each(|end| end.arguments = state.arguments.clone());
+    ends
+}
+
+/// `command`, `builtin` and `exec`.
+pub(super) fn run_through(shell: &mut Shell, call: &Call, mut state: State) -> States {
+    let flags = call.flags("a");
+    if flags.has('v') || flags.has('V') {
+        flags.operands.iter().for_each(|name| state.print(&format!("{PATH}/{name}\n")));
+        return vec![state.ending(Status::Either)];
+    }
+    if flags.operands.is_empty() {
+        return vec![state.ending(Status::SUCCESS)];
+    }
+    let line = shell.inner_line(call.line, flags.operands.to_vec(), Some(flags.first..call.words().len()));
+    let mut ends = shell.wrapped(call.invocation, state, |shell, state| {
+        shell.run_line(&line, &Streams::default(), false, state)
+    });
+    // With `execfail`, a failed `exec` is not the end.
+    if call.name() == "exec" {
+        let survivors = ends.iter().filter(|end| end.options.execfail).cloned().collect::<States>();
+        ends.iter_mut().for_each(|end| end.jump = Some(Jump::Exit));
+        ends.extend(survivors);
+    }
+    ends
+}
+
+pub(super) fn test(shell: &mut Shell, call: &Call, mut state: State) -> States {
+    let mut arguments: Vec<_> = call.arguments().iter().map(String::as_str).collect();
+    if call.name() == "[" && arguments.pop() != Some("]") {
+        return vec![state.ending(Status::Either)];
+    }
+    let is_file_test = |word: &str| {
+        word.strip_prefix('-').is_some_and(|letter| letter.len() == 1 && "defhLrswx".contains(letter))
+    };
+    let operands = (2..).zip(arguments.windows(2)).filter(|(_, pair)| is_file_test(pair[0]));
+    let uses = operands.map(|(word, pair)| plain_use(pair[1], Some(word), Role::Metadata));
+    shell.record_arguments(call.line, call.invocation, &state.directory, uses);
+    // An unquoted unknown word may vanish, which changes how the rest is read.
+    let may_shift = call.line.fields.loose_from.is_some()
+        || arguments.iter().any(|word| word.chars().all(unknown::is_mark) && !word.is_empty());
+    let truth = shell.test_arguments(&arguments, &mut state).filter(|_| !may_shift);
+    vec![state.ending(Status::of(truth))]
+}

@@ -1,0 +1,113 @@
+//! The commands that change the shell itself. `echo` and `printf` print as the program table says.
+
+mod declare;
+mod directory;
+mod flow;
+mod input;
+mod settings;
+
+use super::Shell;
+use super::record::Line;
+use super::state::{State, States, Status};
+
+pub(super) struct Call<'a> {
+    pub line: &'a Line,
+    pub invocation: usize,
+}
+
+type Builtin = fn(&mut Shell, &Call, State) -> States;
+
+pub(super) fn find(name: &str) -> Option<Builtin> {
+    Some(match name {
+        ":" | "true" => |_, _, state| vec![state.ending(Status::SUCCESS)],
+        "false" => |_, _, state| vec![state.ending(Status::ERROR)],
+        "cd" => directory::cd,
+        "pushd" => directory::pushd,
+        "popd" => directory::popd,
+        "dirs" => directory::dirs,
+        "pwd" => directory::pwd,
+        "declare" | "typeset" | "local" | "export" | "readonly" => declare::declare,
+        "unset" => declare::unset,
+        "let" => declare::arithmetic,
+        "break" | "continue" => flow::leave_loop,
+        "exit" | "return" => flow::leave,
+        "eval" => flow::eval,
+        "source" | "." => flow::source,
+        "command" | "builtin" | "exec" => flow::run_through,
+        "test" | "[" => flow::test,
+        "read" => input::read,
+        "mapfile" | "readarray" => input::mapfile,
+        "printf" => input::printf,
+        "getopts" | "wait" => input::set_unknown,
+        "set" => settings::set,
+        "shopt" => settings::shopt,
+        "shift" => settings::shift,
+        "trap" => settings::trap,
+        "alias" => settings::alias,
+        "hash" | "enable" | "fc" | "compgen" => settings::redefine,
+        _ => return None,
+    })
+}
+
+/// The options of a builtin.
+struct Flags<'a> {
+    /// Each letter with its sign, `-` or `+`, and its value.
+    given: Vec<(char, char, &'a str)>,
+    /// The index of the first operand among the words.
+    first: usize,
+    operands: &'a [String],
+}
+
+impl<'a> Call<'a> {
+    fn words(&self) -> &'a [String] {
+        &self.line.fields.words
+    }
+
+    fn name(&self) -> &'a str {
+        self.words().first().map_or("", String::as_str)
+    }
+
+    fn arguments(&self) -> &'a [String] {
+        self.words().get(1..).unwrap_or_default()
+    }
+
+    /// Reads the options. The letters in `valued` take a value.
+    fn flags(&self, valued: &str) -> Flags<'a> {
+        let words = self.words();
+        let (mut given, mut first) = (Vec::new(), 1);
+        while let Some(word) = words.get(first) {
+            let letters = word
+                .strip_prefix(['-', '+'])
+                .filter(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic()));
+            first += usize::from(letters.is_some() || word == "--");
+            let Some(letters) = letters else { break };
+            let sign = if word.starts_with('+') { '+' } else { '-' };
+            for (at, letter) in letters.char_indices() {
+                if !valued.contains(letter) {
+                    given.push((letter, sign, ""));
+                    continue;
+                }
+                let attached = &letters[at + 1..];
+                let next = || words.get(first).map_or("", String::as_str);
+                given.push((letter, sign, if attached.is_empty() { next() } else { attached }));
+                first += usize::from(attached.is_empty());
+                break;
+            }
+        }
+        Flags { given, first, operands: words.get(first..).unwrap_or_default() }
+    }
+}
+
+impl<'a> Flags<'a> {
+    fn value(&self, wanted: char) -> Option<&'a str> {
+        self.given
+            .iter()
+            .rev()
+            .find(|(letter, sign, _)| *letter == wanted && *sign == '-')
+            .map(|(.., value)| *value)
+    }
+
+    fn has(&self, letter: char) -> bool {
+        self.value(letter).is_some()
+    }
+}

@@ -1,0 +1,113 @@
+//! Builtins that set options, arguments, traps and aliases.
+
+use std::rc::Rc;
+
+use super::Call;
+use crate::shell::Shell;
+use crate::shell::state::{State, States, Status};
+use crate::shell::variables::Array;
+use crate::unknown::{self, ANY};
+use crate::unresolved::Cause;
+
+pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
+    let flags = call.flags("o");
+    for (letter, sign, value) in &flags.given {
+        let name = match letter {
+            'a' => "allexport",
+            'B' => "braceexpand",
+            'e' => "errexit",
+            'f' => "noglob",
+            'P' => "physical",
+            _ => value,
+        };
+        state.options.set(name, *sign == '-');
+        if *letter == 'x' || name == "xtrace" {
+            let prompt = state.variables.own("PS4").and_then(|prompt| prompt.scalar());
+            prompt.into_iter().for_each(|prompt| drop(shell.expand_again(&prompt, &mut state)));
+        }
+    }
+    if !flags.operands.is_empty() || call.words().get(flags.first - 1).is_some_and(|word| word == "--") {
+        state.arguments = Rc::new(call.line.fields.array_from(flags.first));
+    } else if flags.given.is_empty() {
+        state.print(&ANY.to_string());
+    }
+    vec![state.ending(Status::SUCCESS)]
+}
+
+pub(super) fn shopt(shell: &mut Shell, call: &Call, mut state: State) -> States {
+    let flags = call.flags("");
+    if !flags.has('s') && !flags.has('u') {
+        state.print(&ANY.to_string());
+        return vec![state.ending(Status::Either)];
+    }
+    if !flags.operands.iter().all(|name| unknown::is_known(name)) {
+        return shell.anything(Cause::Argument, state);
+    }
+    flags.operands.iter().for_each(|name| state.options.set(name, flags.has('s')));
+    vec![state.ending(Status::SUCCESS)]
+}
+
+pub(super) fn shift(_: &mut Shell, call: &Call, mut state: State) -> States {
+    let count = call.arguments().first().map_or(Some(1), |word| word.parse::<usize>().ok());
+    let values = state.arguments.values();
+    let (arguments, status) = match count.filter(|_| !state.arguments.loose).map(|count| values.get(count..))
+    {
+        Some(Some(rest)) => (Array::new(rest.iter().cloned(), false), Status::SUCCESS),
+        Some(None) => return vec![state.ending(Status::ERROR)],
+        None => (Array::new(values.iter().cloned(), !values.is_empty()), Status::Either),
+    };
+    state.arguments = Rc::new(arguments);
+    vec![state.ending(status)]
+}
+
+pub(super) fn trap(shell: &mut Shell, call: &Call, mut state: State) -> States {
+    let flags = call.flags("");
+    let (action, signals) = match flags.operands {
+        _ if !flags.given.is_empty() => ("", &[][..]),
+        [signal] => ("-", std::slice::from_ref(signal)),
+        [action, signals @ ..] => (action.as_str(), signals),
+        [] => ("", &[][..]),
+    };
+    for signal in signals {
+        let name = signal.to_uppercase();
+        let name = if name == "0" { "EXIT" } else { name.trim_start_matches("SIG") };
+        // The signal may have come while the old trap was set.
+        if !matches!(name, "EXIT" | "ERR" | "DEBUG" | "RETURN") {
+            shell.trap(name, state.clone());
+        }
+        let traps = &mut Rc::make_mut(&mut state.definitions).traps;
+        match action {
+            "" | "-" => traps.remove(name),
+            _ => traps.insert(name.to_owned(), shell.scope.source.nested(action, &shell.scope.span, false)),
+        };
+    }
+    vec![state.ending(Status::SUCCESS)]
+}
+
+pub(super) fn alias(_: &mut Shell, call: &Call, mut state: State) -> States {
+    for (name, value) in call.flags("").operands.iter().filter_map(|word| word.split_once('=')) {
+        Rc::make_mut(&mut state.definitions).aliases.insert(name.to_owned(), value.to_owned());
+    }
+    state.print(&ANY.to_string());
+    vec![state.ending(Status::Either)]
+}
+
+/// Builtins with options that change what a name runs, or that run text from elsewhere.
+pub(super) fn redefine(shell: &mut Shell, call: &Call, mut state: State) -> States {
+    let flags = call.flags(if call.name() == "compgen" { "oAGWFCXPS" } else { "" });
+    let is_harmless = match call.name() {
+        "hash" => !flags.has('p'),
+        "enable" => flags.operands.is_empty(),
+        "fc" => flags.has('l'),
+        _ => {
+            !flags.has('C')
+                && !flags.has('F')
+                && !flags.value('W').is_some_and(|words| words.contains(['$', '`']))
+        }
+    };
+    if !is_harmless {
+        return shell.anything(Cause::Code, state);
+    }
+    state.print(&ANY.to_string());
+    vec![state.ending(Status::Either)]
+}

@@ -1,0 +1,246 @@
+//! Code that a command runs: `eval`, traps, scripts and nested shells.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Shell;
+use super::contents::Contents;
+use super::source::Source;
+use super::state::{Definitions, Input, Jump, State, States, Status};
+use super::variables::{Array, Variable, Variables};
+use crate::analysis::Directory;
+use crate::commands::{Role, Script};
+use crate::limits::{self, Limit};
+use crate::path::{AbsPath, base_name};
+use crate::unknown::{self, ANY, PATH};
+use crate::unresolved::Cause;
+use crate::{path, syntax};
+
+/// A script's text, and whether it was on disk before the command.
+pub(super) struct Code {
+    pub text: String,
+    pub from_disk: bool,
+}
+
+impl Shell<'_> {
+    /// Something runs that may do anything. The state stays a possibility too, so that a deny in the
+    /// rest of the text is still found.
+    pub(super) fn anything(&mut self, cause: Cause, mut state: State) -> States {
+        self.unresolved(cause);
+        state.print(&ANY.to_string());
+        state.status = Status::Either;
+        if self.scope.source.from_disk {
+            return vec![state];
+        }
+        let anywhere = AbsPath::root().join(&PATH.to_string());
+        let forgotten = State {
+            directory: Arc::new(Directory { logical: anywhere.clone(), real: anywhere }),
+            variables: Variables::forgotten(),
+            arguments: Rc::new(Array::new([ANY.into()], true)),
+            ..state.clone()
+        };
+        vec![state, forgotten]
+    }
+
+    /// Runs `run` on another text. A script on disk has a budget of its own, and past it is out of sight.
+    pub(super) fn within(
+        &mut self,
+        source: &Rc<Source>,
+        state: &State,
+        run: impl FnOnce(&mut Self) -> States,
+    ) -> States {
+        let enters_disk = source.from_disk && !self.scope.source.from_disk;
+        let (steps, exhausted) = (self.steps, self.exhausted);
+        if enters_disk {
+            self.steps = steps.max(limits::STEPS - limits::SCRIPT_STEPS);
+        }
+        let first_step = self.steps;
+        let mut ends = self.scoped(|shell| {
+            (shell.scope.source, shell.scope.span) = (source.clone(), 0..source.text.len());
+            run(shell)
+        });
+        if enters_disk {
+            if self.exhausted || ends.is_empty() {
+                ends.push(state.clone().ending(Status::Either));
+            }
+            (self.steps, self.exhausted) = (steps + (self.steps - first_step), exhausted);
+        }
+        ends
+    }
+
+    /// Runs text in the current shell.
+    pub(super) fn evaluate(&mut self, text: &str, state: State) -> States {
+        let text = self.pin(text.to_owned());
+        self.run_code(&Code { text, from_disk: false }, state)
+    }
+
+    pub(super) fn run_code(&mut self, code: &Code, state: State) -> States {
+        let source = self.scope.source.nested(&code.text, &self.scope.span, code.from_disk);
+        self.run_source(&source, state)
+    }
+
+    fn run_source(&mut self, source: &Rc<Source>, state: State) -> States {
+        if self.is_exhausted() {
+            return vec![state.ending(Status::Either)];
+        }
+        self.within(source, &state.clone(), |shell| {
+            if source.text.len() > limits::TEXT_BYTES {
+                return shell.anything(Cause::Limit(Limit::Text), state);
+            }
+            // Parsing costs about as much as following a command for each few bytes.
+            shell.steps += source.text.len() / 64;
+            shell.tracks_last_argument |= source.text.contains("$_");
+            let script = syntax::parse(&source.text, shell.deadline);
+            let mut states = vec![if script.is_empty() { state.ending(Status::SUCCESS) } else { state }];
+            if source.text.contains(unknown::may_be_code) {
+                states = shell.each(states, |shell, state| shell.anything(Cause::Code, state));
+            }
+            shell.list(&script, states)
+        })
+    }
+
+    /// Runs the trap on a signal, if there is one.
+    pub(super) fn trap(&mut self, signal: &str, state: State) -> States {
+        let Some(source) = state.definitions.traps.get(signal).filter(|_| !self.scope.in_trap).cloned()
+        else {
+            return vec![state];
+        };
+        let status = state.status;
+        let ends = self.scoped(|shell| {
+            shell.scope.in_trap = true;
+            shell.run_source(&source, state)
+        });
+        self.each(ends, |_, end| vec![end.ending(status)])
+    }
+
+    /// Ends a shell. Its traps on signals could have run at any time, and are followed here.
+    pub(super) fn exit(&mut self, mut states: States) -> States {
+        states.iter_mut().for_each(|state| state.jump = None);
+        if states.iter().all(|state| state.definitions.traps.is_empty()) {
+            return states;
+        }
+        self.each(states, |shell, state| {
+            let signals = state
+                .definitions
+                .traps
+                .keys()
+                .filter(|name| !matches!(name.as_str(), "EXIT" | "ERR" | "DEBUG" | "RETURN"));
+            signals.for_each(|signal| drop(shell.trap(signal, state.clone())));
+            shell.trap("EXIT", state)
+        })
+    }
+
+    /// The texts that a script file may have. `wanted` tells by its start whether a file on disk is one.
+    pub(super) fn code_in(&mut self, path: &str, wanted: fn(&str) -> bool, state: &State) -> Vec<Code> {
+        if matches!(path, "/dev/stdin" | "/dev/fd/0") {
+            let text = state.input.as_ref().map_or("", Input::rest).to_owned();
+            return vec![Code { text, from_disk: false }];
+        }
+        let path = self.pin(path.to_owned());
+        let codes = self.contents(&path, state).into_iter().filter_map(|contents| match contents {
+            Contents::Written(text) => Some(Code { text, from_disk: false }),
+            Contents::OnDisk(real) => {
+                self.disk.now().read(&real, wanted).map(|text| Code { text, from_disk: true })
+            }
+        });
+        codes.collect()
+    }
+
+    /// Runs a file in the current shell. One that is missing or no regular file is out of sight.
+    pub(super) fn source(&mut self, path: &str, state: State) -> States {
+        let codes = self.code_in(path, is_text, &state);
+        self.run_script(path, &codes, state)
+    }
+
+    fn run_script(&mut self, path: &str, codes: &[Code], mut state: State) -> States {
+        if codes.is_empty() {
+            if base_name(path).contains(unknown::may_leave) {
+                return self.anything(Cause::Code, state);
+            }
+            state.print(&ANY.to_string());
+            return vec![state.ending(Status::Either)];
+        }
+        let shadowed = state.variables.insert("BASH_SOURCE", Variable::text(path));
+        let mut ends = self.scoped(|shell| {
+            shell.scope.may_return = true;
+            codes.iter().flat_map(|code| shell.run_code(code, state.clone())).collect::<States>()
+        });
+        for end in &mut ends {
+            end.jump = end.jump.filter(|jump| *jump != Jump::Return);
+            end.variables.restore(shadowed.clone());
+        }
+        ends
+    }
+
+    /// Starts a new shell from `parent`, and returns how it may end.
+    pub(super) fn new_shell(&mut self, start: &NewShell, parent: &State) -> States {
+        let mut state =
+            State { input: parent.input.clone(), output: parent.output.clone(), ..inherited(parent) };
+        state.arguments = Rc::new(start.arguments.clone());
+        start.options.iter().for_each(|option| state.options.set(option, true));
+        self.scoped(|shell| {
+            shell.scope.name = start.name.into();
+            (shell.scope.loops, shell.scope.tested, shell.scope.in_trap, shell.scope.may_return) =
+                (0, false, false, false);
+            let mut states = vec![state];
+            if let Some(file) = parent.variables.own("BASH_ENV").and_then(Variable::scalar) {
+                shell.record_path(&parent.directory, &file, Role::Read, &shell.scope.span.clone());
+                states = shell.each(states, |shell, state| shell.source(&file, state));
+            }
+            let ends = shell.each(states, |shell, state| shell.run_start(start, state));
+            shell.exit(ends)
+        })
+    }
+
+    fn run_start(&mut self, start: &NewShell, mut state: State) -> States {
+        match (start.script, start.codes) {
+            (Script::File(path), Some(codes)) => self.run_script(path, codes, state),
+            (Script::File(path), None) => self.source(path, state),
+            (Script::Text(text), _) => self.evaluate(text, state),
+            (Script::StandardInput, _) => {
+                let text = state
+                    .input
+                    .replace(Input::new(ANY))
+                    .map_or(String::new(), |input| input.rest().to_owned());
+                self.evaluate(&text, state)
+            }
+        }
+    }
+}
+
+/// How a new shell starts.
+pub(super) struct NewShell<'a> {
+    pub script: &'a Script,
+    /// What the script file holds, if that was looked up already.
+    pub codes: Option<&'a [Code]>,
+    pub name: &'a str,
+    pub arguments: Array,
+    pub options: &'a [String],
+}
+
+fn inherited(parent: &State) -> State {
+    let functions = parent.definitions.functions.iter().filter(|(_, function)| function.exported);
+    let functions = functions.map(|(name, function)| (name.clone(), function.clone())).collect();
+    State {
+        definitions: Rc::new(Definitions { functions, ..Definitions::default() }),
+        certain: parent.certain.clone(),
+        ..State::new(parent.directory.clone(), parent.variables.exported())
+    }
+}
+
+fn is_text(start: &str) -> bool {
+    !start.contains('\0')
+}
+
+/// The program that a script's first line names, without its directory or `env`.
+pub(super) fn interpreter(text: &str) -> Option<&str> {
+    let words = text.strip_prefix("#!")?.lines().next()?.split_whitespace();
+    words.map(path::base_name).find(|word| *word != "env" && !word.starts_with('-') && !word.contains('='))
+}
+
+/// Whether a shell would run a file that starts like this.
+pub(super) fn is_shell_script(start: &str) -> bool {
+    is_text(start)
+        && interpreter(start)
+            .is_none_or(|name| matches!(name, "sh" | "bash" | "dash" | "ash" | "ksh" | "zsh"))
+}

@@ -1,0 +1,131 @@
+//! One command of any kind, and the compound ones that branch.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Shell;
+use super::state::{Function, Input, State, States, Status, split};
+use super::variables::{Array, Value, Variable};
+use crate::limits::{self, Limit};
+use crate::syntax::{CaseArm, CaseEnd, Command, CommandKind, List, Word};
+use crate::unknown::{ANY, NUMBER};
+
+/// Commands between two looks at the clock.
+const CLOCK_STEPS: usize = 16;
+
+impl Shell<'_> {
+    pub(super) fn command(&mut self, command: &Command, state: State) -> States {
+        self.steps += 1;
+        self.scoped(|shell| {
+            shell.scope.span = command.span.clone();
+            shell.scope.depth += 1;
+            if shell.scope.depth > limits::NESTING + 1 {
+                shell.give_up(Limit::Nesting);
+                return vec![state.ending(Status::Either)];
+            }
+            if shell.steps % CLOCK_STEPS == 0 && shell.deadline.has_passed() {
+                shell.give_up(Limit::Time);
+                return States::new();
+            }
+            shell.each_way(&state, |shell, state| match &command.kind {
+                CommandKind::Simple { assignments, arguments } => {
+                    shell.simple(assignments, arguments, &command.redirects, state)
+                }
+                kind => {
+                    shell.redirected(&command.redirects, state, |shell, state| shell.compound(kind, state))
+                }
+            })
+        })
+    }
+
+    fn compound(&mut self, kind: &CommandKind, mut state: State) -> States {
+        match kind {
+            CommandKind::Simple { .. } => vec![state],
+            CommandKind::Group(list) => self.list(list, vec![state]),
+            CommandKind::Subshell(list) => {
+                self.subshell(&state, |shell, state| shell.list(list, vec![state]))
+            }
+            CommandKind::If { branches, otherwise } => self.conditional(branches, otherwise.as_ref(), state),
+            CommandKind::While { until, condition, body } => self.while_loop(condition, !until, body, state),
+            CommandKind::For { select, name, words, body } => {
+                self.for_loop(name, words.as_deref(), *select, body, state)
+            }
+            CommandKind::ArithmeticFor { start, condition, step, body } => {
+                self.counting_loop([start, condition, step], body, state)
+            }
+            CommandKind::Case { subject, arms } => self.case(subject, arms, state),
+            CommandKind::Function { name, body } => self.define(name, body, state),
+            CommandKind::Coprocess { name, body } => self.coprocess(name.as_deref(), body, state),
+            CommandKind::Arithmetic(word) => {
+                let status = Status::of(self.arithmetic_word(word, &mut state).map(|value| value != 0));
+                vec![state.ending(status)]
+            }
+            CommandKind::Test(test) => {
+                let status = Status::of(self.test(test, &mut state));
+                vec![state.ending(status)]
+            }
+            CommandKind::Unparsed(cause) => self.anything(*cause, state),
+        }
+    }
+
+    fn conditional(&mut self, branches: &[(List, List)], otherwise: Option<&List>, state: State) -> States {
+        let (mut undecided, mut ends) = (vec![state], States::new());
+        for (condition, body) in branches {
+            let (taken, others) = split(self.testing(true, |shell| shell.list(condition, undecided)), true);
+            ends.extend(self.list(body, taken));
+            undecided = others;
+        }
+        ends.extend(match otherwise {
+            Some(body) => self.list(body, undecided),
+            None => self.each(undecided, |_, state| vec![state.ending(Status::SUCCESS)]),
+        });
+        ends
+    }
+
+    fn case(&mut self, subject: &Word, arms: &[CaseArm], mut state: State) -> States {
+        let subject = self.text(subject, &mut state);
+        let (mut unmatched, mut falling, mut ends) = (vec![state], States::new(), States::new());
+        for arm in arms {
+            let tested = self.each(unmatched, |shell, state| {
+                shell.each_way(&state, |shell, mut state| {
+                    let status = Status::of(shell.matches_any(&subject, &arm.patterns, &mut state));
+                    vec![state.ending(status)]
+                })
+            });
+            let (matched, others) = split(tested, true);
+            unmatched = others;
+            falling.extend(matched);
+            let ran = self.list(&arm.body, std::mem::take(&mut falling));
+            match arm.end {
+                CaseEnd::Stop => ends.extend(ran),
+                CaseEnd::RunNext => falling = ran,
+                CaseEnd::TestNext => {
+                    // No later arm need match, and then this one's status is the last.
+                    let failed = ran.iter().filter(|state| state.status != Status::SUCCESS);
+                    ends.extend(failed.cloned());
+                    unmatched.extend(ran);
+                }
+            }
+        }
+        ends.extend(falling);
+        ends.extend(self.each(unmatched, |_, state| vec![state.ending(Status::SUCCESS)]));
+        ends
+    }
+
+    fn define(&mut self, name: &str, body: &Arc<Command>, mut state: State) -> States {
+        let function = Function { body: body.clone(), source: self.scope.source.clone(), exported: false };
+        if name == "command_not_found_handle" {
+            self.call_function(&function, Array::new([ANY.into()], true), state.clone());
+        }
+        Rc::make_mut(&mut state.definitions).functions.insert(name.to_owned(), function);
+        vec![state.ending(Status::SUCCESS)]
+    }
+
+    fn coprocess(&mut self, name: Option<&str>, body: &Command, mut state: State) -> States {
+        let start = State { input: Some(Input::new(ANY)), output: None, ..state.clone() };
+        self.subshell(&start, |shell, start| shell.command(body, start));
+        let value = Value::Array(Array::new([NUMBER.into(), NUMBER.into()], false));
+        state.variables.insert(name.unwrap_or("COPROC"), Variable { value, ..Variable::default() });
+        vec![state.ending(Status::SUCCESS)]
+    }
+}

@@ -1,0 +1,175 @@
+//! Brace expansion.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::is_name_character;
+use crate::limits::{self, Limit};
+use crate::syntax::{Expansion, Operator, Parameter, Part};
+use crate::unknown::NUMBER;
+
+/// Characters of the longest `{first..last..step}`.
+const SEQUENCE_LENGTH: usize = 64;
+
+#[derive(Clone, Copy)]
+enum Item<'a> {
+    Bare(char),
+    Other(&'a Part),
+}
+
+type Words<'a> = Vec<Vec<Item<'a>>>;
+
+struct Braces<'a> {
+    items: Vec<Item<'a>>,
+    /// For each `{`, the commas at its own level and then its `}`; empty if it is never closed.
+    stops: Vec<Vec<usize>>,
+}
+
+/// The words that a word's braces give; `None` if it has no braces.
+pub(super) fn expand(parts: &[Part]) -> Result<Option<Vec<Vec<Part>>>, Limit> {
+    if !parts.iter().any(|part| matches!(part, Part::Bare(text) if text.contains('{'))) {
+        return Ok(None);
+    }
+    let braces = Braces::new(parts);
+    let words = braces.words(0..braces.items.len(), 0)?;
+    Ok(Some(words.iter().map(|word| to_parts(word)).collect()))
+}
+
+impl<'a> Braces<'a> {
+    fn new(parts: &'a [Part]) -> Self {
+        let mut items = Vec::new();
+        for part in parts {
+            match part {
+                Part::Bare(text) => items.extend(text.chars().map(Item::Bare)),
+                other => items.push(Item::Other(other)),
+            }
+        }
+        let (mut stops, mut open) = (vec![Vec::new(); items.len()], Vec::new());
+        for (at, item) in items.iter().enumerate() {
+            match item {
+                Item::Bare('{') => open.push(at),
+                Item::Bare(',') => open.last().into_iter().for_each(|start| stops[*start].push(at)),
+                Item::Bare('}') => open.pop().into_iter().for_each(|start| stops[start].push(at)),
+                _ => {}
+            }
+        }
+        open.into_iter().for_each(|start| stops[start].clear());
+        Self { items, stops }
+    }
+
+    fn words(&self, range: Range<usize>, depth: usize) -> Result<Words<'a>, Limit> {
+        if depth > limits::NESTING {
+            return Err(Limit::Nesting);
+        }
+        let (mut words, mut at, mut plain) = (vec![Vec::new()], range.start, range.start);
+        while at < range.end {
+            if let Some((choices, close)) = self.choices(at, depth)? {
+                words = product(words, &[self.items[plain..at].to_vec()])?;
+                words = product(words, &choices)?;
+                (at, plain) = (close, close + 1);
+            }
+            at += 1;
+        }
+        product(words, &[self.items[plain..range.end].to_vec()])
+    }
+
+    /// What the braces that open here stand for, and where they close.
+    fn choices(&self, open: usize, depth: usize) -> Result<Option<(Words<'a>, usize)>, Limit> {
+        match *self.stops[open] {
+            [] => Ok(None),
+            [close] => Ok(sequence(&self.items[open + 1..close]).map(|texts| {
+                (texts.iter().map(|text| text.chars().map(Item::Bare).collect()).collect(), close)
+            })),
+            [.., close] => {
+                let (mut choices, mut start) = (Words::new(), open + 1);
+                for stop in &self.stops[open] {
+                    choices.extend(self.words(start..*stop, depth + 1)?);
+                    start = stop + 1;
+                    if choices.len() > limits::EXPANSION {
+                        return Err(Limit::Expansion);
+                    }
+                }
+                Ok(Some((choices, close)))
+            }
+        }
+    }
+}
+
+fn product<'a>(mut starts: Words<'a>, ends: &[Vec<Item<'a>>]) -> Result<Words<'a>, Limit> {
+    let longest = |words: &[Vec<Item>]| words.iter().map(Vec::len).max().unwrap_or(0);
+    let count = starts.len().saturating_mul(ends.len());
+    if count > limits::EXPANSION
+        || count.saturating_mul(longest(&starts) + longest(ends)) > 4 * limits::TEXT_BYTES
+    {
+        return Err(Limit::Expansion);
+    }
+    if let [end] = ends {
+        starts.iter_mut().for_each(|start| start.extend(end));
+        return Ok(starts);
+    }
+    Ok(starts.iter().flat_map(|start| ends.iter().map(move |end| [start.as_slice(), end].concat())).collect())
+}
+
+/// `1..9`, `a..e` or `01..10..3`. Too many numbers are one mark.
+fn sequence(items: &[Item]) -> Option<Vec<String>> {
+    let bare = |item: &Item| if let Item::Bare(c) = item { Some(*c) } else { None };
+    let text =
+        (items.len() <= SEQUENCE_LENGTH).then_some(items)?.iter().map(bare).collect::<Option<String>>()?;
+    let (first, last, step) = match *text.split("..").collect::<Vec<_>>() {
+        [first, last] => (first, last, 1),
+        [first, last, step] => (first, last, step.parse::<i64>().ok()?.unsigned_abs().max(1)),
+        _ => return None,
+    };
+    let letter = |text: &str| text.parse::<char>().ok().filter(char::is_ascii_alphabetic).map(|c| c as i64);
+    let letters = letter(first).zip(letter(last));
+    let (from, to) = letters.or_else(|| first.parse().ok().zip(last.parse().ok()))?;
+    let steps = from.abs_diff(to) / step;
+    if steps >= limits::EXPANSION as u64 {
+        return Some(vec![NUMBER.into()]);
+    }
+    let is_padded =
+        |text: &&str| text.trim_start_matches('-').len() > 1 && text.trim_start_matches('-').starts_with('0');
+    let width = if [first, last].iter().any(is_padded) { first.len().max(last.len()) } else { 0 };
+    let values = (0..=steps).map(|n| {
+        if from <= to { from.wrapping_add_unsigned(n * step) } else { from.wrapping_sub_unsigned(n * step) }
+    });
+    Some(
+        values
+            .map(|n| if letters.is_some() { char::from(n as u8).into() } else { format!("{n:0width$}") })
+            .collect(),
+    )
+}
+
+fn to_parts(items: &[Item]) -> Vec<Part> {
+    let mut parts = Vec::new();
+    for item in items {
+        match (*item, parts.last_mut()) {
+            (Item::Other(part), _) => parts.push(part.clone()),
+            (Item::Bare(c), Some(Part::Bare(text))) => text.push(c),
+            (Item::Bare(c), last) => {
+                if !last.is_some_and(|last| lengthen_name(last, c)) {
+                    parts.push(Part::Bare(c.into()));
+                }
+            }
+        }
+    }
+    parts
+}
+
+/// Braces are expanded before names are read, so `$a{b,c}` is `$ab $ac`.
+fn lengthen_name(part: &mut Part, c: char) -> bool {
+    let Part::Expansion { kind, quoted: false, span } = part else { return false };
+    let Expansion::Parameter(Parameter { name, .. }) = &**kind else { return false };
+    let goes_on = span.len() == name.len() + 1 && super::is_name(name) && is_name_character(c);
+    if goes_on {
+        let name = format!("{name}{c}");
+        *kind = Arc::new(Expansion::Parameter(Parameter {
+            name,
+            index: None,
+            indirect: false,
+            operator: Operator::Value,
+        }));
+        span.end += 1;
+    }
+    goes_on
+}

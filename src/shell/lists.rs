@@ -1,0 +1,177 @@
+//! Lists, pipelines and subshells.
+
+use std::mem;
+use std::rc::Rc;
+
+use super::Shell;
+use super::expand::Fields;
+use super::record::Line;
+use super::state::{Input, Jump, State, States, Status, split};
+use crate::syntax::{Command, CommandKind, Connector, Pipeline, Statement};
+use crate::unresolved::Span;
+
+impl Shell<'_> {
+    pub(super) fn list(&mut self, list: &[Statement], states: States) -> States {
+        let mut states = states;
+        let mut left = States::new();
+        let mut jobs = Vec::new();
+        for statement in list {
+            if states.iter().any(|state| state.jump.is_some()) {
+                left.extend(states.extract_if(.., |state| state.jump.is_some()));
+                left = self.tidy(left);
+            }
+            if statement.background {
+                jobs.push((statement, states.clone(), self.disk.links_made()));
+                states = self.each(states, |shell, state| shell.job(statement, &state));
+            } else {
+                states = self.statement(statement, states);
+            }
+        }
+        // A job may still be running when a later command makes a link.
+        for (statement, states, links) in jobs {
+            if self.disk.links_made() > links && !self.is_exhausted() {
+                states.iter().for_each(|state| drop(self.job(statement, state)));
+            }
+        }
+        states.extend(left);
+        states
+    }
+
+    /// Runs `run` on each state that is not skipping ahead.
+    pub(super) fn each(&mut self, states: States, mut run: impl FnMut(&mut Self, State) -> States) -> States {
+        let mut ends = States::new();
+        for state in states {
+            match state.jump {
+                Some(_) => ends.push(state),
+                None if ends.is_empty() => ends = run(self, state),
+                None => ends.extend(run(self, state)),
+            }
+        }
+        self.tidy(ends)
+    }
+
+    /// Runs `run` where a failure is tested for.
+    pub(super) fn testing<T>(&mut self, tested: bool, run: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope.tested;
+        self.scope.tested |= tested;
+        let ends = run(self);
+        self.scope.tested = outer;
+        ends
+    }
+
+    fn job(&mut self, statement: &Statement, state: &State) -> States {
+        let ends = self.subshell(state, |shell, state| shell.statement(statement, vec![state]));
+        ends.into_iter()
+            .map(|end| State { output: end.output, ..state.clone() }.ending(Status::SUCCESS))
+            .collect()
+    }
+
+    fn statement(&mut self, statement: &Statement, states: States) -> States {
+        let Statement { first, rest, .. } = statement;
+        let mut states = self.testing(!rest.is_empty(), |shell| shell.pipeline(first, states));
+        for (index, (connector, pipeline)) in rest.iter().enumerate() {
+            let (taken, mut others) = split(states, *connector == Connector::And);
+            others.extend(self.testing(index + 1 < rest.len(), |shell| shell.pipeline(pipeline, taken)));
+            states = self.tidy(others);
+        }
+        states
+    }
+
+    fn pipeline(&mut self, pipeline: &Pipeline, states: States) -> States {
+        let mut ends = self.testing(pipeline.negated, |shell| {
+            shell.each(states, |shell, state| match &pipeline.time {
+                Some(time) => shell.scoped(|shell| shell.timed(time, &pipeline.stages, state)),
+                None => shell.stages(&pipeline.stages, state),
+            })
+        });
+        if pipeline.negated {
+            for end in ends.iter_mut().filter(|end| end.jump.is_none()) {
+                end.status = Status::of(end.status.succeeds().map(|succeeds| !succeeds));
+            }
+            return ends;
+        }
+        // A compound command's own parts have had their turn with `set -e`.
+        let is_compound = matches!(&*pipeline.stages, [only] if !matches!(
+            only.kind,
+            CommandKind::Simple { .. } | CommandKind::Subshell(_) | CommandKind::Test(_) | CommandKind::Arithmetic(_)
+        ));
+        if self.scope.tested || is_compound { ends } else { self.on_error(ends) }
+    }
+
+    /// The keyword counts as a wrapper, so that a rule can name it.
+    fn timed(&mut self, time: &Span, stages: &[Command], state: State) -> States {
+        let span = time.start..stages.first().map_or(time.end, |first| first.span.end);
+        let fields = Fields::of(vec!["time".to_owned()], time);
+        let line = Line { text: self.scope.source.slice(&span).into(), span, fields };
+        self.scope.outer = Some(self.record_invocation(&line, &state.directory, true));
+        self.stages(stages, state)
+    }
+
+    fn on_error(&mut self, states: States) -> States {
+        if !states.iter().any(|state| state.options.errexit || state.definitions.traps.contains_key("ERR")) {
+            return states;
+        }
+        let (failed, mut others) = split(states, false);
+        let mut failed = self.each(failed, |shell, state| shell.trap("ERR", state));
+        for state in failed.iter_mut().filter(|state| state.options.errexit) {
+            state.jump = Some(Jump::Exit);
+        }
+        others.extend(failed);
+        self.tidy(others)
+    }
+
+    fn stages(&mut self, stages: &[Command], state: State) -> States {
+        let Some((last, earlier)) = stages.split_last() else { return vec![state.ending(Status::SUCCESS)] };
+        if earlier.is_empty() {
+            return self.command(last, state);
+        }
+        // Between stages, a state's status is what `pipefail` makes of those so far.
+        let mut flows = vec![state.clone().ending(Status::SUCCESS)];
+        for stage in earlier {
+            flows = self.each(flows, |shell, flow| {
+                let start = State { output: Some(Rc::default()), status: state.status, ..flow.clone() };
+                let mut ends = shell.subshell(&start, |shell, start| shell.command(stage, start));
+                for end in &mut ends {
+                    end.input =
+                        mem::replace(&mut end.output, state.output.clone()).map(|text| Input { text, at: 0 });
+                    // A writer may also die of a closed pipe.
+                    end.status = pipeline_status(&flow, end.status.join(Status::Failure));
+                }
+                ends
+            });
+        }
+        self.each(flows, |shell, flow| {
+            let start = flow.clone().ending(state.status);
+            let mut ends = if state.options.lastpipe {
+                shell.command(last, start)
+            } else {
+                shell.subshell(&start, |shell, start| shell.command(last, start))
+            };
+            for end in &mut ends {
+                (end.input, end.status) = (state.input.clone(), pipeline_status(&flow, end.status));
+            }
+            ends
+        })
+    }
+
+    /// Runs `run` in a copy of the shell, whose changes stay there.
+    pub(super) fn subshell(&mut self, state: &State, run: impl FnOnce(&mut Self, State) -> States) -> States {
+        let mut start = state.clone();
+        if !start.definitions.traps.is_empty() {
+            Rc::make_mut(&mut start.definitions).traps.clear();
+        }
+        let ends = run(self, start);
+        let ends = self.exit(ends).into_iter().map(|end| state.after_child(end)).collect();
+        self.tidy(ends)
+    }
+}
+
+fn pipeline_status(before: &State, last: Status) -> Status {
+    match last.succeeds() {
+        _ if !before.options.pipefail => last,
+        Some(false) => last,
+        Some(true) => before.status,
+        None if before.status.succeeds() == Some(false) => Status::Failure,
+        None => Status::Either,
+    }
+}

@@ -1,0 +1,204 @@
+//! Loops: unrolled while each round is certain, otherwise run until nothing new turns up.
+
+use super::Shell;
+use super::expand::Fields;
+use super::state::{Jump, State, States, Status, split};
+use crate::limits::{self, Limit};
+use crate::syntax::{List, Word};
+use crate::unknown::{self, ANY};
+
+/// Rounds that are followed exactly while none of them can be the last.
+const CERTAIN_ROUNDS: usize = 512;
+/// Uncertain rounds after which values are widened, then directories, and then the loop is given up.
+const WIDEN_VALUES: usize = 3;
+const WIDEN_DIRECTORIES: usize = 16;
+const LAST_ROUND: usize = 48;
+
+/// How one round of a loop ended.
+#[derive(Default)]
+struct Round {
+    again: States,
+    left: States,
+}
+
+impl Shell<'_> {
+    pub(super) fn while_loop(
+        &mut self,
+        condition: &List,
+        on_success: bool,
+        body: &List,
+        state: State,
+    ) -> States {
+        self.repeat(vec![state.ending(Status::SUCCESS)], |shell, states| {
+            let status = last_status(&states);
+            let tested = shell.testing(true, |shell| shell.loop_body(condition, states));
+            shell.guarded(tested, on_success, status, body)
+        })
+    }
+
+    pub(super) fn counting_loop(
+        &mut self,
+        [start, condition, step]: [&Word; 3],
+        body: &List,
+        state: State,
+    ) -> States {
+        let evaluate = |shell: &mut Self, word: &Word, states: States, tests: bool| {
+            shell.each(states, |shell, state| {
+                shell.each_way(&state, |shell, mut state| {
+                    let is_blank = shell.scope.source.slice(&word.span).trim().is_empty();
+                    let truth = shell.arithmetic_word(word, &mut state).map(|value| value != 0 || is_blank);
+                    vec![if tests { state.ending(Status::of(truth)) } else { state }]
+                })
+            })
+        };
+        let states = evaluate(self, start, vec![state.ending(Status::SUCCESS)], false);
+        self.repeat(states, |shell, states| {
+            let status = last_status(&states);
+            let tested = Round { again: evaluate(shell, condition, states, true), left: States::new() };
+            let Round { again, left } = shell.guarded(tested, true, status, body);
+            Round { again: evaluate(shell, step, again, false), left }
+        })
+    }
+
+    /// Runs the body where the test came out as wanted. The others leave with the last body's status.
+    fn guarded(&mut self, tested: Round, on_success: bool, status: Status, body: &List) -> Round {
+        let (taken, others) = split(tested.again, on_success);
+        let mut round = self.loop_body(body, taken);
+        round.left.extend(tested.left);
+        round.left.extend(self.each(others, |_, state| vec![state.ending(status)]));
+        round
+    }
+
+    pub(super) fn for_loop(
+        &mut self,
+        name: &str,
+        words: Option<&[Word]>,
+        select: bool,
+        body: &List,
+        mut state: State,
+    ) -> States {
+        let mut fields = Fields::default();
+        match words {
+            Some(words) => words.iter().for_each(|word| self.expand(word, &mut state, &mut fields)),
+            None => {
+                (fields.words, fields.loose_from) =
+                    (state.arguments.values(), state.arguments.loose.then_some(0))
+            }
+        }
+        if select {
+            self.set_variable("REPLY", ANY.into(), &mut state);
+            fields.words.push(String::new());
+            fields.loose_from = Some(0);
+        }
+        let mut round = Round { again: vec![state.ending(Status::SUCCESS)], left: States::new() };
+        for (index, value) in fields.words.iter().enumerate() {
+            let rest = &fields.words[index..];
+            let unrolls = self.steps < limits::UNROLLED_STEPS || rest.len() == 1;
+            let is_loose = fields.loose_from.is_some_and(|loose| loose <= index);
+            let states = std::mem::take(&mut round.again);
+            if states.is_empty() {
+                break;
+            }
+            let next = match (unrolls, is_loose) {
+                (true, false) => self.round_with(name, value, body, states),
+                (true, true) => self.rounds_with(name, value, body, states),
+                (false, _) => self.rounds_with(name, &unknown::any_of(rest), body, states),
+            };
+            round.left.extend(next.left);
+            round = Round { again: self.tidy(next.again), left: self.tidy(round.left) };
+            if !unrolls {
+                break;
+            }
+        }
+        round.again.extend(round.left);
+        round.again
+    }
+
+    fn round_with(&mut self, name: &str, value: &str, body: &List, states: States) -> Round {
+        let states = self.each(states, |shell, mut state| {
+            shell.set_variable(name, value.to_owned(), &mut state);
+            vec![state]
+        });
+        self.loop_body(body, states)
+    }
+
+    /// Any number of rounds with this value, or none.
+    fn rounds_with(&mut self, name: &str, value: &str, body: &List, states: States) -> Round {
+        let mut left = States::new();
+        let again = self.repeat(states, |shell, states| {
+            let round = shell.round_with(name, value, body, states.clone());
+            left.extend(round.left);
+            Round { again: round.again, left: states }
+        });
+        Round { again, left }
+    }
+
+    fn loop_body(&mut self, body: &List, states: States) -> Round {
+        self.scope.loops += 1;
+        let ends = self.list(body, states);
+        self.scope.loops -= 1;
+        let mut round = Round::default();
+        for mut end in ends {
+            let goes_on = matches!(end.jump, None | Some(Jump::Continue(1)));
+            end.jump = match end.jump {
+                Some(Jump::Break(1) | Jump::Continue(1)) => None,
+                Some(Jump::Break(loops)) => Some(Jump::Break(loops - 1)),
+                Some(Jump::Continue(loops)) => Some(Jump::Continue(loops - 1)),
+                other => other,
+            };
+            if goes_on { round.again.push(end) } else { round.left.push(end) }
+        }
+        round
+    }
+
+    /// Runs rounds until every state that could start one has done so. Returns the states that left.
+    fn repeat(&mut self, mut states: States, mut run: impl FnMut(&mut Self, States) -> Round) -> States {
+        let (mut ends, mut seen) = (States::new(), States::new());
+        let (mut certain, mut uncertain) = (0, 0);
+        while !states.is_empty() {
+            let links = self.disk.links_made();
+            let Round { again, left } = run(self, states.clone());
+            let is_cheap = certain < CERTAIN_ROUNDS && self.steps < limits::UNROLLED_STEPS;
+            if left.is_empty() && is_cheap && uncertain == 0 {
+                certain += 1;
+                seen.clear();
+            } else {
+                uncertain += if is_cheap { 1 } else { WIDEN_VALUES };
+            }
+            ends.extend(left);
+            ends = self.tidy(ends);
+            // With a new link on disk, the same state may reach other files.
+            if self.disk.links_made() == links || uncertain > WIDEN_VALUES {
+                seen.extend(states);
+            }
+            let again = self.tidy(again);
+            states = again.into_iter().filter_map(|state| self.unseen(state, &seen, uncertain)).collect();
+            if uncertain > LAST_ROUND && !states.is_empty() {
+                self.give_up(Limit::States);
+            }
+            if self.is_exhausted() {
+                ends.append(&mut states);
+            }
+        }
+        ends
+    }
+
+    /// The state to start another round with, widened as the rounds go by; `None` if it adds nothing.
+    fn unseen(&self, state: State, seen: &[State], rounds: usize) -> Option<State> {
+        let covers = |old: &State, new: &State| old.is_like(new) && old.status.join(new.status) == old.status;
+        if seen.iter().any(|old| covers(old, &state)) {
+            return None;
+        }
+        let is_near = |old: &&State| {
+            old.can_join(&state) && (old.directory == state.directory || rounds >= WIDEN_DIRECTORIES)
+        };
+        match seen.iter().rev().find(is_near).filter(|_| rounds >= WIDEN_VALUES) {
+            Some(old) => Some(self.join(old, &state)).filter(|joined| !covers(old, joined)),
+            None => Some(state),
+        }
+    }
+}
+
+fn last_status(states: &[State]) -> Status {
+    states.iter().map(|state| state.status).reduce(Status::join).unwrap_or(Status::SUCCESS)
+}

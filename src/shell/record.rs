@@ -1,0 +1,139 @@
+//! Writes down each effect once.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::Shell;
+use super::expand::Fields;
+use crate::analysis::{Directory, Effects, FileAccess, Invocation};
+use crate::commands::{FileUse, Reach, Role};
+use crate::path::Moment;
+use crate::unresolved::{Cause, Span, Unresolved};
+
+type InvocationKey = (Span, Arc<str>, Arc<[String]>, Arc<Directory>, Option<usize>, bool, bool);
+type FileKey = (Span, String, Role, bool, Arc<Directory>, Moment, Option<usize>, bool);
+
+#[derive(Default)]
+pub(super) struct Recorder {
+    pub effects: Effects,
+    invocations: HashMap<InvocationKey, usize>,
+    files: HashSet<FileKey>,
+    unresolved: HashSet<Unresolved>,
+    /// Counts the invocations that need an allow, repeats too.
+    pub commands_run: usize,
+}
+
+/// A command with its words expanded.
+pub(super) struct Line {
+    pub text: Arc<str>,
+    /// In the current source.
+    pub span: Span,
+    pub fields: Fields,
+}
+
+impl Shell<'_> {
+    /// Notes that the current command may do anything.
+    pub(super) fn unresolved(&mut self, cause: Cause) {
+        let unresolved = Unresolved { cause, span: self.scope.source.in_request(&self.scope.span) };
+        if !self.scope.source.from_disk && self.recorder.unresolved.insert(unresolved.clone()) {
+            self.recorder.effects.unresolved.push(unresolved);
+        }
+    }
+
+    /// Returns the index of the invocation.
+    pub(super) fn record_invocation(
+        &mut self,
+        line: &Line,
+        directory: &Arc<Directory>,
+        needs_no_allow: bool,
+    ) -> usize {
+        let Recorder { effects, invocations, commands_run, .. } = &mut self.recorder;
+        *commands_run += usize::from(!needs_no_allow);
+        let (source, outer) = (&self.scope.source, self.scope.outer);
+        let (span, words) = (source.in_request(&line.span), Arc::<[String]>::from(&*line.fields.words));
+        let key = (
+            span.clone(),
+            line.text.clone(),
+            words.clone(),
+            directory.clone(),
+            outer,
+            source.from_disk,
+            needs_no_allow,
+        );
+        *invocations.entry(key).or_insert_with(|| {
+            effects.invocations.push(Invocation {
+                text: line.text.clone(),
+                span,
+                words,
+                directory: directory.clone(),
+                outer,
+                files: 0..0,
+                needs_no_allow,
+                from_disk: source.from_disk,
+                loose_from: line.fields.loose_from,
+            });
+            effects.invocations.len() - 1
+        })
+    }
+
+    /// Records the files that an invocation's words name.
+    pub(super) fn record_arguments(
+        &mut self,
+        line: &Line,
+        invocation: usize,
+        directory: &Arc<Directory>,
+        uses: impl IntoIterator<Item = FileUse>,
+    ) {
+        let first = self.recorder.effects.files.len();
+        for file in uses {
+            let span = file.word.and_then(|word| line.fields.spans.get(word)).unwrap_or(&line.span);
+            self.record_file(directory, file, span, Some(invocation));
+        }
+        let Effects { invocations, files, .. } = &mut self.recorder.effects;
+        if let Some(invocation) = invocations.get_mut(invocation).filter(|found| found.files.is_empty()) {
+            invocation.files = first..files.len();
+        }
+    }
+
+    /// Records a path that is no invocation's argument.
+    pub(super) fn record_path(&mut self, directory: &Arc<Directory>, path: &str, role: Role, span: &Span) {
+        self.record_file(directory, plain_use(path, None, role), span, None);
+    }
+
+    pub(super) fn record_file(
+        &mut self,
+        directory: &Arc<Directory>,
+        file: FileUse,
+        span: &Span,
+        invocation: Option<usize>,
+    ) {
+        let FileUse { path: spelled, word, role, reach } = file;
+        let (view, source) = (self.disk.now(), &self.scope.source);
+        let (span, from_disk, moment) = (source.in_request(span), source.from_disk, view.moment);
+        let deep = !matches!(reach, Reach::Itself);
+        let key =
+            (span.clone(), spelled.clone(), role, deep, directory.clone(), moment, invocation, from_disk);
+        // Two descents from one word may differ in their filters, which cannot be compared.
+        if !spelled.is_empty() && (self.recorder.files.insert(key) || deep && self.scope.loops == 0) {
+            let (path, directory) =
+                (view.spell(&directory.logical, &directory.real, &spelled), directory.clone());
+            let file = FileAccess {
+                role,
+                reach,
+                spelled,
+                path,
+                directory,
+                moment,
+                span,
+                word,
+                invocation,
+                from_disk,
+            };
+            self.recorder.effects.files.push(file);
+        }
+    }
+}
+
+pub(super) fn plain_use(path: &str, word: Option<usize>, role: Role) -> FileUse {
+    FileUse { path: path.to_owned(), word, role, reach: Reach::Itself }
+}
