@@ -25,6 +25,7 @@ pub use analysis::{Access, Analysis, FileAccess, Invocation, Request, analyze};
 pub use context::Context;
 pub use error::Error;
 pub use policy::Policy;
+pub use policy::approval::{Approval, Approvals, Reply};
 pub use policy::rule::Rule;
 pub use policy::verdict::{Decision, Finding, Verdict};
 pub use unresolved::Unresolved;

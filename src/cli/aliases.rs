@@ -73,7 +73,7 @@ fn of_invocation<'a>(invocation: &'a Invocation, analysis: &Analysis, context: &
 }
 
 fn of_file(file: &FileAccess, analysis: &Analysis, context: &Context) -> Spellings<'static> {
-    let spellings = alias::of_file(file, analysis, context);
+    let spellings = alias::Roots::new(context, &analysis.disk).spellings(file, &analysis.disk, &[]);
     Spellings::new(spellings.iter().map(|spelling| unknown::display(spelling).into_owned()), None)
 }
 

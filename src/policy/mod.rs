@@ -1,13 +1,17 @@
 //! Rules, their formats and the decision. Knows nothing of the IR.
 
+pub(crate) mod approval;
 pub(crate) mod format;
 mod judge;
 #[cfg(feature = "cli")]
 pub(crate) mod lint;
+mod options;
 pub(crate) mod pattern;
 pub(crate) mod rule;
 pub(crate) mod verdict;
 
+use self::approval::Approvals;
+use self::judge::Scope;
 use self::rule::Layer;
 use self::verdict::Verdict;
 use crate::{Analysis, Context, Request, analyze};
@@ -24,14 +28,21 @@ impl Policy {
         self.judge(request, &analyze(request, context), context)
     }
 
+    /// Judges a request, and lifts the asks that the user has approved for good.
+    pub fn check_with(&self, request: Request<'_>, context: &Context, approvals: &Approvals) -> Verdict {
+        approvals.apply(self.check(request, context))
+    }
+
     /// Judges a request that is analysed already.
     pub(crate) fn judge(&self, request: Request<'_>, analysis: &Analysis, context: &Context) -> Verdict {
-        judge::request(self, request, analysis, context)
+        judge::request(self, request, analysis, context, Scope::Everything)
     }
 
     /// Judges only the files that a command reaches: for a host's tool that acts like that command.
+    #[cfg(feature = "cli")]
     pub(crate) fn check_files_of(&self, command: &str, context: &Context) -> Verdict {
-        self.check(Request::Command(command), context)
+        let request = Request::Command(command);
+        judge::request(self, request, &analyze(request, context), context, Scope::Files)
     }
 
     /// Adds the layers of another policy, which can make verdicts stricter but never lift a rule.

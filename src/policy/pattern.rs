@@ -1,6 +1,15 @@
 //! The patterns of rules. None is compiled before a request needs it.
 
-use crate::path::AbsPath;
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use regex::{Regex, RegexBuilder};
+
+use super::options::OptionSet;
+use crate::alias::{Roots, Spelling};
+use crate::glob::{self, Glob, Syntax};
+use crate::path::{self, AbsPath};
+use crate::unknown;
 
 #[derive(Debug)]
 pub(crate) struct Pattern {
@@ -9,6 +18,15 @@ pub(crate) struct Pattern {
     pub kind: PatternKind,
     /// Holds in any letter case, on every file system.
     pub ignores_case: bool,
+    pub(super) compiled: OnceLock<Box<Compiled>>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Compiled {
+    /// As it is, and in any letter case.
+    globs: [OnceLock<Glob>; 2],
+    regex: OnceLock<Option<Regex>>,
+    options: OnceLock<Option<OptionSet>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -37,12 +55,197 @@ pub(crate) enum Anchor {
     Directory(AbsPath),
 }
 
+/// How a pattern is held against a text.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Test {
+    /// It is enough that some value of the text's unknown parts matches.
+    pub may: bool,
+    pub ignores_case: bool,
+}
+
 impl Pattern {
     pub fn new(written: impl Into<String>, kind: PatternKind, ignores_case: bool) -> Self {
-        Self { written: written.into(), kind, ignores_case }
+        Self { written: written.into(), kind, ignores_case, compiled: OnceLock::new() }
     }
 
     pub fn wildcard(text: &str) -> Self {
         Self::new(text, PatternKind::Wildcard { text: text.to_owned(), optional_tail: true }, false)
     }
+
+    /// The pattern without its anchor.
+    pub fn text(&self) -> &str {
+        match &self.kind {
+            PatternKind::Wildcard { text, .. } | PatternKind::Regex(text) | PatternKind::External(text) => {
+                text
+            }
+            PatternKind::Path { glob, .. } => glob,
+        }
+    }
+
+    pub fn is_blanket(&self) -> bool {
+        let is_anchored =
+            matches!(&self.kind, PatternKind::Path { anchor, .. } if *anchor != Anchor::Anywhere);
+        !is_anchored && !self.text().is_empty() && self.text().bytes().all(|byte| byte == b'*')
+    }
+
+    /// Whether it spells out a command's name as a word of its own.
+    pub fn names(&self, name: &str) -> bool {
+        let text = if matches!(self.kind, PatternKind::Regex(_)) {
+            self.text().replace(r"\b", " ").into()
+        } else {
+            Cow::from(self.text())
+        };
+        text.split(|c: char| !c.is_alphanumeric() && !"._-+".contains(c)).any(|word| word == name)
+    }
+
+    /// A quick test that nothing is compiled for: whether a match could start with this word.
+    pub fn may_start_with(&self, word: &str) -> bool {
+        let PatternKind::Wildcard { text, .. } = &self.kind else { return true };
+        let differs = |(ours, theirs): &(u8, u8)| {
+            !ours.eq_ignore_ascii_case(theirs) || !ours.is_ascii() || *ours == b' '
+        };
+        let first = text.bytes().zip(word.bytes()).find(differs);
+        first.is_none_or(|(ours, theirs)| {
+            ours == theirs || b"*?~$".contains(&ours) || !ours.is_ascii() || !theirs.is_ascii()
+        })
+    }
+
+    pub fn matches_command(&self, text: &str, home: Option<&AbsPath>, test: Test) -> bool {
+        match &self.kind {
+            PatternKind::Wildcard { text: pattern, .. } => match below_home(pattern) {
+                Some(_) => {
+                    let rest = below_home(text).or_else(|| home?.leads_to(text));
+                    rest.is_some_and(|rest| self.holds(rest, test))
+                }
+                None => self.may_start_with(text) && self.holds(text, test),
+            },
+            PatternKind::Regex(pattern) => match self.regex() {
+                Some(regex) => regex.is_match(text) || test.may && may_match_regex(pattern, text),
+                None => test.may,
+            },
+            PatternKind::Path { .. } | PatternKind::External(_) => false,
+        }
+    }
+
+    /// The options that a command pattern asks for, in any spelling and order.
+    pub fn options(&self) -> Option<&OptionSet> {
+        let PatternKind::Wildcard { text, .. } = &self.kind else { return None };
+        self.compiled().options.get_or_init(|| OptionSet::of(text)).as_ref()
+    }
+
+    pub fn matches_path(&self, spelling: &Spelling, test: Test) -> bool {
+        let location = &spelling.location;
+        let text = match &self.kind {
+            PatternKind::Regex(_) => None,
+            PatternKind::External(_) if location.in_workspace.is_some() => None,
+            PatternKind::Wildcard { text, .. } | PatternKind::External(text)
+                if below_home(text).is_some() =>
+            {
+                location.in_home.filter(|_| !spelling.is_relative)
+            }
+            PatternKind::Wildcard { .. } | PatternKind::External(_) => Some(spelling.bare()),
+            PatternKind::Path { anchor: Anchor::Anywhere, .. } => {
+                location.in_workspace.or(location.absolute.get(1..))
+            }
+            PatternKind::Path { anchor: Anchor::Workspace, .. } => location.in_workspace,
+            PatternKind::Path { anchor: Anchor::Home, .. } => location.in_home,
+            PatternKind::Path { anchor: Anchor::Directory(directory), .. } => {
+                directory.leads_to(location.absolute)
+            }
+        };
+        let Some(text) = text else { return false };
+        if matches!(self.kind, PatternKind::External(_)) {
+            let parent =
+                text.rsplit_once('/').map_or("", |(parent, _)| if parent.is_empty() { "/" } else { parent });
+            return self.holds(&path::join(if location.is_directory { text } else { parent }, "*"), test);
+        }
+        self.holds(text, test)
+            || location.is_directory && !text.is_empty() && self.holds(&format!("{text}/"), test)
+    }
+
+    /// The absolute text that every matching path starts with; `None` if they can be anywhere.
+    pub fn start(&self, roots: &Roots) -> Option<String> {
+        let (workspace, home) = (roots.workspace[0], roots.home.map(|[home, _]| home));
+        let (from, text) = match &self.kind {
+            PatternKind::Regex(_) | PatternKind::Path { anchor: Anchor::Anywhere, .. } => return None,
+            PatternKind::Wildcard { text, .. } | PatternKind::External(text) => match below_home(text) {
+                Some(rest) => (home?, rest),
+                None if text.starts_with(['*', '?']) => return None,
+                None => (workspace, text.as_str()),
+            },
+            PatternKind::Path { anchor: Anchor::Workspace, glob } => (workspace, glob.as_str()),
+            PatternKind::Path { anchor: Anchor::Home, glob } => (home?, glob.as_str()),
+            PatternKind::Path { anchor: Anchor::Directory(directory), glob } => (directory, glob.as_str()),
+        };
+        let is_glob = matches!(self.kind, PatternKind::Path { .. });
+        let end = text.find(|c| matches!(c, '*' | '?') || is_glob && c == '[');
+        let literal = &text[..end.unwrap_or(text.len())];
+        let mut start =
+            path::join(from, &if is_glob { glob::unescape(literal).into() } else { Cow::from(literal) });
+        if !start.ends_with('/') && (end.is_none() || literal.is_empty()) {
+            start.push('/');
+        }
+        Some(start)
+    }
+
+    /// A regular expression that is too large to compile may match anything.
+    pub fn is_usable(&self) -> bool {
+        !matches!(self.kind, PatternKind::Regex(_)) || self.regex().is_some()
+    }
+
+    fn regex(&self) -> Option<&Regex> {
+        let build = || RegexBuilder::new(self.text()).case_insensitive(self.ignores_case).build().ok();
+        self.compiled().regex.get_or_init(build).as_ref()
+    }
+
+    fn compiled(&self) -> &Compiled {
+        self.compiled.get_or_init(Box::default)
+    }
+
+    fn holds(&self, text: &str, test: Test) -> bool {
+        let folds = self.ignores_case || test.ignores_case;
+        let glob = self.compiled().globs[usize::from(folds)]
+            .get_or_init(|| if folds { self.glob().ignoring_case() } else { self.glob() });
+        if test.may { glob.may_match(text) } else { glob.matches(text) }
+    }
+
+    fn glob(&self) -> Glob {
+        match &self.kind {
+            PatternKind::Path { glob, .. } if glob.is_empty() => Glob::new("*", Syntax::Wildcard),
+            PatternKind::Path { anchor, glob } => {
+                let depth = if *anchor == Anchor::Anywhere { "**/" } else { "" };
+                let whole = Glob::new(&format!("{depth}{glob}"), Syntax::Path);
+                if glob.ends_with('/') { whole.followed_by_anything() } else { whole.or_followed_by('/') }
+            }
+            PatternKind::Wildcard { text, optional_tail: false } if text.ends_with(" *") => {
+                Glob::new(&format!("{}*", below_home(text).unwrap_or(text)), Syntax::Wildcard)
+            }
+            _ => Glob::new(below_home(self.text()).unwrap_or(self.text()), Syntax::Wildcard),
+        }
+    }
+}
+
+/// What follows a leading `~/` or `$HOME/`.
+fn below_home(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix('~').or_else(|| text.strip_prefix("$HOME"))?;
+    rest.strip_prefix('/').or(rest.is_empty().then_some(rest))
+}
+
+/// Whether the unknown parts of a text could make it match. Only an anchored start can rule that out.
+fn may_match_regex(pattern: &str, text: &str) -> bool {
+    use regex_syntax::hir::{Look, literal::Extractor};
+    let Some((known, _)) = text.split_once(unknown::is_mark) else { return false };
+    let Ok(tree) = regex_syntax::parse(pattern) else { return true };
+    let starts = Extractor::new().extract(&tree);
+    let is_anchored = tree.properties().look_set_prefix().contains(Look::Start);
+    let fits = |start: &[u8]| match is_anchored {
+        true => start.starts_with(known.as_bytes()) || known.as_bytes().starts_with(start),
+        // A rule on a command is about the program, which is known by now.
+        false => {
+            let word = start.split(|byte| *byte == b' ').next().unwrap_or_default();
+            !word.first().is_some_and(u8::is_ascii_alphabetic)
+                || text.contains(&*String::from_utf8_lossy(word))
+        }
+    };
+    starts.literals().is_none_or(|starts| starts.iter().any(|start| fits(start.as_bytes())))
 }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::pattern::Pattern;
-use crate::Decision;
 use crate::unresolved::Span;
+use crate::{Decision, Request};
 
 /// The rules of one policy file, or of several that their host merges. Each layer is judged alone.
 #[derive(Debug, Clone)]
@@ -40,6 +40,16 @@ pub(crate) enum Permission {
     Bash,
     Read,
     Edit,
+}
+
+impl Permission {
+    pub fn of(request: Request) -> Self {
+        match request {
+            Request::Command(_) => Self::Bash,
+            Request::Read(_) => Self::Read,
+            Request::Edit(_) => Self::Edit,
+        }
+    }
 }
 
 /// The permissions that a rule is written under.
@@ -95,6 +105,16 @@ pub struct Rule {
 }
 
 impl Rule {
+    pub(crate) fn stops(&self) -> bool {
+        self.action > Decision::Allow
+    }
+
+    /// Whether it holds for the files of commands. A catch-all or a blanket ask would stop them all.
+    pub(crate) fn reaches_into_commands(&self) -> bool {
+        let is_blanket_ask = self.action == Decision::Ask && self.pattern.is_blanket();
+        !self.stops() || self.permissions != Permissions::ALL && !is_blanket_ask
+    }
+
     /// What the rule decides.
     pub fn action(&self) -> Decision {
         self.action

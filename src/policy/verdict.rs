@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use super::rule::{Permission, Rule};
 use crate::unresolved::{Span, Unresolved};
+use crate::{Analysis, unknown};
+
+const SUBJECT_CHARACTERS: usize = 4096;
 
 /// What to do with a request. Decisions are ordered by strictness, so combining them is `max`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
@@ -38,6 +41,10 @@ impl Verdict {
     pub(crate) fn new(mut findings: Vec<Finding>) -> Self {
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.decision));
         Self { findings }
+    }
+
+    pub(crate) fn into_findings(self) -> Vec<Finding> {
+        self.findings
     }
 
     /// The strictest decision of the findings. A request that does nothing is allowed.
@@ -92,6 +99,45 @@ pub(crate) enum Ground {
 }
 
 impl Finding {
+    /// The finding on a subject that no rule matches.
+    pub(crate) fn new(permission: Permission, span: Span, subject: String) -> Self {
+        Self {
+            decision: Decision::Ask,
+            ground: Ground::NoRule,
+            permission,
+            span,
+            subject,
+            spelling: None,
+            directory: None,
+            path: None,
+            rule: None,
+            hint: None,
+            layer: None,
+            invocation: None,
+        }
+    }
+
+    pub(crate) fn on_invocation(index: usize, analysis: &Analysis) -> Self {
+        let invocation = &analysis.invocations()[index];
+        Self {
+            directory: Some(unknown::display(&invocation.directory.real).into_owned()),
+            invocation: Some(index),
+            ..Self::new(Permission::Bash, invocation.span(), invocation.text().into_owned())
+        }
+    }
+
+    /// The finding on a part of the request. Of a long one, the subject is the start.
+    pub(crate) fn on_text(permission: Permission, span: Span, request: &str) -> Self {
+        let mut characters = request.get(span.clone()).unwrap_or_default().chars();
+        let mut subject: String = characters.by_ref().take(SUBJECT_CHARACTERS).collect();
+        subject.extend(characters.next().map(|_| '…'));
+        Self::new(permission, span, subject)
+    }
+
+    pub(crate) fn by(self, rule: &Rule, decision: Decision, ground: Ground, layer: usize) -> Self {
+        Self { rule: Some(rule.clone()), decision, ground, layer: Some(layer), ..self }
+    }
+
     /// The decision on this part of the request.
     pub fn decision(&self) -> Decision {
         self.decision

@@ -1,0 +1,102 @@
+//! The spellings of a path.
+
+use std::borrow::Cow;
+
+use crate::path::{self, AbsPath, Disk, Root};
+use crate::{Context, FileAccess};
+
+/// The workspace and home, each as it is spelled and as it really is.
+#[derive(Clone, Copy)]
+pub(crate) struct Roots<'a> {
+    pub workspace: [&'a AbsPath; 2],
+    pub home: Option<[&'a AbsPath; 2]>,
+}
+
+/// An absolute path, with what leads to it from the roots that it lies in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Location<'a> {
+    pub absolute: &'a str,
+    pub in_workspace: Option<&'a str>,
+    pub in_home: Option<&'a str>,
+    pub is_directory: bool,
+}
+
+/// One way to write a location.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Spelling<'a> {
+    pub location: Location<'a>,
+    pub is_relative: bool,
+}
+
+/// A path through a link, and where it really leads. What lies there can be spelled either way.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Detour {
+    pub spelled: AbsPath,
+    pub real: AbsPath,
+}
+
+impl<'a> Roots<'a> {
+    pub fn new(context: &'a Context, disk: &Disk) -> Self {
+        let both = |root: &'a Root| [&root.path, disk.real(root)];
+        Self { workspace: both(&context.workspace), home: context.home.as_ref().map(both) }
+    }
+
+    pub fn locate<'p>(&self, absolute: &'p str, is_directory: bool) -> Location<'p> {
+        let below =
+            |[spelled, real]: [&AbsPath; 2]| spelled.leads_to(absolute).or_else(|| real.leads_to(absolute));
+        Location {
+            absolute,
+            in_workspace: below(self.workspace),
+            in_home: self.home.and_then(below),
+            is_directory,
+        }
+    }
+
+    /// Each way to write a file's path, the authored one first.
+    pub fn spellings(&self, file: &FileAccess, disk: &Disk, detours: &[Detour]) -> Vec<String> {
+        let mut paths = vec![file.path.clone()];
+        for real in file.targets(disk) {
+            paths.extend(detoured(&real, detours));
+            paths.push(real);
+        }
+        let mut texts = Vec::new();
+        for location in paths.iter().map(|path| self.locate(path, false)) {
+            let in_home = location.in_home.map(|rest| path::join("~", rest));
+            for text in location.spellings().map(|spelling| spelling.text().into_owned()).chain(in_home) {
+                if !texts.contains(&text) {
+                    texts.push(text);
+                }
+            }
+        }
+        texts
+    }
+}
+
+impl<'a> Location<'a> {
+    /// Relative inside the workspace, absolute outside it.
+    pub fn authored(self) -> Spelling<'a> {
+        Spelling { location: self, is_relative: self.in_workspace.is_some() }
+    }
+
+    /// The authored spelling, then the absolute one if that is another.
+    pub fn spellings(self) -> impl Iterator<Item = Spelling<'a>> {
+        let absolute = self.in_workspace.map(|_| Spelling { location: self, is_relative: false });
+        std::iter::once(self.authored()).chain(absolute)
+    }
+}
+
+impl<'a> Spelling<'a> {
+    /// Empty for the workspace itself.
+    pub fn bare(&self) -> &'a str {
+        self.location.in_workspace.filter(|_| self.is_relative).unwrap_or(self.location.absolute)
+    }
+
+    pub fn text(&self) -> Cow<'a, str> {
+        if self.bare().is_empty() { "." } else { self.bare() }.into()
+    }
+}
+
+/// The spellings of a real path that go through these links.
+pub(crate) fn detoured<'a>(real: &'a str, detours: &'a [Detour]) -> impl Iterator<Item = AbsPath> + 'a {
+    detours.iter().filter_map(|detour| Some(detour.spelled.join(detour.real.leads_to(real)?)))
+}

@@ -1,0 +1,203 @@
+//! The decision: every invocation, file and unresolved spot of an analysis against every layer.
+
+mod commands;
+mod files;
+mod guard;
+mod order;
+mod reach;
+mod search;
+
+use std::cell::OnceCell;
+use std::collections::HashSet;
+
+use self::guard::Guard;
+use super::pattern::Test;
+use super::rule::{Layer, Permission, Rule};
+use super::verdict::{Finding, Ground};
+use crate::alias::Roots;
+use crate::limits::Limit;
+use crate::unresolved::{Cause, Unresolved};
+use crate::{Analysis, Context, Decision, Policy, Request, Verdict};
+
+/// Subjects between two looks at the clock.
+const CLOCK_SUBJECTS: usize = 32;
+
+/// What is judged of a command.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    Everything,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    Files,
+}
+
+pub(super) fn request(
+    policy: &Policy,
+    request: Request,
+    analysis: &Analysis,
+    context: &Context,
+    scope: Scope,
+) -> Verdict {
+    analysis.disk.restart_clock();
+    let is_command = matches!(request, Request::Command(_));
+    let roots = Roots::new(context, &analysis.disk);
+    let judges: Vec<_> = policy
+        .layers
+        .iter()
+        .enumerate()
+        .map(|(index, layer)| Judge {
+            layer,
+            index,
+            analysis,
+            roots,
+            text: request.text(),
+            is_command,
+            command_rules: OnceCell::new(),
+            guards: Default::default(),
+        })
+        .collect();
+
+    let mut findings = Findings::default();
+    let invocations =
+        (0..analysis.invocations().len()).filter(|_| scope == Scope::Everything).map(Subject::Invocation);
+    // Walks come last, so that running out of time in one hides nothing else.
+    let files = |walks: bool| {
+        (0..analysis.files().len())
+            .filter(move |at| analysis.files()[*at].needs_walk() == walks)
+            .map(Subject::File)
+    };
+    let subjects = invocations
+        .chain(files(false))
+        .chain(analysis.unresolved().iter().map(Subject::Unresolved))
+        .chain(files(true));
+    for (count, subject) in (1..).zip(subjects) {
+        if count % CLOCK_SUBJECTS == 0 && analysis.disk.deadline().has_passed() {
+            let late = Unresolved { cause: Cause::Limit(Limit::Time), span: 0..request.text().len() };
+            findings.decide(&judges, &Subject::Unresolved(&late), analysis, request);
+            break;
+        }
+        findings.decide(&judges, &subject, analysis, request);
+    }
+    Verdict::new(findings.all)
+}
+
+enum Subject<'a> {
+    Invocation(usize),
+    File(usize),
+    Unresolved(&'a Unresolved),
+}
+
+#[derive(Default)]
+struct Findings {
+    all: Vec<Finding>,
+    stops: HashSet<(usize, Option<usize>, Decision, String)>,
+}
+
+impl Findings {
+    /// Each layer that stops the subject gives a finding. Otherwise the first allow does, and where an
+    /// allow is needed and there is none, it asks.
+    fn decide(&mut self, judges: &[Judge], subject: &Subject, analysis: &Analysis, request: Request) {
+        let (mut allow, mut is_stopped) = (None, false);
+        for judge in judges {
+            for finding in judge.judge(subject) {
+                if finding.decision > Decision::Allow {
+                    is_stopped = true;
+                    let key = (finding.span.start, finding.layer, finding.decision, finding.event());
+                    self.all.extend(self.stops.insert(key).then_some(finding));
+                } else if !judge.layer.only_tightens {
+                    allow.get_or_insert(finding);
+                }
+            }
+        }
+        if !is_stopped {
+            self.all.extend(allow.or_else(|| without_rule(subject, analysis, request)));
+        }
+    }
+}
+
+fn without_rule(subject: &Subject, analysis: &Analysis, request: Request) -> Option<Finding> {
+    let permission = Permission::of(request);
+    match subject {
+        Subject::Invocation(index) => {
+            let invocation = &analysis.invocations()[*index];
+            (!invocation.needs_no_allow && !invocation.from_disk)
+                .then(|| Finding::on_invocation(*index, analysis))
+        }
+        Subject::File(_) if permission == Permission::Bash => None,
+        Subject::File(index) => {
+            Some(Finding::on_text(permission, analysis.files()[*index].span(), request.text()))
+        }
+        Subject::Unresolved(spot) => Some(Finding::on_text(permission, spot.span(), request.text())),
+    }
+}
+
+/// One layer at work on one request.
+struct Judge<'a> {
+    layer: &'a Layer,
+    index: usize,
+    analysis: &'a Analysis,
+    roots: Roots<'a>,
+    text: &'a str,
+    is_command: bool,
+    command_rules: OnceCell<Vec<&'a Rule>>,
+    /// For reads and for edits.
+    guards: [OnceCell<Guard<'a>>; 2],
+}
+
+impl<'a> Judge<'a> {
+    /// Nothing when the layer abstains.
+    fn judge(&self, subject: &Subject) -> Vec<Finding> {
+        match subject {
+            Subject::Invocation(index) => self.invocation(*index).into_iter().collect(),
+            Subject::File(index) => self.file(&self.analysis.files()[*index]),
+            Subject::Unresolved(spot) => self.anything(spot).into_iter().collect(),
+        }
+    }
+
+    fn rules(&self, permission: Permission) -> impl Iterator<Item = &'a Rule> + use<'a> {
+        self.layer
+            .default
+            .iter()
+            .chain(&self.layer.rules)
+            .filter(move |rule| rule.permissions.has(permission))
+    }
+
+    fn command_rules(&self) -> &[&'a Rule] {
+        self.command_rules.get_or_init(|| order::in_force(self.rules(Permission::Bash)))
+    }
+
+    fn guard(&self, permission: Permission) -> &Guard<'a> {
+        self.guards[usize::from(permission == Permission::Edit)].get_or_init(|| {
+            let rules =
+                self.rules(permission).filter(|rule| !self.is_command || rule.reaches_into_commands());
+            Guard::new(order::in_force(rules), self.roots, &self.analysis.disk)
+        })
+    }
+
+    /// A place where anything may run stops only if some rule could stop something.
+    fn anything(&self, spot: &Unresolved) -> Option<Finding> {
+        let permission = if self.is_command { Permission::Bash } else { Permission::Read };
+        let finding = Finding::on_text(permission, spot.span(), self.text);
+        let rules = self.command_rules();
+        let home = self.roots.home.map(|[home, _]| home);
+        let written = rules
+            .iter()
+            .rev()
+            .find(|rule| rule.pattern.matches_command(&finding.subject, home, Test::default()));
+        if let Some(rule) =
+            written.filter(|rule| spot.cause == Cause::Syntax && rule.action > self.layer.unresolved)
+        {
+            return Some(finding.by(rule, rule.action, Ground::Authored, self.index));
+        }
+        let stop = |rules: &[&'a Rule]| {
+            rules.iter().copied().filter(|rule| rule.stops()).max_by_key(|rule| rule.action)
+        };
+        let applicable = stop(rules)
+            .or_else(|| stop(&self.guard(Permission::Edit).rules))
+            .or_else(|| self.guard(Permission::Read).anything_to_read(self.analysis.disk.now()));
+        let ground = Ground::Unresolved(spot.clone());
+        match applicable.filter(|_| self.layer.unresolved > Decision::Allow) {
+            Some(rule) => Some(finding.by(rule, self.layer.unresolved, ground, self.index)),
+            None => written.map(|rule| finding.by(rule, rule.action, ground, self.index)),
+        }
+    }
+}
