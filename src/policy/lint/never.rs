@@ -117,7 +117,7 @@ fn path_anchor(
     match format {
         Format::Claude => {
             let (tool, path) = rule.pattern().split_once('(')?;
-            let is_absolute = is_top || path.starts_with(&*context.workspace.path);
+            let is_absolute = is_top || is_in("/") || path.starts_with(&*context.workspace.path);
             (path.starts_with('/') && !path.starts_with("//") && is_absolute && !is_in(directory))
                 .then(|| (format!("one slash starts from {directory}"), format!("write `{tool}(/{path}`")))
         }
