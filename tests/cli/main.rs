@@ -1,4 +1,4 @@
-//! `check`, `explain`, `aliases`, `replay` and the manual, through the built program.
+//! The subcommands that are not about hosts, through the built program.
 
 #![cfg(feature = "cli")]
 #![allow(clippy::unwrap_used)]
@@ -16,8 +16,12 @@ mod aliases;
 mod batch;
 mod check;
 mod explain;
+mod formats;
+mod init;
+mod lint;
 mod manual;
 mod project;
 mod replay;
+mod test;
 #[path = "../support/workspace.rs"]
 mod workspace;

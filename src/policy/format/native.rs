@@ -1,7 +1,11 @@
 //! `shellscope.toml`. It is strict: whatever it does not know is an error, and so is free for a later release.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
+
+use regex_syntax::ast;
+use regex_syntax::hir::translate::Translator;
 
 use super::toml::{self, Section};
 use super::tree::{Entry, Fault, Node, Value};
@@ -240,13 +244,13 @@ fn version(node: &Node) -> Result<(), Fault> {
 }
 
 fn regex(text: &str) -> Result<Pattern, String> {
-    let cause = match regex_syntax::parse(text) {
-        Ok(_) => return Ok(Pattern::new(text, PatternKind::Regex(text.to_owned()), false)),
-        Err(regex_syntax::Error::Parse(error)) => error.kind().to_string(),
-        Err(regex_syntax::Error::Translate(error)) => error.kind().to_string(),
-        Err(error) => error.to_string(),
-    };
-    Err(format!("invalid regular expression `{text}`: {cause}"))
+    let invalid = |cause: &dyn Display| format!("invalid regular expression `{text}`: {cause}");
+    let ast = ast::parse::Parser::new().parse(text).map_err(|error| invalid(error.kind()))?;
+    // Translating costs several times as much as parsing, and can only fail on a Unicode class or a flag.
+    if [r"\p", r"\P", "(?"].iter().any(|start| text.contains(start)) {
+        Translator::new().translate(text, &ast).map_err(|error| invalid(error.kind()))?;
+    }
+    Ok(Pattern::new(text, PatternKind::Regex(text.to_owned()), false))
 }
 
 fn path(text: &str) -> Result<Pattern, String> {

@@ -99,6 +99,8 @@ fn a_pattern_that_means_nothing_is_an_error() {
         ("paths = ['../a']", "a pattern cannot hold `..`"),
         ("paths = ['$XDG_CONFIG_HOME/a']", "`$XDG_CONFIG_HOME` is not expanded"),
         ("bash_regex = ['(a']", "invalid regular expression `(a`: unclosed group"),
+        (r"bash_regex = ['\p{Nope}']", r"invalid regular expression `\p{Nope}`: Unicode property not found"),
+        ("bash_regex = ['(?-u).']", "invalid regular expression `(?-u).`: pattern can match invalid UTF-8"),
     ];
     for (line, cause) in cases {
         assert_errors("p.toml", &[(&format!("[[rule]]\naction = 'deny'\n{line}"), &format!("3: {cause}"))]);
