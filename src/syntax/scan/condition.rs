@@ -63,7 +63,11 @@ impl Scanner<'_> {
         let operator = BINARY.into_iter().find(|operator| self.eat_word(operator));
         let operator = operator
             .or_else(|| ["<", ">"].into_iter().find(|sign| !self.sees_process() && self.eat(sign)))?;
-        let second = if operator == "=~" { self.regular_expression() } else { self.test_word() };
+        let second = match operator {
+            "=~" => self.pattern(true),
+            "==" | "=" | "!=" => self.pattern(false),
+            _ => self.test_word(),
+        };
         Some(Test::Binary(first, operator.to_owned(), second?))
     }
 
@@ -72,16 +76,17 @@ impl Scanner<'_> {
         (self.sees_any_word() && !self.sees_word("]]")).then(|| self.required_word())
     }
 
-    fn regular_expression(&mut self) -> Option<Word> {
+    /// Reads a `regular` expression, or a pattern, for which `extglob` is always set.
+    fn pattern(&mut self, regular: bool) -> Option<Word> {
         self.skip_blanks();
         if self.sees_word("]]") {
             return None;
         }
         let (start, mut parts) = (self.position, Parts::default());
         loop {
-            if self.sees("(") {
+            if self.sees("(") && (regular || parts.ends_in_pattern_operator()) {
                 self.pattern_group(&mut parts);
-            } else if self.sees("|") || self.sees_any_word() {
+            } else if regular && self.sees("|") || self.sees_any_word() {
                 self.piece(&mut parts, Quoting::Bare);
             } else {
                 return (self.position > start).then(|| parts.into_word(self.span_from(start)));

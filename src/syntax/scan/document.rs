@@ -138,7 +138,8 @@ impl Scanner<'_> {
             pieces.iter().for_each(|piece| excerpt.push(self, piece.clone()));
             parts.extend(self.enter(&excerpt).expanded_text());
         }
-        if !self.slice(last.clone()).ends_with('\n') && !(pieces.len() == 1 && last.is_empty()) {
+        // The text ended in the middle of a line.
+        if !last.is_empty() && !self.slice(last.clone()).ends_with('\n') {
             parts.quoted("\n");
         }
         parts.into_word(span)

@@ -25,6 +25,10 @@ impl Scanner<'_> {
             }
             Some(b'[') => self.expand_nested(Self::bracketed_arithmetic),
             _ => {
+                // Looking for the end of the outer expansion, bash takes the second `$` to start another.
+                if self.in_quoted_parameter && (self.sees("${") || self.sees("$(")) {
+                    self.reject();
+                }
                 let Some(name) = self.parameter_name(false) else { return parts.text("$", quoting) };
                 Expansion::Parameter(Parameter {
                     name,

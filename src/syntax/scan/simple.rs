@@ -43,14 +43,7 @@ impl Scanner<'_> {
                         if assignments.is_empty() && redirects.is_empty() && self.definition(&word, start) {
                             return;
                         }
-                        // Bash reprints a substitution with the redirections last, and runs that text.
-                        if self.line.in_substitution
-                            && !redirects.is_empty()
-                            && plain(&word).is_some_and(is_keyword)
-                        {
-                            self.reject();
-                        }
-                        setting = plain(&word).and_then(Setting::after_program);
+                        setting = self.program(&word, !redirects.is_empty());
                         arguments.push(Argument::Word(word));
                     }
                     argument => arguments.push(argument),
@@ -62,6 +55,16 @@ impl Scanner<'_> {
         arguments.shrink_to_fit();
         let kind = CommandKind::Simple { assignments, arguments };
         self.push(TokenKind::Command(Command { kind, redirects, span: self.span_from(start) }), start);
+    }
+
+    /// How the words after this first one are read.
+    fn program(&mut self, word: &Word, after_redirect: bool) -> Option<Setting> {
+        let program = plain(word)?;
+        // Bash reprints a substitution with the redirections last, and runs that text.
+        if after_redirect && self.line.in_substitution && is_keyword(program) {
+            self.reject();
+        }
+        Setting::after_program(program)
     }
 
     /// Takes a command's first word as the name of a function or coprocess, if it is one.

@@ -102,7 +102,7 @@ impl Parts {
         matches!(self.0.last(), Some(Part::Expansion { kind, .. }) if matches!(**kind, Expansion::Unparsed(_)))
     }
 
-    fn ends_in_pattern_operator(&self) -> bool {
+    pub fn ends_in_pattern_operator(&self) -> bool {
         matches!(self.0.last(), Some(Part::Bare(text)) if text.ends_with(['?', '*', '+', '@', '!']))
     }
 }
