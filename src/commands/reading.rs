@@ -40,6 +40,9 @@ impl<'a> Reading<'a> {
         }
         let entries = std::mem::take(&mut self.line.parents).into_iter().chain([self.line.entry]);
         entries.filter_map(|entry| entry.refine).for_each(|refine| refine(&mut self));
+        if self.call.wants_output && self.meaning.output.is_none() {
+            self.meaning.output = super::tree::filtered(&self);
+        }
         for argument in self.arguments() {
             self.apply(argument, argument.purpose);
         }

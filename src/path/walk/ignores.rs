@@ -34,12 +34,12 @@ pub(crate) enum GitFiles {
     AsGit,
 }
 
-/// Compiles lines in gitignore syntax, for relative paths. A faulty line counts for nothing.
-pub(crate) fn matcher<'a>(lines: impl IntoIterator<Item = &'a str>, ignores_case: bool) -> Option<Gitignore> {
+/// Compiles lines in gitignore syntax, each with whether it ignores case, for relative paths. A faulty
+/// line counts for nothing.
+pub(crate) fn matcher<'a>(lines: impl IntoIterator<Item = (&'a str, bool)>) -> Option<Gitignore> {
     let mut builder = GitignoreBuilder::new(".");
-    builder.case_insensitive(ignores_case).ok()?;
-    for line in lines {
-        _ = builder.add_line(None, line);
+    for (line, ignores_case) in lines {
+        _ = builder.case_insensitive(ignores_case).ok()?.add_line(None, line);
     }
     builder.build().ok()
 }
@@ -129,7 +129,12 @@ impl<'a> Ignores<'a> {
             if is_repository(view, root) {
                 (repository, self.outer) = (Some(root.clone()), Scope::default());
             }
-            self.index = repository.map(|top| (with_slash(&top).len(), Index::read(view, &top)));
+            // Without a repository, git works only if the command has just made one.
+            self.outer.in_repository = true;
+            self.index = Some(match repository {
+                Some(top) => (with_slash(&top).len(), Index::read(view, &top)),
+                None => (0, Index::fresh()),
+            });
         }
     }
 
@@ -174,16 +179,12 @@ impl<'a> Ignores<'a> {
     pub fn judge(&mut self, scope: Scope, entry: &Entry) -> (Option<bool>, Tracked) {
         self.path.replace_range(self.root_length.., entry.below);
         let path = self.path.trim_end_matches('/');
-        if self.wanted.git != GitFiles::AsGit {
+        let Some((start, index)) = &self.index else {
             return ((entry.depth > 0).then(|| self.searched(scope, entry)).flatten(), Tracked::No);
-        }
+        };
         let ignored =
             if scope.in_ignored { Some(true) } else { self.verdict(scope, path, entry.is_directory()) };
-        let tracked = match &self.index {
-            Some((start, index)) => index.find(path.get(*start..).unwrap_or_default(), entry, ignored),
-            None => Tracked::Maybe,
-        };
-        (ignored, tracked)
+        (ignored, index.find(path.get(*start..).unwrap_or_default(), entry, ignored))
     }
 
     fn searched(&self, scope: Scope, entry: &Entry) -> Option<bool> {
@@ -270,7 +271,8 @@ impl IgnoreFile {
         }
         let compile = |text: &String| {
             let is_whole = unknown::is_known(text) && text.len() < limits::TEXT_BYTES;
-            is_whole.then(|| matcher(text.trim_start_matches('\u{FEFF}').lines(), false))?
+            is_whole
+                .then(|| matcher(text.trim_start_matches('\u{FEFF}').lines().map(|line| (line, false))))?
         };
         Self(texts.iter().map(compile).collect())
     }

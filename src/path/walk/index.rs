@@ -41,6 +41,10 @@ pub(super) struct Index {
 }
 
 impl Index {
+    pub fn fresh() -> Self {
+        Self { files: Some(Vec::new()), may_grow: true }
+    }
+
     pub fn read(view: View, repository: &AbsPath) -> Self {
         let git = repository.join(".git");
         // In a linked worktree or a submodule, `.git` is a file that names the directory.

@@ -7,9 +7,8 @@ mod index;
 pub(crate) mod tests;
 mod walker;
 
-use std::fmt::Debug;
-use std::fs;
 use std::sync::Arc;
+use std::{fmt, fs};
 
 pub(crate) use ignores::{GitFiles, IgnoreFiles, matcher};
 pub(crate) use index::Tracked;
@@ -35,9 +34,19 @@ impl Descent {
     }
 
     #[must_use]
-    pub fn with(mut self, filter: impl Filter + 'static) -> Self {
+    pub fn with(mut self, filter: impl Fn(&Entry) -> Admit + Send + Sync + 'static) -> Self {
         self.filters.push(Arc::new(filter));
         self
+    }
+
+    #[must_use]
+    pub fn avoided_by(self, avoid: fn(&Entry) -> String) -> Self {
+        Self { avoid: Some(avoid), ..self }
+    }
+
+    #[must_use]
+    pub fn reading(self, files: IgnoreFiles) -> Self {
+        Self { ignore_files: Some(Arc::new(files)), ..self }
     }
 
     fn admit(&self, entry: &Entry) -> Admit {
@@ -58,8 +67,20 @@ pub(crate) enum Links {
 }
 
 /// A program's own test of an entry, such as `--exclude` or an expression of `find`.
-pub(crate) trait Filter: Debug + Send + Sync {
+pub(crate) trait Filter: Send + Sync {
     fn admit(&self, entry: &Entry) -> Admit;
+}
+
+impl<F: Fn(&Entry) -> Admit + Send + Sync> Filter for F {
+    fn admit(&self, entry: &Entry) -> Admit {
+        self(entry)
+    }
+}
+
+impl fmt::Debug for dyn Filter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Filter")
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

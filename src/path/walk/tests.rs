@@ -70,7 +70,7 @@ impl Tree {
 
 fn reading(git: GitFiles) -> Descent {
     let files = IgnoreFiles { names: vec![".ignore"], git, git_exclude: true, parents: true, named: vec![] };
-    Descent { ignore_files: Some(Arc::new(files)), ..Descent::default() }
+    Descent::default().reading(files)
 }
 
 #[test]

@@ -1,0 +1,188 @@
+//! cp, mv and scp.
+
+use super::alter::remove_tree;
+use super::names::base;
+use super::pattern::shape;
+use super::reach::{Start, contents};
+use crate::commands::entry::{Purpose, entry, table};
+use crate::commands::line::Argument;
+use crate::commands::{Reach, Reading, Role};
+use crate::path::walk::{Descent, Links};
+use crate::path::{self, Change, Kind, Last};
+use crate::unknown;
+
+table! {
+    "cp" | "gcp" => entry("+gnu +silent <text>...", "-r|-R|--recursive -a|--archive -d -H -L|--dereference
+        -P|--no-dereference -p --preserve=? --no-preserve= --parents -l|--link -s|--symbolic-link --reflink=?
+        --sparse= --remove-destination -x|--one-file-system --attributes-only").and(PLACING).then(cp),
+    "mv" | "gmv" => entry("+gnu +silent <text>...", "--exchange").and(PLACING).then(mv),
+    "git mv" => entry("+silent <text>...", "-f|--force -k -n|--dry-run -v|--verbose").then(mv),
+    "scp" => entry("<text>...", "-r -p -q -v -C -3 -4 -6 -A -B -O -R -T -P= -i=read -o= -c= -l= -J= -X= -D=
+        -F=read -S=shell").then(scp),
+}
+
+const PLACING: &str =
+    "-t|--target-directory= -T|--no-target-directory -f|--force -i|--interactive -n|--no-clobber
+    -u --update=? -b --backup=? -S|--suffix= -v|--verbose --strip-trailing-slashes --help --version";
+
+/// The sources of a call, and where they go.
+pub(super) struct Transfer<'a> {
+    pub sources: Vec<Argument<'a>>,
+    pub destination: Argument<'a>,
+    /// Whether the destination is a directory to put things in; `None` if it may or may not be.
+    pub is_directory: Option<bool>,
+}
+
+impl<'a> Transfer<'a> {
+    pub fn of(reading: &Reading<'a>) -> Option<Self> {
+        let mut sources = reading.operands();
+        let named = reading.value("--target-directory");
+        // A lone word with a mark may be both the sources and the destination.
+        let lone = sources
+            .first()
+            .copied()
+            .filter(|only| sources.len() == 1 && only.text.contains(unknown::may_leave));
+        let destination = named.or(lone).or_else(|| sources.pop()).filter(|it| !it.text.is_empty())?;
+        sources.retain(|source| !source.text.is_empty());
+        let is_directory = match reading.kind(destination.text) {
+            _ if reading.has("--no-target-directory") => Some(false),
+            _ if named.is_some() || sources.len() > 1 => Some(true),
+            Kind::Directory => Some(true),
+            // A file cannot be copied to such a name, so the directory will be there by then.
+            _ if destination.text.ends_with('/')
+                && sources.iter().all(|it| reading.kind(it.text) != Kind::Directory) =>
+            {
+                Some(true)
+            }
+            Kind::Unknown => None,
+            _ => Some(false),
+        };
+        Some(Self { sources, destination, is_directory })
+    }
+
+    /// The paths that something of this name may end up at.
+    pub fn targets(&self, name: &str) -> Vec<String> {
+        let name = if name == ".." { "." } else { name.trim_start_matches('/') };
+        let inside = (self.is_directory != Some(false)).then(|| path::join(self.destination.text, name));
+        inside
+            .into_iter()
+            .chain((self.is_directory != Some(true)).then(|| self.destination.text.into()))
+            .collect()
+    }
+
+    pub fn word(&self) -> Option<usize> {
+        Some(self.destination.word)
+    }
+}
+
+/// Writes `target` as a copy of what a descent takes from `source`.
+pub(super) fn mirror(reading: &mut Reading, source: &str, target: Start, descent: &Descent) {
+    let reach = match reading.kind(source) {
+        Kind::Directory | Kind::Unknown => {
+            Reach::Mirror { source: source.to_owned(), descent: descent.clone() }
+        }
+        _ => Reach::Itself,
+    };
+    reading.reach(target.path, target.word, Role::Edit, reach);
+}
+
+/// What a copy of `source` is a copy of.
+pub(super) fn copy_of(reading: &Reading, source: &str, links: Links) -> Change {
+    let follows = links != Links::Never && reading.is_link(source);
+    let ends = follows.then(|| reading.call.view.resolve(&reading.directory(), source, Last::Follow));
+    Change::CopyOf(if let Some([end]) = ends.as_deref() { end.to_string() } else { source.to_owned() })
+}
+
+fn cp(reading: &mut Reading) {
+    let Some(transfer) = Transfer::of(reading) else { return };
+    let is_recursive = reading.has_any(&["--recursive", "--archive"]);
+    let links = match reading.last_of(&["--dereference", "-H", "--no-dereference", "-d", "--archive"]) {
+        Some("--dereference") => Links::Always,
+        Some("-H") => Links::Root,
+        None if !is_recursive => Links::Root,
+        // Hard links are made to what the links point to.
+        None if reading.has("--link") => Links::Always,
+        _ => Links::Never,
+    };
+    let descent = Descent::new(links);
+    let only_links = reading.has("--symbolic-link");
+    for source in &transfer.sources {
+        if is_recursive {
+            reading.descend((*source).into(), Role::Read, &descent.clone().with(contents));
+        } else {
+            let is_read = !only_links && (links != Links::Never || !reading.is_link(source.text));
+            reading.file(source.text, Some(source.word), if is_read { Role::Read } else { Role::Metadata });
+        }
+        let name = if reading.has("--parents") { source.text.to_owned() } else { base(source.text) };
+        for path in transfer.targets(&name) {
+            if is_recursive {
+                mirror(reading, source.text, Start { path: &path, word: transfer.word() }, &descent);
+            } else {
+                reading.file(&path, transfer.word(), Role::Edit);
+            }
+            let is_link = only_links && !is_recursive;
+            let change =
+                if is_link { Change::Link(source.text.into()) } else { copy_of(reading, source.text, links) };
+            reading.change(&path, change);
+        }
+    }
+}
+
+fn mv(reading: &mut Reading) {
+    let Some(transfer) = Transfer::of(reading).filter(|_| !reading.has("--dry-run")) else { return };
+    let descent = Descent::new(Links::Never);
+    for source in &transfer.sources {
+        // Under another name, a file would be out of its rules' sight, so a move counts as a read.
+        reading.descend((*source).into(), Role::Read, &descent.clone().with(contents));
+        for path in transfer.targets(&base(source.text)) {
+            if reading.kind(source.text) == Kind::File || reading.is_link(source.text) {
+                reading.file(&path, transfer.word(), Role::Remove);
+            } else {
+                mirror(reading, source.text, Start { path: &path, word: transfer.word() }, &descent);
+            }
+            reading.change(&path, Change::CopyOf(source.text.to_owned()));
+        }
+        remove_tree(reading, (*source).into());
+    }
+    if reading.has("--exchange") {
+        reading.descend(transfer.destination.into(), Role::Read, &descent.with(contents));
+    }
+}
+
+/// The path of `host:path`, as scp and rsync tell it from a local name.
+pub(super) fn remote(operand: &str) -> Option<&str> {
+    operand.split_once(':').filter(|(host, _)| !host.is_empty() && !host.contains('/')).map(|(_, path)| path)
+}
+
+/// Brings a path of another machine to the destination.
+pub(super) fn fetch(reading: &mut Reading, transfer: &Transfer, path: &str, is_recursive: bool) {
+    let name = if path.ends_with('/') && reading.line.name == "rsync" { String::new() } else { base(path) };
+    for target in transfer.targets(&shape(&name, unknown::NAME)) {
+        reading.apply_to(&target, transfer.destination, Purpose::Write);
+        if is_recursive && reading.kind(&target) != Kind::File {
+            reading.apply_to(&target, transfer.destination, Purpose::Inside);
+        }
+    }
+}
+
+fn scp(reading: &mut Reading) {
+    let Some(transfer) = Transfer::of(reading) else { return };
+    let is_recursive = reading.has("-r");
+    let descent = Descent::new(Links::Always);
+    let stays_here = remote(transfer.destination.text).is_none();
+    for source in &transfer.sources {
+        match remote(source.text) {
+            Some(path) if stays_here => fetch(reading, &transfer, path, is_recursive),
+            Some(_) => {}
+            None => {
+                let reach =
+                    if is_recursive { Reach::Tree(descent.clone().with(contents)) } else { Reach::Itself };
+                reading.reach(source.text, Some(source.word), Role::Read, reach);
+                for path in transfer.targets(&base(source.text)).iter().filter(|_| stays_here) {
+                    mirror(reading, source.text, Start { path, word: transfer.word() }, &descent);
+                    reading.change(path, copy_of(reading, source.text, Links::Always));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! grep and its kin.
+
+use super::filters::{has_only, searched};
+use super::names::terminator;
+use super::pattern::{Dialect, Expression, Wildcard, tails};
+use super::reach::{contents, exclude, quoted_pattern, starts_or};
+use crate::commands::entry::{Purpose, entry, table};
+use crate::commands::{Reading, Role};
+use crate::path::walk::{Admit, Descent, Entry, Links};
+use crate::unknown;
+
+table! {
+    "grep" | "egrep" | "fgrep" | "rgrep" | "ggrep" | "zgrep" | "zegrep" | "zfgrep" | "bzgrep" | "xzgrep"
+        | "zstdgrep" => entry("+gnu <text>/--regexp,--file <read>...", OPTIONS).then(grep),
+}
+
+const OPTIONS: &str = "-e|--regexp= -f|--file=read -r|--recursive -R|--dereference-recursive -d|--directories=
+    -D|--devices= --include= --exclude= --exclude-dir= --exclude-from=read --include-dir= -i|-y|--ignore-case
+    --no-ignore-case -v|--invert-match -w|--word-regexp -x|--line-regexp -E|--extended-regexp -F|--fixed-strings
+    -G|--basic-regexp -P|--perl-regexp -l|--files-with-matches -L|--files-without-match -c|--count
+    -o|--only-matching -q|--quiet|--silent -s|--no-messages -n|--line-number -b|--byte-offset -H|--with-filename
+    -h|--no-filename -m|--max-count= -A|--after-context= -B|--before-context= -C|--context= -a|--text -I
+    -U|--binary --binary-files= -Z|--null -z|--null-data -T|--initial-tab --label= --color|--colour=?
+    --line-buffered --group-separator= --no-group-separator -S -V|--version --help";
+
+fn grep(reading: &mut Reading) {
+    let files = reading.operands_for(Purpose::Read);
+    let directories = reading.value("--directories").map(|action| action.text);
+    let is_recursive = reading.has_any(&["--recursive", "--dereference-recursive"])
+        || directories.is_some_and(|action| action.starts_with("rec") || !unknown::is_known(action))
+        || reading.line.name == "rgrep";
+    let lists = reading.has_any(&["--files-with-matches", "--files-without-match"]);
+    let end = terminator(reading.has("--null"));
+    if is_recursive {
+        let descent = descent(reading);
+        let mut starts = starts_or(files, "");
+        starts.retain(|start| start.path != "-");
+        starts.iter().for_each(|start| reading.descend(*start, Role::Read, &descent));
+        reading.repurpose(Purpose::Read, Purpose::Text);
+        if lists {
+            reading.print_listed(&starts, &descent, end);
+        }
+    } else if files.iter().all(|file| file.text == "-") {
+        reading.print(filter);
+    } else {
+        if reading.has_any(&["--include", "--exclude"]) {
+            let descent = descent(reading);
+            let mut operands = std::mem::take(&mut reading.line.operands);
+            operands.retain(|operand| !reading.turns_away(operand.text, &descent));
+            reading.line.operands = operands;
+        }
+        reading.print(|it| lists.then(|| it.some_of(files.iter().map(|file| file.text), end)));
+    }
+    if reading.has("--quiet") {
+        reading.meaning.output = Some(String::new());
+    }
+}
+
+fn descent(reading: &Reading) -> Descent {
+    let (mut files, mut directories) = (Vec::new(), Vec::new());
+    for option in &reading.line.options {
+        let Some(value) = option.value.map(|value| value.text) else { continue };
+        match &*option.name {
+            "--include" => files.push((true, Wildcard::new(value))),
+            "--exclude" => files.push((false, Wildcard::new(value))),
+            "--exclude-dir" => directories.push(Wildcard::new(value.trim_end_matches('/'))),
+            "--exclude-from" => {
+                let patterns = reading.patterns_in(value).unwrap_or_else(|| vec![unknown::ANY.into()]);
+                files.extend(patterns.iter().map(|pattern| (false, Wildcard::new(pattern))));
+            }
+            _ => {}
+        }
+    }
+    let links = if reading.has_any(&["--dereference-recursive", "-S"]) { Links::Always } else { Links::Root };
+    Descent::new(links).avoided_by(avoid).with(contents).with(move |entry| {
+        // An operand is tried with each of its ends, and what is found below it by its name alone.
+        let names = || tails(if entry.depth == 0 { entry.spelled } else { entry.name() });
+        let excludes = |pattern: &Wildcard| names().any(|name| !name.is_empty() && pattern.must_match(name));
+        if entry.is_directory() {
+            return Admit::both(!directories.iter().any(excludes));
+        }
+        let decides = |(includes, pattern): &&(bool, Wildcard)| match includes {
+            true => names().any(|name| pattern.may_match(name)),
+            false => excludes(pattern),
+        };
+        // The last match decides. With none, a file is read unless the first option includes.
+        let otherwise = files.first().is_none_or(|(includes, _)| !includes);
+        Admit::take(files.iter().rev().find(decides).map_or(otherwise, |(includes, _)| *includes))
+    })
+}
+
+fn avoid(entry: &Entry) -> String {
+    if entry.is_directory() {
+        format!("--exclude-dir={}", quoted_pattern("", entry.name(), ""))
+    } else {
+        exclude(entry)
+    }
+}
+
+fn filter(reading: &Reading) -> Option<String> {
+    let dialects = ["--extended-regexp", "--fixed-strings", "--basic-regexp", "--perl-regexp"];
+    let dialect = match reading.last_of(&dialects).unwrap_or(&reading.line.name) {
+        "--extended-regexp" | "egrep" => Dialect::Extended,
+        "--fixed-strings" | "fgrep" => Dialect::Fixed,
+        "--perl-regexp" => Dialect::Modern,
+        _ => Dialect::Basic,
+    };
+    picked_lines(reading, dialect, &dialects)
+}
+
+/// What a search prints for its standard input, if it only picks lines. `understood` names the options
+/// that the caller has taken into account.
+pub(super) fn picked_lines(reading: &Reading, dialect: Dialect, understood: &[&str]) -> Option<String> {
+    let picking = ["--regexp", "--ignore-case", "--invert-match", "--word-regexp", "--line-regexp"];
+    let harmless = ["--null-data", "--no-messages", "--text", "--line-buffered", "--no-filename"];
+    let input = reading.call.input?;
+    if !has_only(reading, &[&picking, &harmless, understood].concat()) {
+        let keeps_lines =
+            has_only(reading, &[&picking, &harmless, understood, &["--file", "--max-count"]].concat());
+        return (keeps_lines && !unknown::is_known(input)).then(|| input.to_owned());
+    }
+    let patterns = [reading.values("--regexp"), reading.operands_for(Purpose::Text)].concat();
+    let patterns = patterns.iter().flat_map(|pattern| pattern.text.split('\n'));
+    let search = Expression::new(patterns, dialect, reading.has("--ignore-case"));
+    let search = match (reading.has("--line-regexp"), reading.has("--word-regexp")) {
+        (true, _) => search.whole(),
+        (_, true) => search.words(),
+        _ => search,
+    };
+    searched(reading, &search, !reading.has("--invert-match"), terminator(reading.has("--null-data")))
+}

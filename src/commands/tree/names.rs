@@ -1,0 +1,79 @@
+//! Names of files as they flow from one program to the next.
+
+use super::reach::Start;
+use crate::commands::Reading;
+use crate::path::walk::{Admit, Descent, Links};
+use crate::path::{self, base_name};
+use crate::unknown::{self, NamePart};
+
+/// Named files that get a listing each. One is enough to tell that the number of lines is open.
+const NAMED_LISTINGS: usize = 16;
+
+impl Reading<'_> {
+    /// The text that stands for any name that a descent takes.
+    pub(super) fn listed(&self, root: &str, descent: &Descent) -> String {
+        match self.listing(root, descent.clone()) {
+            Some(listing) => self.call.view.disk.add_listing(listing).to_string(),
+            None => format!("{root}{}", unknown::PATH),
+        }
+    }
+
+    /// The lines of a program that prints the names that a descent takes.
+    pub(super) fn print_listed(&mut self, starts: &[Start], descent: &Descent, end: char) {
+        self.print(|it| {
+            Some(starts.iter().map(|start| format!("{}{end}", it.listed(start.path, descent))).collect())
+        });
+    }
+
+    /// The lines of a program that prints some of these names, in any order.
+    pub(super) fn some_of<'n>(&self, names: impl IntoIterator<Item = &'n str>, end: char) -> String {
+        let itself = Descent::new(Links::Never).with(|_| Admit { take: true, enter: false });
+        let line = |(index, name): (usize, &str)| {
+            // What is not there yet may be built by then, and a listing would miss it.
+            let is_there = || matches!(self.kind(name), path::Kind::File | path::Kind::Directory);
+            let listed = (index < NAMED_LISTINGS && is_there()).then(|| self.listed(name, &itself));
+            format!("{}{end}", listed.as_deref().unwrap_or(name))
+        };
+        names.into_iter().enumerate().map(line).collect()
+    }
+
+    /// The names in a list such as that of `--files-from`, where `-` is standard input.
+    pub(super) fn names_from(&self, list: &str) -> Vec<String> {
+        match self.call.input.filter(|_| matches!(list, "-" | "/dev/stdin")) {
+            Some(input) => input.split(['\n', '\0']).filter(|it| !it.is_empty()).map(str::to_owned).collect(),
+            None => vec![unknown::ANY.to_string()],
+        }
+    }
+}
+
+/// The character that ends each name.
+pub(super) fn terminator(is_nul: bool) -> char {
+    if is_nul { '\0' } else { '\n' }
+}
+
+/// The last component of a path that may be partly unknown.
+pub(super) fn base(path: &str) -> String {
+    let name = base_name(path);
+    let Some((at, mark)) = name.char_indices().rfind(|(_, c)| unknown::may_leave(*c)) else {
+        return name.to_owned();
+    };
+    let mark = match unknown::listing_of(mark) {
+        Some((listing, NamePart::Whole)) if at == 0 => unknown::listed(listing, NamePart::Base),
+        _ => unknown::NAME,
+    };
+    std::iter::once(mark).chain(name[at..].chars().skip(1)).collect()
+}
+
+/// The directory of a path that may be partly unknown.
+pub(super) fn directory(path: &str) -> String {
+    let path = path.trim_end_matches('/');
+    let (start, name) = path.split_at(path.len() - base_name(path).len());
+    match name.chars().find(|c| unknown::may_leave(*c)).map(unknown::listing_of) {
+        Some(Some((listing, NamePart::Whole))) if name.chars().count() == 1 => {
+            format!("{start}{}", unknown::listed(listing, NamePart::Directory))
+        }
+        Some(_) => format!("{start}{}", unknown::PATH),
+        None if start.len() > 1 => start.trim_end_matches('/').to_owned(),
+        None => if start.is_empty() { "." } else { start }.to_owned(),
+    }
+}

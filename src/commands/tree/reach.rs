@@ -1,0 +1,129 @@
+//! What the recursive programs have in common.
+
+use crate::commands::line::Argument;
+use crate::commands::{Reach, Reading, Role};
+use crate::path::walk::{Admit, Descent, Entry, Links, Listing, Visit};
+use crate::path::{Change, Kind, Last};
+use crate::{glob, unknown};
+
+/// Removals that are recorded one by one. Past this, anything below the root may be gone.
+const REMOVALS: usize = 256;
+
+/// A path that a program starts from, and the word that names it.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Start<'a> {
+    pub path: &'a str,
+    pub word: Option<usize>,
+}
+
+impl<'a> Start<'a> {
+    pub fn implied(path: &'a str) -> Self {
+        Self { path, word: None }
+    }
+
+    /// The empty path, which stands for the directory itself in a listing, as a path to open.
+    pub fn openable(self) -> &'a str {
+        if self.path.is_empty() { "." } else { self.path }
+    }
+}
+
+impl<'a> From<Argument<'a>> for Start<'a> {
+    fn from(argument: Argument<'a>) -> Self {
+        Self { path: argument.text, word: Some(argument.word) }
+    }
+}
+
+/// The operands as starts, or else the default.
+pub(super) fn starts_or<'a>(
+    operands: impl IntoIterator<Item = Argument<'a>>,
+    default: &'a str,
+) -> Vec<Start<'a>> {
+    let mut operands = operands.into_iter().peekable();
+    let default = operands.peek().is_none().then_some(Start::implied(default));
+    operands.filter(|operand| !operand.text.is_empty()).map(Start::from).chain(default).collect()
+}
+
+/// A filter for programs that use what files hold, and leave alone the links that they do not follow.
+pub(super) fn contents(entry: &Entry) -> Admit {
+    Admit::take(!matches!(entry.kind, Kind::Link | Kind::Directory))
+}
+
+/// A filter that goes no deeper than `depth`.
+pub(super) fn down_to(depth: usize) -> impl Fn(&Entry) -> Admit {
+    move |entry| Admit { take: entry.depth <= depth, enter: entry.depth < depth }
+}
+
+/// A name as a pattern for just that name, quoted for the shell.
+pub(super) fn quoted_pattern(before: &str, name: &str, after: &str) -> String {
+    let literal = if name.contains(['*', '?', '[', '\\']) { glob::escape(name) } else { name.to_owned() };
+    let pattern = format!("{before}{}{after}", literal.replace(unknown::is_mark, "*"));
+    let quoted = shell_words::quote(&pattern);
+    // An interactive shell would expand a bare `!`.
+    if quoted.starts_with('!') { format!("'{quoted}'") } else { quoted.into_owned() }
+}
+
+/// The `--exclude` option that keeps most programs from an entry.
+pub(super) fn exclude(entry: &Entry) -> String {
+    format!("--exclude={}", quoted_pattern("", entry.name(), ""))
+}
+
+impl Reading<'_> {
+    /// The last value of an option, if it is a number.
+    pub(super) fn count(&self, name: &str) -> Option<usize> {
+        self.value(name)?.text.parse().ok()
+    }
+
+    pub(super) fn listing(&self, root: &str, descent: Descent) -> Option<Listing> {
+        let directory = self.directory();
+        let is_known = unknown::is_known(root) && unknown::is_known(&directory);
+        is_known.then(|| Listing { directory, root: root.to_owned(), descent })
+    }
+
+    /// Uses a path and what a descent takes below it, unless the filters turn the path itself away.
+    pub(super) fn descend(&mut self, start: Start, role: Role, descent: &Descent) {
+        if !self.turns_away(start.path, descent) {
+            self.reach(start.openable(), start.word, role, Reach::Tree(descent.clone()));
+        }
+    }
+
+    pub(super) fn turns_away(&self, path: &str, descent: &Descent) -> bool {
+        let meets = |descent: Descent| {
+            let mut met = false;
+            let mut visit = |_: &Entry, _| {
+                met = true;
+                Visit::Stop
+            };
+            self.listing(path, descent)?.walk(self.call.view, &mut visit).ok().map(|()| met)
+        };
+        meets(descent.clone()) == Some(false) && meets(Descent::new(descent.links)) == Some(true)
+    }
+
+    /// Removes what a descent picks out, and leaves later commands sure of the rest.
+    pub(super) fn remove_some(&mut self, start: Start, descent: &Descent) {
+        self.descend(start, Role::Remove, descent);
+        let mut removed = Vec::new();
+        let mut visit = |entry: &Entry, taken: bool| {
+            removed.extend(taken.then(|| entry.real.to_owned()));
+            if removed.len() > REMOVALS { Visit::Stop } else { Visit::Continue }
+        };
+        let walked = self.listing(start.path, descent.clone()).map(|it| it.walk(self.call.view, &mut visit));
+        if walked != Some(Ok(())) || removed.len() > REMOVALS {
+            removed = vec![start.openable().to_owned()];
+        }
+        removed.iter().for_each(|path| self.change(path, Change::Removed));
+    }
+
+    /// Whether a path is surely a symbolic link.
+    pub(super) fn is_link(&self, path: &str) -> bool {
+        self.turns_away(path, &Descent::new(Links::Never).with(|entry| Admit::both(entry.kind != Kind::Link)))
+    }
+
+    /// The patterns in a file such as that of `--exclude-from`; none if its text is not sure.
+    pub(super) fn patterns_in(&self, path: &str) -> Option<Vec<String>> {
+        let view = self.call.view;
+        let [file] = &view.resolve(&self.directory(), path, Last::Follow)[..] else { return None };
+        let is_unchanged = view.changes_at(file).is_empty() && view.sources(file).len() == 1;
+        let text = view.read(file, |_| is_unchanged && path != "-")?;
+        Some(text.split('\n').filter(|line| !line.is_empty()).map(str::to_owned).collect())
+    }
+}
