@@ -71,7 +71,8 @@ fn the_verdicts_do_not_depend_on_how_a_file_is_saved() {
 fn a_word_in_other_letter_case_is_named() {
     let project = Project::without_policy();
     for (file, text) in POLICIES {
-        for word in ["deny", "bash", "shell", "Read", "permission"].into_iter().filter(|it| text.contains(it)) {
+        for word in ["deny", "bash", "shell", "Read", "permission"].into_iter().filter(|it| text.contains(it))
+        {
             project.workspace.write(file, &text.replace(word, &word.to_uppercase()));
             let ran = project.run(&["check", "--policy", file, "ls"]);
             assert!(ran.status == 2 && ran.err.contains(&format!("did you mean `{word}")), "{file}: {ran}");

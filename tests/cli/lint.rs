@@ -40,7 +40,9 @@ fn the_hosts_rules_are_checked_as_merged() {
 #[test]
 fn a_policys_text_cannot_drive_the_terminal() {
     let project = Project::without_policy();
-    project.workspace.write("/ws/p.json", "{\"permission\": {\"bash\": {\"a\\u001b[2J\u{202E} | b\": \"deny\"}}}");
+    project
+        .workspace
+        .write("/ws/p.json", "{\"permission\": {\"bash\": {\"a\\u001b[2J\u{202E} | b\": \"deny\"}}}");
     let ran = project.run(&["lint", "--policy", "p.json"]);
     assert!(ran.out.contains(r"`a\u{1b}[2J\u{202e} | b`") && ran.out.is_ascii(), "{ran}");
 }

@@ -41,7 +41,8 @@ fn results_as_json() {
 #[test]
 fn tests_start_in_the_workspace_wherever_the_program_does() {
     let project = project();
-    let from_below = project.finish(project.command(&["test"]).current_dir(project.workspace.path("/ws/src")), b"");
+    let from_below =
+        project.finish(project.command(&["test"]).current_dir(project.workspace.path("/ws/src")), b"");
     assert_eq!(from_below, project.run(&["test"]));
 }
 

@@ -1,6 +1,6 @@
 //! The paths that inline code may use, judged by its string literals.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::literals::{Literal, call_arguments, literals};
 use super::{PATH_BYTES, in_command, paths, starts_like_command};
@@ -10,10 +10,17 @@ use crate::path::{self, Kind};
 use crate::unknown::NAME;
 
 /// Parts of the names of functions, in lower case.
-const WRITING: &str = "write append unlink remove rmtree rmdir rmsync .rm( rm_ rename os.replace chmod chown truncate \
-    mkdir makedirs copy .cp move .mv touch symlink delete dump( save to_csv file_put o_wronly o_rdwr inplace";
+const WRITING: &str = "write appendfile unlink os.remove .remove_ removesync rmtree rmdir rmsync .rm( rm_ rename \
+    os.replace chmod chown truncate mkdir makedirs shutil. copyfile cpsync .cp( fileutils touch symlink .delete( save \
+    .to_ file_put o_wronly o_rdwr inplace";
 const RUNNING: &str = "system popen subprocess exec spawn passthru getoutput deno.command";
 const BROWSING: &str = "dir walk glob path tree join rmsync cwd archive";
+const OPENING: &str = "open( readfile read_text";
+/// What comes before the name of an environment variable.
+const ENVIRONMENT: [&str; 7] =
+    ["environ[", "environ.get(", "getenv(", "process.env.", "process.env[", "ENV{", "ENV["];
+/// Lines of standard input that are taken for names of files.
+const INPUT_LINES: usize = 64;
 /// Literals that are joined into one path.
 const JOINED: usize = 8;
 
@@ -30,6 +37,7 @@ pub(in crate::commands) fn writes(code: &str) -> bool {
 struct Habits {
     writes: bool,
     runs: bool,
+    opens: bool,
     /// It uses directories, so a bare word that names one may be meant as a path.
     browses: bool,
     asks_for_home: bool,
@@ -37,7 +45,10 @@ struct Habits {
 
 impl Habits {
     fn of(code: &str, literals: &[Literal]) -> Self {
-        let code = code.to_ascii_lowercase().replace("stdout.write", "").replace("stderr.write", "");
+        let code = code.to_ascii_lowercase();
+        let code = ["stdout.write", "stderr.write", "/.exec("]
+            .iter()
+            .fold(code, |code, harmless| code.replace(harmless, ""));
         let is_mode = |Literal { before, text, .. }: &Literal| {
             let is_letters = text.len() <= 3
                 && text.contains(['w', 'a', 'x', '+'])
@@ -49,6 +60,7 @@ impl Habits {
         Self {
             writes: has_any(&code, WRITING) || literals.iter().any(is_mode),
             runs: has_any(&code, RUNNING),
+            opens: has_any(&code, OPENING),
             browses: has_any(&code, BROWSING),
             asks_for_home: code.contains("home") || code.contains("expanduser"),
         }
@@ -62,17 +74,22 @@ pub(in crate::commands) fn in_code(reading: &mut Reading, code: &str, word: Opti
     let mut texts = BTreeMap::new();
     let mut note = |text: String, literal: &Literal| {
         let may_edit = (habits.writes || habits.runs) && !is_only_read(literal);
-        *texts.entry(text).or_default() |= may_edit;
+        // A bare name of a file that is not there yet would not pass for a path.
+        let start = if may_edit && is_opened(literal) && !text.contains('/') { "./" } else { "" };
+        *texts.entry([start, &text].concat()).or_default() |= may_edit;
     };
     for (index, literal) in literals.iter().enumerate().filter(|(_, it)| it.text.len() <= PATH_BYTES) {
         if is_command(literal, &habits) {
             in_command(reading, &unescaped(literal.text), word, true);
         }
-        for (text, last) in joined(code, &literals[index..]) {
+        for (text, last) in joined(code, &literals[index..]).into_iter().filter(|(_, last)| !is_key(last)) {
             spellings(reading, &text, literal, &habits).into_iter().for_each(|text| note(text, last));
         }
     }
-    call_arguments(code).for_each(|literal| note(literal.text.to_owned(), &literal));
+    call_arguments(code).filter(|it| !is_key(it)).for_each(|literal| note(literal.text.to_owned(), &literal));
+    if habits.opens {
+        texts.extend(outside_names(reading, code, word).into_iter().map(|name| (name, habits.writes)));
+    }
     for (text, may_edit) in texts {
         let is_word =
             |path: &str| !habits.browses && !path.contains('/') && reading.kind(path) == Kind::Directory;
@@ -80,6 +97,31 @@ pub(in crate::commands) fn in_code(reading: &mut Reading, code: &str, word: Opti
             reading.file(&path, word, Role::Mention { may_edit });
         }
     }
+}
+
+/// What the code may take from its environment, and from standard input unless that is the code itself.
+fn outside_names(reading: &Reading, code: &str, word: Option<usize>) -> Vec<String> {
+    let uses = ENVIRONMENT.iter().flat_map(|start| code.split(start).skip(1));
+    let names = uses.filter_map(|rest| {
+        rest.trim_start_matches(['"', '\'']).split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next()
+    });
+    let values = names.collect::<BTreeSet<_>>().into_iter().filter_map(|name| reading.variable(name));
+    let input = reading.call.input.filter(|_| word.is_some()).unwrap_or_default();
+    values.chain(input.lines().take(INPUT_LINES).map(str::to_owned)).collect()
+}
+
+/// A plain word that is a key, as in `{"secret": 1}` and `data["secret"]`.
+fn is_key(literal: &Literal) -> bool {
+    let subscripted = literal.before.strip_suffix('[').filter(|_| literal.after.starts_with(']'));
+    let is_subscript =
+        subscripted.is_some_and(|it| it.ends_with(|c: char| c.is_alphanumeric() || ")]".contains(c)));
+    !literal.text.contains(['/', '.'])
+        && (is_subscript || literal.after.starts_with(':') || literal.before.ends_with(".get("))
+}
+
+fn is_opened(literal: &Literal) -> bool {
+    literal.text.starts_with('>')
+        || ["open(", "Sync(", "File(", "Path(", "mkdir("].iter().any(|it| literal.before.ends_with(it))
 }
 
 fn is_only_read(literal: &Literal) -> bool {
@@ -107,7 +149,7 @@ fn is_command(literal: &Literal, habits: &Habits) -> bool {
     let callers =
         ["system", "popen", "Popen", "exec", "execSync", "check_output", "getoutput", "qx", "%x", "qw", "%w"];
 
-    callers.iter().any(|name| caller.ends_with(name))
+    callers.iter().any(|name| caller.ends_with(name)) && !caller.ends_with("/.exec")
         || (habits.runs || literal.quote == b'`' || literal.text.ends_with('|'))
             && starts_like_command(literal.text)
 }
@@ -221,12 +263,21 @@ mod tests {
     #[test]
     fn only_code_that_writes_may_edit() {
         check(&[
-            ("open('a.b', 'w')", "a.b!"),
-            ("open('a.b', 'w').write(open('c.d').read())", "a.b! c.d"),
+            ("open('a', 'w')", "./a!"),
+            ("names.append(open(p).read()); p = 'a.b'", "a.b"),
+            ("open('a.b', 'w').write(open('c.d').read())", "./a.b! c.d"),
             ("f = 'a.b'; sys.stdout.write(open(f).read())", "a.b"),
-            ("open(F, '>>a.b')", "a.b!"),
-            ("fs.unlinkSync('a.b')", "a.b!"),
+            ("open(F, '>>a')", "./a!"),
+            ("fs.unlinkSync('a/b')", "a/b!"),
         ]);
+    }
+
+    #[test]
+    fn a_name_may_come_from_outside_the_code() {
+        check(&[("open(os.environ['HOME'])", "/home/dev"), ("print(os.environ['HOME'])", "")]);
+        Bench::new()
+            .with_input("a\n")
+            .check(&[("python -c 'open(input())'", "input a"), ("python -c 'input()'", "")]);
     }
 
     #[test]

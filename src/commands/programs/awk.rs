@@ -6,7 +6,7 @@ use crate::commands::entry::{Purpose, entry, table};
 use crate::commands::escapes::unescaped;
 use crate::commands::line::Argument;
 use crate::commands::{Reading, mention};
-use crate::unknown::{self, ANY};
+use crate::unknown::{self, ANY, HEX, LETTERS, NUMBER, PATH};
 
 /// Tokens of the expression that names a file or a command.
 const EXPRESSION: usize = 64;
@@ -23,6 +23,7 @@ table! {
 }
 
 fn awk(reading: &mut Reading) {
+    reading.print(printed_field);
     let mut assignments = reading.values("--assign");
     for operand in reading.line.operands.iter_mut().filter(|operand| operand.purpose == Purpose::Read) {
         if operand
@@ -50,6 +51,24 @@ fn awk(reading: &mut Reading) {
             _ => reading.apply(library, Purpose::Read),
         }
     }
+}
+
+/// The output of `{ print $N }` on standard input, as in `md5sum a | awk '{ print $1 }'`.
+fn printed_field(reading: &Reading) -> Option<String> {
+    use Token::{Name, Symbol};
+    let ([program], []) = (&reading.line.operands[..], &reading.line.options[..]) else { return None };
+    let [Symbol('{'), Name("print"), Symbol('$'), Name(number), Symbol('}')] = tokens(program.text)[..]
+    else {
+        return None;
+    };
+    let number = number.parse::<usize>().ok().filter(|number| *number > 0)?;
+    let may_split = |c: char| unknown::is_mark(c) && ![NUMBER, HEX, LETTERS].contains(&c);
+    let field = |line: &str| {
+        let fields: Vec<_> = line.split_ascii_whitespace().take(number).collect();
+        let is_certain = !fields.iter().any(|field| field.contains(may_split));
+        is_certain.then(|| format!("{}\n", fields.get(number - 1).unwrap_or(&"")))
+    };
+    reading.call.input?.lines().map(field).collect()
 }
 
 fn is_in_name(c: char) -> bool {
@@ -124,7 +143,12 @@ impl Program<'_> {
         // Whether an unknown file is read, and whether one is written.
         let mut unknown_use = None;
         for (purpose, name) in self.uses() {
-            if purpose == Purpose::Shell || unknown::is_known(&name) {
+            // A field of the input may name any file. A variable more likely holds one of the program's strings.
+            let is_from_input =
+                name.contains(ANY) && (purpose == Purpose::Read || name.chars().all(unknown::is_mark));
+            if purpose == Purpose::Shell {
+                reading.apply_to(&name.replace(PATH, &ANY.to_string()), self.source, purpose);
+            } else if is_from_input || unknown::is_known(&name) {
                 reading.apply_to(&name, self.source, purpose);
             } else {
                 let may_edit = purpose == Purpose::Write;
@@ -166,7 +190,7 @@ impl Program<'_> {
                 (Token::Name("system"), _) if after.first() == Some(&Token::Symbol('(')) => {
                     uses.push((Purpose::Shell, self.value(expression(after[1..].iter(), '('))));
                 }
-                (Token::Name("ARGV"), _) => uses.push((Purpose::Read, ANY.to_string())),
+                (Token::Name("ARGV"), _) => uses.push((Purpose::Read, PATH.to_string())),
                 (Token::Symbol('|'), _) if after.first() == Some(&Token::Name("getline")) => {
                     let mut command = expression(self.tokens[..index].iter().rev(), ')');
                     command.reverse();
@@ -189,9 +213,10 @@ impl Program<'_> {
 
     /// The value of strings and variables side by side.
     fn value(&self, expression: Vec<Token>) -> String {
+        let mark = if expression.contains(&Token::Symbol('$')) { ANY } else { PATH };
         let is_call = |pair: &[Token]| matches!(pair, [Token::Name(_), Token::Symbol('(' | '[')]);
         if expression.len() == EXPRESSION || expression.windows(2).any(is_call) {
-            return ANY.to_string();
+            return mark.to_string();
         }
         let mut value = String::new();
         for token in expression {
@@ -201,7 +226,7 @@ impl Program<'_> {
                     value += self.variables[name]
                 }
                 Token::Symbol('(' | ')') => {}
-                _ => value.extend((!value.ends_with(ANY)).then_some(ANY)),
+                _ => value.extend((!value.ends_with(mark)).then_some(mark)),
             }
         }
         value
@@ -224,7 +249,7 @@ fn expression<'a>(tokens: impl Iterator<Item = &'a Token<'a>>, opening: char) ->
 
 #[cfg(test)]
 mod tests {
-    use crate::commands::testing::check;
+    use crate::commands::testing::{Bench, check};
 
     #[test]
     fn a_program_without_redirections_is_text() {
@@ -238,11 +263,19 @@ mod tests {
     }
 
     #[test]
+    fn one_field_is_printed() {
+        Bench::new()
+            .with_input("a b\nc …\n")
+            .check_output(&[("awk '{print $1}'", "a\nc\n"), ("awk '{print $2}'", "?")]);
+    }
+
+    #[test]
     fn redirections_and_commands_are_found() {
         check(&[
             (r#"awk 'BEGIN { while ((getline l < "b") > 0) print l }'"#, "read b"),
             (r#"awk -v d=out '{ printf("%s", $0) >> d "/b" }'"#, "edit out/b, out/b=written"),
             (r#"awk 'BEGIN { f = "b"; getline < f }'"#, "input b"),
+            ("awk '{ getline line < $1 }'", "read …"),
             (r#"awk 'BEGIN { ARGV[ARGC++] = "b" } 1'"#, "input b"),
             (r#"awk '{ system("cat " $1) }'"#, "shell [cat …]"),
             (r#"awk '{ print | "sort -n"; "date" | getline d }'"#, "shell [sort -n], shell [date]"),

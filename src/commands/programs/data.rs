@@ -83,22 +83,27 @@ fn yq(reading: &mut Reading) {
 }
 
 fn sqlite(reading: &mut Reading) {
-    if reading.has("-readonly") {
+    let arguments = reading.operands_for(Purpose::Code).into_iter().chain(reading.values("-cmd"));
+    let arguments = arguments.map(|argument| (argument.text, Some(argument.word)));
+    let scripts: Vec<_> = arguments.chain(reading.call.input.map(|input| (input, None))).collect();
+    let mut statements =
+        scripts.iter().flat_map(|(text, _)| text.split(';')).filter_map(|it| it.split_whitespace().next());
+    let queries = ["select", ".tables", ".schema", ".dump"];
+    if reading.has("-readonly")
+        || statements.all(|first| queries.iter().any(|it| it.eq_ignore_ascii_case(first)))
+    {
         reading.repurpose(Purpose::Mention, Purpose::Input);
     }
-    let statements = reading.operands_for(Purpose::Code).into_iter().chain(reading.values("-cmd"));
-    let statements = statements.map(|statement| (statement.text, Some(statement.word)));
-    for (text, word) in statements.chain(reading.call.input.map(|input| (input, None))) {
-        if word.is_none() {
-            mention::in_code(reading, text, None);
-        }
+    mention::in_code(reading, reading.call.input.unwrap_or_default(), None);
+    for (text, word) in scripts {
         // Dot commands, such as `.read FILE`, need no quotes.
         for (command, arguments) in text.lines().filter_map(|line| line.strip_prefix('.')?.split_once(' ')) {
-            if matches!(
-                command,
-                "read" | "import" | "open" | "once" | "output" | "save" | "backup" | "shell" | "system"
-            ) {
-                mention::in_command(reading, arguments, word, !matches!(command, "read" | "import"));
+            match command {
+                "read" | "import" => mention::in_command(reading, arguments, word, false),
+                "open" | "once" | "output" | "save" | "backup" | "shell" | "system" => {
+                    mention::in_command(reading, arguments, word, true);
+                }
+                _ => {}
             }
         }
     }
@@ -120,6 +125,8 @@ mod tests {
             ("yq eval -i .env=1 a", "read a, edit a, a=written"),
             ("yq -o json a.yml", "read a.yml"),
             (r#"yq '. * load("b")' a"#, "input b, read a"),
+            ("sqlite3 a.db 'SELECT 1;'", "input a.db"),
+            ("sqlite3 a.db 'select 1; drop table t'", "mention a.db"),
             ("sqlite3 -readonly a.db '.read b'", "input b, input a.db"),
         ]);
     }

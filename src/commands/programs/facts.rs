@@ -120,10 +120,10 @@ fn id(reading: &Reading) -> Option<String> {
     reading.has_any(&["--user", "--group"]).then(|| format!("{mark}\n"))
 }
 
-/// One word that starts with a letter or a digit, so it is neither `..` nor a hidden file.
+/// The dots in a version or a host name are ignored: they make neither `..` nor a hidden file.
 fn machine(reading: &mut Reading) {
     let is_one_word = reading.line.options.len() < 2 && !reading.has_any(&["--all", "--kernel-version"]);
-    reading.print(|_| is_one_word.then(|| format!("{LETTERS}{NAME}\n")));
+    reading.print(|_| is_one_word.then(|| format!("{LETTERS}\n")));
 }
 
 fn numbers(reading: &mut Reading) {

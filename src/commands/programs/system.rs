@@ -13,7 +13,7 @@ table! {
     | "lsmod" | "lsb_release" | "sw_vers" | "nvidia-smi" | "diskutil" | "who" | "w" | "last" | "groups" | "getent"
     | "getconf" | "locale" | "tty" | "stty" | "tput" | "cal" | "whereis" | "whatis" | "apropos" | "renice"
     | "netstat" | "ss" | "ip" | "ifconfig" | "ping" | "traceroute" | "host" | "nslookup" | "whois" | "service"
-    | "say" | "notify-send" | "shutdown" | "reboot" => entry("<text>...", ""),
+    | "getopt" | "say" | "notify-send" | "shutdown" | "reboot" => entry("<text>...", ""),
     "dig" => entry("<text>...", "-f=read -k=read"),
     "dmesg" => entry("<text>...", "-F|--file=read"),
     "logger" => entry("+silent <text>...", "-f|--file=read -t|--tag= -p|--priority="),

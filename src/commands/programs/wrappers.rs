@@ -3,6 +3,7 @@
 use super::shells::{or_shell, script_on_input};
 use crate::commands::entry::{Purpose, entry, table};
 use crate::commands::{Inner, Reading, Run};
+use crate::path::Kind;
 use crate::unknown::ANY;
 
 table! {
@@ -129,10 +130,15 @@ fn sudo(reading: &mut Reading) {
     }
 }
 
-/// Alone, its operand is a file descriptor.
+/// It opens its file, and makes it if need be. Alone, the operand is a file descriptor.
 fn flock(reading: &mut Reading) {
     if reading.command().is_none() && !reading.has("--command") {
         reading.claim(Purpose::Edit);
+    } else if matches!(
+        reading.kind(reading.line.operands.first().map_or("", |it| it.text)),
+        Kind::File | Kind::Directory
+    ) {
+        reading.repurpose(Purpose::Edit, Purpose::Read);
     }
 }
 

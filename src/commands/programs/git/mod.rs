@@ -110,8 +110,15 @@ table! {
     | "git worktree *" | "git bisect *" => entry("<text>...", "-f|--force"),
 }
 
-/// `-c` can make git run a command, or read more settings.
+/// `-c` and the environment can make git run a command, or read more settings. A bare name, as in
+/// `core.pager=cat`, names no file and is left out.
 fn configured_commands(reading: &mut Reading) {
+    for name in ["GIT_PAGER", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_SSH_COMMAND", "GIT_EXTERNAL_DIFF"] {
+        if let Some(command) = reading.variable(name).filter(|command| command.contains(' ')) {
+            // It is unset there, so that a git inside does not run it once more.
+            reading.run_shell(&command).environment.push((name.to_owned(), None));
+        }
+    }
     for setting in reading.values("-c") {
         let Some((key, value)) = setting.text.split_once('=') else { continue };
         match key.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
@@ -125,7 +132,7 @@ fn configured_commands(reading: &mut Reading) {
                 let command = format!("{} {}", &value[1..], shell_words::join(arguments));
                 reading.apply_to(command.trim_end(), setting, Purpose::Shell);
             }
-            // A bare name, as in `core.pager=cat`, names no file.
+
             "pager" | "editor" | "sshcommand" | "fsmonitor" | "external" | "textconv"
                 if value.contains(' ') =>
             {

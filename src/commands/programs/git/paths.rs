@@ -95,12 +95,15 @@ fn from_top(reading: &Reading, path: &str) -> String {
 /// The operands after `--` are paths. Without it, git takes those that exist.
 fn use_pathspecs(reading: &mut Reading, purpose: Purpose) {
     let separator = reading.line.separator;
+    let tree = reading.value("--work-tree").and_then(|_| values::top(reading));
+    let is_outside = tree.is_some_and(|tree| tree.leads_to(&reading.directory()).is_none());
     for operand in reading.operands().into_iter().skip(separator.unwrap_or(0)) {
         let path = match operand.text.strip_prefix(':') {
             Some(magic) => match magic.strip_prefix('/').or_else(|| magic.strip_prefix("(top)")) {
                 Some(path) => from_top(reading, path),
                 None => magic.strip_prefix("(literal)").unwrap_or_default().to_owned(),
             },
+            None if is_outside => from_top(reading, operand.text),
             None => operand.text.to_owned(),
         };
         if separator.is_some() || !path.contains(':') && reading.kind(&path) != Kind::Missing {
@@ -149,6 +152,7 @@ mod tests {
             ("git checkout -- d", "mention d"),
             ("git restore -s main b", "edit b"),
             ("git restore --staged b", ""),
+            ("git --work-tree=/t restore b", "metadata /t, edit /t/b"),
             ("git stash push -m x b", "edit b"),
         ]);
     }

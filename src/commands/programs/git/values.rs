@@ -2,7 +2,7 @@
 
 use crate::commands::Reading;
 use crate::path::{AbsPath, Kind};
-use crate::unknown::{self, HEX, NUMBER, PATH};
+use crate::unknown::{self, HEX, NAME, NUMBER, PATH};
 
 /// The top of the working tree, if the disk shows it.
 pub(super) fn top(reading: &Reading) -> Option<AbsPath> {
@@ -33,9 +33,9 @@ pub(super) fn hash(reading: &mut Reading) {
     print_mark(reading, HEX);
 }
 
-/// The name of a ref may hold slashes.
+/// A ref may hold slashes, but no `..`; it is taken for a plain name.
 pub(super) fn reference(reading: &mut Reading) {
-    print_mark(reading, PATH);
+    print_mark(reading, NAME);
 }
 
 pub(super) fn branch(reading: &mut Reading) {
@@ -93,7 +93,7 @@ pub(super) fn rev_parse(reading: &mut Reading) {
                         top().map(|top| top.join(".git")).filter(|it| reading.kind(it) == Kind::Directory);
                     directory.map_or(format!("/{PATH}/.git{PATH}"), |directory| directory.to_string())
                 }
-                Some("--abbrev-ref" | "--symbolic-full-name") => PATH.to_string(),
+                Some("--abbrev-ref" | "--symbolic-full-name") => NAME.to_string(),
                 _ => return None,
             };
         Some(answer + "\n")
