@@ -32,12 +32,12 @@ table! {
         .then(paths::blame),
     "git status" => entry("<text>...", "-s|--short -b|--branch -u|--untracked-files=?"),
     "git commit" => entry(
-        "<input>...",
+        "+gnu <input>...",
         "-a|--all -n|--no-verify -s|--signoff -t|--template=read -C|--reuse-message= -c|--reedit-message= --amend \
          --author= --date= --fixup= --squash= --trailer= --cleanup= --pathspec-from-file=read -p|--patch \
          -u|--untracked-files=? --allow-empty --no-edit",
     ).and(MESSAGE),
-    "git tag" => entry("<text>...", "-a|--annotate -d|--delete -f|--force -l|--list -s|--sign -u|--local-user=").and(MESSAGE),
+    "git tag" => entry("+gnu <text>...", "-a|--annotate -d|--delete -f|--force -l|--list -s|--sign -u|--local-user=").and(MESSAGE),
     "git merge" | "git notes" | "git commit-tree" => entry(
         "<text>...",
         "-s|--strategy= -X|--strategy-option= -f|--force",
@@ -62,7 +62,7 @@ table! {
          -r|--remotes -l|--list -v|--verbose -u|--set-upstream-to= --show-current --merged --contains",
     ).then(values::branch),
     "git checkout" => entry(
-        "<text>...",
+        "+gnu <text>...",
         "-b= -B= --orphan= -f|--force -q|--quiet -p|--patch -t|--track=? -d|--detach -m|--merge --pathspec-from-file=read",
     ).then(paths::checkout),
     "git switch" => entry("<text>...", "-c|--create= -C|--force-create= -f|--force|--discard-changes -d|--detach"),
@@ -93,7 +93,7 @@ table! {
     "git bundle create" => entry("<build> <text>...", ""),
     "git archive" => entry("<text> <input>...", "-o|--output=build --format= --prefix= --remote= --add-file=read"),
     "git config" => entry(
-        "<text>...",
+        "+gnu <text>...",
         "-f|--file= -l|--list -e|--edit --get|--get-all|--get-regexp --unset|--unset-all -t|--type= --default=",
     ).then(config),
     "git hash-object" => entry("<read>...", "-t= -w --path=").then(values::hash),

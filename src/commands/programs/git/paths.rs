@@ -152,7 +152,7 @@ mod tests {
             ("git checkout -- d", "mention d"),
             ("git restore -s main b", "edit b"),
             ("git restore --staged b", ""),
-            ("git --work-tree=/t restore b", "metadata /t, edit /t/b"),
+            ("git --work-tree=/t restore b", "edit /t/b, metadata /t"),
             ("git stash push -m x b", "edit b"),
         ]);
     }
