@@ -5,39 +5,39 @@
 use std::sync::Arc;
 
 use super::{Kind, Problem, directory_of, with_home};
-use crate::glob::{self, Glob, Syntax};
+use crate::alias::Roots;
+use crate::path::{AbsPath, Disk};
 use crate::policy::format::Format;
-use crate::policy::pattern::{Anchor, PatternKind};
+use crate::policy::pattern::{Anchor, PatternKind, Test};
 use crate::policy::rule::{Permission, Permissions, Rule};
 use crate::unknown::{ANY, NAME};
-use crate::{Context, Decision};
+use crate::{Context, Decision, glob};
+
+/// Stands for one character: no pattern holds a NUL, so only a wildcard matches it.
+const ONE: &str = "\0";
 
 pub(super) fn check(rules: &[Rule], format: Format, context: &Context) -> Vec<Problem> {
-    let shapes: Vec<_> = rules.iter().map(|rule| Shape::new(rule, context)).collect();
-    let actions = [Decision::Allow, Decision::Ask, Decision::Deny];
+    let roots = Roots::new(context, &Disk::new(None));
     // Most rules of a long policy share one action, and those need not be compared.
-    let others =
-        actions.map(|action| Vec::from_iter((0..rules.len()).filter(|at| rules[*at].action != action)));
+    let with_other_action = [Decision::Allow, Decision::Ask, Decision::Deny]
+        .map(|action| Vec::from_iter((0..rules.len()).filter(|at| rules[*at].action != action)));
     let shadow_of = |at: usize, permission| {
+        let sample = Sample::new(&rules[at], permission, context)?;
         let covers =
-            |later: &usize| rules[*later].permissions.has(permission) && shapes[*later].covers(&shapes[at]);
-        let others = &others[rules[at].action as usize];
-        let last = others.iter().copied().rev().take_while(|later| *later > at).find(covers)?;
+            |later: &usize| rules[*later].permissions.has(permission) && sample.fits(&rules[*later], &roots);
+        let rivals = with_other_action[rules[at].action as usize].iter().copied();
+        let last = rivals.rev().take_while(|later| *later > at).find(covers)?;
         (!(last + 1..rules.len()).any(|later| covers(&later))).then_some(&rules[last])
     };
     let problems = rules.iter().enumerate().filter_map(|(at, rule)| {
         let permissions = [Permission::Bash, Permission::Read, Permission::Edit].into_iter();
         let mut shadows = permissions.filter(|it| rule.permissions.has(*it)).map(|it| shadow_of(at, it));
         let shadow = shadows.next()??;
-        // `"*": "ask"` also stands for the host's other tools.
-        let is_shadowed = shadows.all(|shadow| shadow.is_some()) && !is_catch_all(rule, shadow);
-        is_shadowed.then(|| shadowed(rule, shadow, format))
+        // The catch-all permission also stands for the host's other tools.
+        let has_other_use = rule.permissions == Permissions::ALL && shadow.permissions != Permissions::ALL;
+        (!has_other_use && shadows.all(|shadow| shadow.is_some())).then(|| shadowed(rule, shadow, format))
     });
     problems.collect()
-}
-
-fn is_catch_all(rule: &Rule, shadow: &Rule) -> bool {
-    rule.permissions == Permissions::ALL && shadow.permissions != rule.permissions
 }
 
 fn shadowed(rule: &Rule, shadow: &Rule, format: Format) -> Problem {
@@ -70,80 +70,60 @@ pub(super) fn replaced(lost: &Rule, winner: &Rule) -> Option<Problem> {
     })
 }
 
-/// A pattern, prepared for comparing.
-enum Shape<'a> {
-    Wildcard {
-        glob: Glob,
-        samples: Vec<String>,
-    },
-    /// `glob` and `sample` are absolute, and `below` is the sample from its anchor on.
-    Path {
-        glob: Glob,
-        is_anywhere: bool,
-        sample: String,
-        below: String,
-    },
+/// All that a pattern matches, as requests with unknown parts.
+enum Sample<'a> {
+    Commands(Vec<String>),
     Regex(&'a str),
+    Path(AbsPath),
 }
 
-impl<'a> Shape<'a> {
-    fn new(rule: &'a Rule, context: &Context) -> Self {
-        match &rule.pattern.kind {
-            PatternKind::Wildcard { text, optional_tail } => {
-                wildcard(&with_home(text, context), *optional_tail)
-            }
-            PatternKind::External(text) => wildcard(&with_home(text, context), false),
-            PatternKind::Path { anchor, glob } => path(anchor, glob, context),
+impl<'a> Sample<'a> {
+    fn new(rule: &'a Rule, permission: Permission, context: &Context) -> Option<Self> {
+        let in_paths = |text: &str| unknown_parts(&with_home(text, context), ANY);
+        Some(match &rule.pattern.kind {
             PatternKind::Regex(text) => Self::Regex(text),
-        }
+            PatternKind::Wildcard { text, optional_tail } if permission == Permission::Bash => {
+                let texts = [Some(text.as_str()), text.strip_suffix(" *").filter(|_| *optional_tail)];
+                Self::Commands(texts.into_iter().flatten().map(|text| unknown_parts(text, ANY)).collect())
+            }
+            PatternKind::Wildcard { text, .. } => Self::Path(context.workspace.path.join(&in_paths(text))),
+            PatternKind::External(text) => Self::Path(AbsPath::root().join(&in_paths(text))),
+            PatternKind::Path { anchor, glob } => {
+                let mut path = match anchor {
+                    Anchor::Anywhere => AbsPath::root().join(&ANY.to_string()),
+                    _ => directory_of(anchor, context)?.clone(),
+                };
+                glob.split('/').for_each(|name| path.push(&unknown_name(name)));
+                Self::Path(path)
+            }
+        })
     }
 
-    fn covers(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Wildcard { glob, .. }, Self::Wildcard { samples, .. }) => {
-                samples.iter().all(|sample| glob.matches(sample))
+    fn fits(&self, rule: &Rule, roots: &Roots) -> bool {
+        let (pattern, must) = (&rule.pattern, Test::default());
+        match (self, &pattern.kind) {
+            (Self::Regex(ours), PatternKind::Regex(theirs)) => ours == theirs,
+            (Self::Regex(_), _) => pattern.is_blanket(),
+            // A regular expression would take an unknown part for one character.
+            (Self::Commands(_), PatternKind::Regex(_)) => false,
+            (Self::Commands(texts), _) => {
+                texts.iter().all(|text| pattern.matches_command(text, roots.home.map(|[home, _]| home), must))
             }
-            (Self::Wildcard { glob, .. }, _) => glob.matches_everything(),
-            (Self::Path { glob, is_anywhere, .. }, Self::Path { sample, below, .. }) => {
-                glob.matches(if *is_anywhere { below } else { sample })
-            }
-            (Self::Regex(a), Self::Regex(b)) => a == b,
-            _ => false,
+            (Self::Path(path), _) => pattern.matches_path(&roots.locate(path, false).authored(), must),
         }
     }
 }
 
-fn wildcard(text: &str, optional_tail: bool) -> Shape<'static> {
-    let bare = text.strip_suffix(" *");
-    let glob = match bare {
-        Some(_) if !optional_tail => Glob::new(&format!("{text}*"), Syntax::Wildcard),
-        _ => Glob::new(text, Syntax::Wildcard),
-    };
-    // No pattern has a NUL, so only a wildcard matches it.
-    let sample = |text: &str| text.replace('*', ANY.encode_utf8(&mut [0; 4])).replace('?', "\0");
-    let samples = [Some(text), bare.filter(|_| optional_tail)];
-    Shape::Wildcard { glob, samples: samples.into_iter().flatten().map(sample).collect() }
+fn unknown_parts(pattern: &str, star: char) -> String {
+    pattern.replace('*', &star.to_string()).replace('?', ONE)
 }
 
-fn path(anchor: &Anchor, glob: &str, context: &Context) -> Shape<'static> {
-    let is_anywhere = *anchor == Anchor::Anywhere;
-    let directory = directory_of(anchor, context).map_or("~", |directory| directory.trim_end_matches('/'));
-    let glob = if glob.is_empty() || glob.ends_with('/') { format!("{glob}**") } else { glob.to_owned() };
-    let names: Vec<_> = glob.split('/').map(sample_name).collect();
-    let below = format!("/{}", names.join("/"));
-    let (start, sample) = if is_anywhere {
-        ("**".into(), format!("{ANY}{below}"))
-    } else {
-        (glob::escape(directory), format!("{directory}{below}"))
-    };
-    let glob = Glob::new(&format!("{start}/{glob}"), Syntax::Path).or_followed_by('/');
-    Shape::Path { glob, is_anywhere, sample, below }
-}
-
-fn sample_name(name: &str) -> String {
+/// One name of a glob. The empty one after a final slash is whatever the directory holds.
+fn unknown_name(name: &str) -> String {
     match name {
-        "**" => format!("\0{ANY}"),
+        "" => format!("{ONE}{NAME}"),
+        "**" => format!("{ONE}{ANY}"),
         _ if name.contains('[') => NAME.to_string(),
-        _ => glob::unescape(name).replace('*', NAME.encode_utf8(&mut [0; 4])).replace('?', "\0"),
+        _ => unknown_parts(&glob::unescape(name), NAME),
     }
 }

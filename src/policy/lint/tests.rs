@@ -85,6 +85,9 @@ fn the_hosts_orders_shadow_too() {
     opencode(r#""bash": {"rm *": "deny", "*": "allow"}"#, "shadowed: the last match wins");
     opencode(r#""bash": {"rm *": "deny"}, "*": "allow""#, "shadowed");
     opencode(r#""bash": {"rm *": "deny", "rm *": "ask"}"#, "shadowed: the later value replaces");
+    opencode(r#""read": {"$ROOT/ws/a/*": "deny", "a*": "allow"}"#, "shadowed");
+    opencode(r#""external_directory": {"~/a/*": "allow", "*": "ask"}"#, "shadowed");
+    opencode(r#""external_directory": {"*": "ask", "~/a/*": "allow"}"#, "");
     opencode(r#""*": "ask", "bash": "allow", "read": "allow", "edit": "allow""#, "");
     check("ws/p.json", r#"{"permission": "ask", "agent": {"build": {"permission": "allow"}}}"#, "");
     claude(json!({"deny": ["Bash(git:*)"], "allow": ["Bash(git status)"]}), "shadowed: deny beats ask");
