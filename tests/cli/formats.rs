@@ -56,6 +56,7 @@ fn the_verdicts_do_not_depend_on_how_a_file_is_saved() {
             format!("\n\n{}", text.replace('\n', " \n\n\t")),
             format!("{comment}{}", text.replace('\n', comment)),
             text.replace("\"]", "\",]").replace("\"}", "\",}"),
+            text.replace('é', "e\u{301}"),
             text.replace('é', r"\u00e9").trim_end().to_owned(),
         ];
         for variant in variants {
@@ -77,6 +78,16 @@ fn a_word_in_other_letter_case_is_named() {
             let ran = project.run(&["check", "--policy", file, "ls"]);
             assert!(ran.status == 2 && ran.err.contains(&format!("did you mean `{word}")), "{file}: {ran}");
         }
+    }
+}
+
+#[test]
+fn a_pasted_no_break_space_is_named() {
+    let project = Project::without_policy();
+    for (file, text) in POLICIES {
+        project.workspace.write(file, &text.replace("git push", "git\u{A0}push"));
+        let ran = project.run(&["check", "--policy", file, "ls"]);
+        assert!(ran.status == 2 && ran.err.contains("U+00A0"), "{file}: {ran}");
     }
 }
 

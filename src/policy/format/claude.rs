@@ -23,7 +23,7 @@ pub(super) fn add_host(policies: &mut Policies, places: &Places) -> Result<(), E
         let Some(source) = Source::read_if_present(&file)? else { continue };
         let anchors = Anchors::new(&file, Some(places));
         let mut reader = Reader { policies, source: &source, origin: Origin::Host, anchors };
-        json::parse(&source.text).and_then(|root| reader.add(&root)).map_err(|fault| source.error(fault))?;
+        reader.add(&json::parse(&source.text).map_err(|fault| source.error(fault))?)?;
         policies.files.push((Origin::Host, file));
     }
     Ok(())
@@ -34,7 +34,7 @@ pub(super) fn add_file(
     source: &Arc<Source>,
     root: &Node,
     places: Option<&Places>,
-) -> Result<(), Fault> {
+) -> Result<(), Error> {
     let anchors = Anchors::new(&source.file, places);
     Reader { policies, source, origin: Origin::Named, anchors }.add(root)
 }
@@ -94,7 +94,12 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn add(&mut self, root: &Node) -> Result<(), Fault> {
+    fn add(&mut self, root: &Node) -> Result<(), Error> {
+        let layer = self.layer(root).map_err(|fault| self.source.error(fault))?;
+        self.policies.add_layer(layer, self.origin, Format::Claude)
+    }
+
+    fn layer(&mut self, root: &Node) -> Result<Layer, Fault> {
         root.table()?;
         root.all("permissions").try_for_each(|block| self.check_keys(block))?;
         let mut layer = Layer::default();
@@ -110,8 +115,7 @@ impl Reader<'_> {
                 layer.rules[start..].sort_by_key(|rule| !is_relative(rule.pattern()));
             }
         }
-        self.policies.add_layer(layer, self.origin, Format::Claude);
-        Ok(())
+        Ok(layer)
     }
 
     fn check_keys(&mut self, block: &Node) -> Result<(), Fault> {

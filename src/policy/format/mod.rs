@@ -16,6 +16,7 @@ mod source;
 pub(crate) mod tests;
 mod toml;
 mod tree;
+mod typing;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -156,13 +157,21 @@ impl Policies {
         self.policy.layers.iter().zip(&self.kinds).map(|(layer, (origin, format))| (layer, *origin, *format))
     }
 
-    fn add_layer(&mut self, mut layer: Layer, origin: Origin, format: Format) {
+    fn add_layer(&mut self, mut layer: Layer, origin: Origin, format: Format) -> Result<(), Error> {
+        for rule in &layer.rules {
+            if let Some((cause, fix)) = typing::slip(rule) {
+                let noted = self.note_slip(&rule.source, &rule.span, origin, cause, fix.to_owned());
+                noted.map_err(|fault| rule.source.error(fault))?;
+            }
+        }
+        typing::add_other_accents(&mut layer.rules);
         layer.only_tightens |= origin == Origin::Host;
         // A host without rules must cost a request nothing.
         if !(layer.only_tightens && layer.rules.is_empty()) {
             self.policy.layers.push(layer);
             self.kinds.push((origin, format));
         }
+        Ok(())
     }
 
     fn note_unused(&mut self, source: &Arc<Source>, span: &Span, cause: String, fix: String) {
@@ -196,7 +205,7 @@ impl Policies {
         self.files.push((origin, source.file.clone()));
         let failed = |fault| source.error(fault);
         if !source.is_json() {
-            return native::add(self, source, origin, places).map_err(failed);
+            return native::add(self, source, origin, places);
         }
         let text = opencode::Substituted::new(&source.text, places);
         let root = text.parse().map_err(failed)?;
@@ -206,7 +215,7 @@ impl Policies {
         }
         // Claude Code substitutes nothing.
         let root = if text.is_as_written() { root } else { json::parse(&source.text).map_err(failed)? };
-        claude::add_file(self, source, &root, places).map_err(failed)
+        claude::add_file(self, source, &root, places)
     }
 }
 

@@ -10,11 +10,11 @@ use regex_syntax::hir::translate::Translator;
 use super::toml::{self, Section};
 use super::tree::{Entry, Fault, Node, Value};
 use super::{Format, Origin, Places, Policies, build};
-use crate::Decision;
 use crate::path::AbsPath;
 use crate::policy::pattern::{Anchor, Pattern, PatternKind};
 use crate::policy::rule::{Layer, Permission, Permissions, Rule, Source};
 use crate::unresolved::Span;
+use crate::{Decision, Error};
 
 const VERSION: u64 = 1;
 const LOG_BYTES: u64 = 10_000_000;
@@ -50,12 +50,11 @@ pub(super) fn add(
     source: &Arc<Source>,
     origin: Origin,
     places: Option<&Places>,
-) -> Result<(), Fault> {
+) -> Result<(), Error> {
     let mut reader = Reader { policies, source, origin, places, layer: Layer::default(), seen: Vec::new() };
-    toml::read(&source.text, |section| reader.section(section))?;
+    toml::read(&source.text, |section| reader.section(section)).map_err(|fault| source.error(fault))?;
     let layer = reader.layer;
-    policies.add_layer(layer, origin, Format::Native);
-    Ok(())
+    policies.add_layer(layer, origin, Format::Native)
 }
 
 struct Reader<'a> {

@@ -1,6 +1,6 @@
 //! Allows that grant far more than they seem to.
 
-use super::{Kind, Problem, command_of, spell_command};
+use super::{Kind, Problem, command_of};
 use crate::Decision;
 use crate::path::base_name;
 use crate::policy::format::Format;
@@ -21,7 +21,10 @@ pub(super) fn check(rule: &Rule, format: Format) -> Option<Problem> {
     let name = base_name(stem).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     let takes_anything =
         matches!(arguments, "*" | "-c *" | "-e *" | "-m *") || stem != program && arguments.is_empty();
-    let example = |arguments: &str| spell_command(&format!("{stem} {arguments}"), format);
+    let example = |arguments: &str| match format {
+        Format::Claude => format!("`Bash({stem} {arguments})`"),
+        Format::Native | Format::OpenCode => format!("`{stem} {arguments}`"),
+    };
     let (grant, fix): (String, String) = if stem.is_empty() && !arguments.is_empty() {
         ("any program with such arguments".into(), "name the program in place of the first `*`".into())
     } else if takes_anything && INTERPRETERS.contains(&name) {

@@ -76,7 +76,9 @@ pub(crate) fn lint(policies: &Policies, context: &Context) -> Vec<Problem> {
             |rule: &Rule| policies.agent_rules.iter().any(|it| Arc::ptr_eq(&it.pattern, &rule.pattern));
         let (shared, agents) = layer.rules.split_at(layer.rules.partition_point(|rule| !is_agents(rule)));
         problems.extend([shared, agents].iter().flat_map(|rules| shadow::check(rules, format, context)));
-        problems.extend(layer.rules.iter().filter_map(|rule| {
+        // These remarks quote what a pattern stands for, and a substituted value may be secret.
+        let is_literal = |rule: &&Rule| !["{env:", "{file:"].iter().any(|it| rule.pattern().contains(it));
+        problems.extend(layer.rules.iter().filter(is_literal).filter_map(|rule| {
             never::check(rule, format, context)
                 .or_else(|| broad::check(rule, format))
                 .or_else(|| guard::check(rule, format, &policies.policy, context))
@@ -97,11 +99,6 @@ fn command_of(rule: &Rule) -> Option<&str> {
         PatternKind::Wildcard { text, .. } if rule.permissions == Permissions::BASH => Some(text),
         _ => None,
     }
-}
-
-/// A command wildcard as a format has it.
-fn spell_command(wildcard: &str, format: Format) -> String {
-    if format == Format::Claude { format!("`Bash({wildcard})`") } else { format!("`{wildcard}`") }
 }
 
 fn directory_of<'a>(anchor: &'a Anchor, context: &'a Context) -> Option<&'a AbsPath> {

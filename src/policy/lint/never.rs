@@ -4,7 +4,7 @@ use std::path::Path;
 
 use regex_syntax::hir::{Hir, HirKind};
 
-use super::{Kind, Problem, command_of, directory_of, spell_command, with_home};
+use super::{Kind, Problem, command_of, directory_of, with_home};
 use crate::policy::format::Format;
 use crate::policy::pattern::{Anchor, PatternKind};
 use crate::policy::rule::Rule;
@@ -19,7 +19,7 @@ type Reason = (String, String);
 pub(super) fn check(rule: &Rule, format: Format, context: &Context) -> Option<Problem> {
     let (why, fix) = match &rule.pattern.kind {
         PatternKind::Wildcard { text, .. } if !rule.permissions.bash => path_wildcard(rule, text, context),
-        PatternKind::Wildcard { .. } => command(command_of(rule)?, format),
+        PatternKind::Wildcard { .. } => operator(command_of(rule)?).map(joins_commands),
         PatternKind::Regex(text) => regex(text),
         PatternKind::Path { anchor, glob } => {
             path_syntax(glob).or_else(|| path_anchor(rule, anchor, glob, format, context))
@@ -27,14 +27,6 @@ pub(super) fn check(rule: &Rule, format: Format, context: &Context) -> Option<Pr
         PatternKind::External(_) => None,
     }?;
     Some(Problem::new(Kind::NeverMatches, rule, format!("`{}` never matches: {why}", rule.pattern()), fix))
-}
-
-fn command(text: &str, format: Format) -> Option<Reason> {
-    if let Some(operator) = operator(text) {
-        return Some(joins_commands(operator));
-    }
-    let fix = || format!("write {}", spell_command(text.trim(), format));
-    (text.trim() != text).then(|| ("no command starts or ends with a space".into(), fix()))
 }
 
 fn joins_commands(operator: &str) -> Reason {

@@ -119,7 +119,6 @@ fn a_pattern_for_several_commands_never_matches() {
     {
         native(&[&format!("deny {pattern}")], "");
     }
-    claude(json!({"deny": ["Bash( rm *)"]}), "never-matches: write `Bash(rm *)`");
 }
 
 #[test]
@@ -127,6 +126,7 @@ fn a_path_in_the_wrong_notation_never_matches() {
     opencode(r#""read": {"$ROOT/ws/docs/*": "allow"}"#, "never-matches: write `docs/*`");
     opencode(r#""read": {"$ROOT/ws/docs/*": "deny", "$ROOT/wsx/*": "allow"}"#, "");
     opencode(r#""read": {"./.env": "deny"}"#, "never-matches: write `.env`");
+    opencode(r#""read": {"./{env:HOME}": "deny"}"#, "");
     opencode(r#""edit": {"docs/": "deny"}"#, "never-matches: write `docs/*`");
     opencode(r#""write": "deny""#, "never-matches: write `edit`");
     claude(json!({"deny": ["Read(/etc/shadow)"]}), "never-matches: write `Read(//etc/shadow)`");
@@ -134,6 +134,14 @@ fn a_path_in_the_wrong_notation_never_matches() {
     claude(json!({"deny": ["Write(docs/**)"]}), "never-matches: write `Edit(docs/**)`");
     native(&["deny paths /docs/"], "never-matches: write `./docs/`");
     native(&["deny paths *.{pem,key}"], "never-matches: write a pattern for each");
+}
+
+#[test]
+fn a_slip_in_a_hosts_own_file_is_reported() {
+    let text = json!({"permissions": {"deny": ["Bash( rm *)", "bash(rm *)"]}}).to_string();
+    let found =
+        problems(&Machine::with(&[("ws/.claude/settings.json", &text)]), &[], Some(HostRules::Claude));
+    assert_eq!(found, ["never-matches: remove the space", "never-matches: did you mean `Bash`?"]);
 }
 
 #[test]

@@ -86,7 +86,7 @@ fn add(
     }
     for (rules, only_tightens) in [(rules, false), (external, true)] {
         let layer = Layer { rules, only_tightens, ..Layer::default() };
-        policies.add_layer(layer, dialect.origin(), Format::OpenCode);
+        policies.add_layer(layer, dialect.origin(), Format::OpenCode)?;
     }
     Ok(())
 }

@@ -127,7 +127,10 @@ fn rules_in_the_wrong_place_are_refused() {
 }
 
 #[test]
-fn deep_nesting_is_an_error() {
+fn nesting_is_bounded() {
+    assert_eq!(rules("p.json", &format!("{}1{}", r#"{"a":"#.repeat(255), "}".repeat(255))), [""; 0]);
+    let deepest = format!(r#"{{"a": {}{}}}"#, "[".repeat(510), "]".repeat(510));
+    assert_eq!(rules("p.json", &deepest), [""; 0]);
     assert_errors("p.json", &[(&"[".repeat(100_000), "1: invalid JSON")]);
     for text in [format!("a = {}", "[".repeat(100_000)), format!("{}a = 1", "a.".repeat(100_000))] {
         assert_errors("p.toml", &[(&text, "1: invalid TOML")]);
