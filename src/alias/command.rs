@@ -55,7 +55,11 @@ impl<'a> Command<'a> {
             None => Cow::Borrowed(&invocation.words),
         };
         let form = if words.is_empty() { Form::default() } else { commands::form(&words) };
-        let mut in_option: Vec<_> = words.iter().map(|word| (word == "--").then_some(false)).collect();
+        // Without its `--`, an operand that starts with a dash would pass for an option.
+        let is_needed =
+            words.iter().skip_while(|word| *word != "--").skip(1).any(|word| word.starts_with('-'));
+        let mut in_option: Vec<_> =
+            words.iter().map(|word| (word == "--" && !is_needed).then_some(false)).collect();
         for option in &form.options {
             in_option
                 .iter_mut()
@@ -203,6 +207,7 @@ impl<'a> Command<'a> {
         if !spellings.contains(&file.spelled) {
             spellings.push(file.spelled.clone());
         }
+        spellings.iter_mut().filter(|path| path.starts_with('-')).for_each(|path| path.insert_str(0, "./"));
         if unknown::first_listing(&file.spelled).is_some() {
             spellings = vec![file.spelled.clone()];
         } else if self.quotes {

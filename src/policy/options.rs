@@ -51,12 +51,16 @@ impl OptionSet {
 
     /// Whether the unknown words of a command could hold the options that it lacks. A variable of the
     /// environment at the very end is taken for an operand.
-    pub fn may_hide_in(words: &[String]) -> bool {
+    pub fn may_hide_in(words: &[String], given: &[OptionUse]) -> bool {
         let before_operands = words.iter().enumerate().take_while(|(_, word)| *word != "--");
-        before_operands.skip(1).any(|(at, word)| match word.trim_start_matches('-').chars().next() {
-            Some(ANY) => true,
-            Some(PATH) => !word.contains('/') && (at + 1 < words.len() || word.starts_with('-')),
-            _ => false,
+        let is_value =
+            |at: &usize| given.iter().any(|option| option.words.start < *at && *at < option.words.end);
+        before_operands.skip(1).filter(|(at, _)| !is_value(at)).any(|(at, word)| {
+            match word.trim_start_matches('-').chars().next() {
+                Some(ANY) => true,
+                Some(PATH) => !word.contains('/') && (at + 1 < words.len() || word.starts_with('-')),
+                _ => false,
+            }
         })
     }
 }

@@ -50,8 +50,12 @@ impl Shell<'_> {
         let streams = self.streams(redirects, &mut state);
         let shadowed: Vec<_> =
             assignments.iter().map(|assignment| self.assign_for_now(assignment, &mut state)).collect();
+        let is_move = matches!(line.fields.words[0].as_str(), "cd" | "pushd" | "popd");
         for mut end in self.run_line(&line, &streams, true, state) {
-            shadowed.iter().rev().for_each(|old| end.variables.restore(old.clone()));
+            // What a change of directory has set stays.
+            let is_kept = |name: &str| is_move && end.status == Status::SUCCESS && name.ends_with("PWD");
+            let undone: Vec<_> = shadowed.iter().rev().filter(|(name, _)| !is_kept(name)).cloned().collect();
+            undone.into_iter().for_each(|old| end.variables.restore(old));
             if let Some(last) = line.fields.words.last().filter(|_| self.tracks_last_argument) {
                 end.variables.insert("_", Variable::text(last));
             }

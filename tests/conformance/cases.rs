@@ -42,7 +42,7 @@ fn fault(line: &str, workspace: &Workspace) -> Option<String> {
     (!case.expect.contains(&decision)).then(|| format!("got {decision}: {line}"))
 }
 
-fn check(suite: &str) {
+pub fn check(suite: &str) {
     let workspace = Workspace::new();
     let faults: Vec<_> = suite.lines().filter_map(|line| fault(line, &workspace)).collect();
     assert!(faults.is_empty(), "{} of {} wrong:\n{}", faults.len(), suite.lines().count(), faults.join("\n"));

@@ -7,6 +7,7 @@ mod cases;
 mod laws;
 #[path = "../support/workspace.rs"]
 mod workspace;
+mod written;
 
 use shellscope::Context;
 

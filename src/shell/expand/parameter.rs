@@ -98,6 +98,13 @@ impl Shell<'_> {
                     Held::Many { array: Array::new(all, state.arguments.loose), joined: target == "*" };
                 self.slice(held, offset, length.as_ref(), state)
             }
+            // Of a variable that is no array, `[@]` slices the text.
+            Operator::Slice { .. }
+                if index.is_some() && matches!(self.variable(name, state).value, Value::Text(_)) =>
+            {
+                let held = self.held(name, state);
+                self.operate(operator, held, state)
+            }
             other => self.operate(other, held, state),
         };
         self.emit(held, quoted, state, pieces);

@@ -81,7 +81,7 @@ impl Search<'_> {
                     next.extend(self.descendants(path, slash.is_empty())?);
                 } else if glob::has_wildcards(name) {
                     next.extend(self.matches(path, name)?.iter().map(|found| [path, found, slash].concat()));
-                } else {
+                } else if name != ".." || self.exists(path) {
                     next.push([path, &*glob::unescape(name), slash].concat());
                 }
                 if next.len() > limits::EXPANSION {
