@@ -66,7 +66,8 @@ fn block(cause: impl Display) -> ! {
 fn answer(args: &Args) -> Result<(), Failure> {
     let home = env::var("HOME").ok();
     let Some(call) = Call::read(args.host, io::stdin().lock(), home.as_deref())? else { return Ok(()) };
-    let scopes = Scope::of(&call, &args.policies.files)?;
+    // The process is about to end, so freeing the rules would be wasted time.
+    let scopes = Scope::of(&call, &args.policies.files)?.leak();
     let stop_of = |action| Stop::strictest(scopes.iter().filter_map(|scope| scope.stop(&call, action)));
     let stops: Vec<_> = call.actions.iter().map(stop_of).collect();
     if let Some(stop) = Stop::strictest(stops.iter().flatten()) {

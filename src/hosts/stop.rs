@@ -12,7 +12,7 @@ use crate::policy::format::{Origin, Policies};
 use crate::policy::pattern::PatternKind;
 use crate::policy::rule::Permission;
 use crate::policy::verdict::Ground;
-use crate::{Decision, Finding, Verdict};
+use crate::{Decision, Finding, Rule, Verdict};
 
 const QUOTE_WIDTH: usize = 120;
 const FINDING_WIDTH: usize = 600;
@@ -33,7 +33,9 @@ impl Stop {
             |finding: &Finding| finding.layer.and_then(|layer| policies.origin(layer)) == Some(Origin::Host);
         let findings = verdict.findings().iter();
         // Left to OpenCode, its own prompts still work where the hook cannot ask, and so does "always".
-        let prompts = findings.clone().filter(|finding| is_own(finding) && opencode_prompts(call, finding));
+        let prompts = findings.clone().filter(|finding| {
+            call.host == Host::Opencode && is_own(finding) && opencode_prompts(action, finding)
+        });
         let mut prompts: Vec<_> = prompts.map(Finding::span).collect();
         prompts.sort_by_key(|span| span.start);
         let is_prompted = |finding: &Finding| {
@@ -84,24 +86,30 @@ pub(crate) fn denies(host: Host, reply: &[u8]) -> bool {
 }
 
 /// Whether OpenCode sees for itself that one of its rules asks.
-fn opencode_prompts(call: &Call, finding: &Finding) -> bool {
+fn opencode_prompts(action: &Action, finding: &Finding) -> bool {
+    let is_plain = finding.ground == Ground::Authored;
     // It matches paths as seen from the worktree, and so misses a rule on an absolute one.
     let sees_subject = finding.permission == Permission::Bash || !finding.subject().starts_with('/');
-    let sees_rule = finding.rule().is_some_and(|rule| match &rule.pattern.kind {
-        PatternKind::External(_) => true,
-        PatternKind::Wildcard { text, .. } => sees_subject || text.starts_with('*'),
+    let sees = |rule: &Rule| match &rule.pattern.kind {
+        PatternKind::External(_) => is_plain || action.kind == Kind::FilesOf && is_named(action, finding),
+        PatternKind::Wildcard { text, .. } => is_plain && (sees_subject || text.starts_with('*')),
         PatternKind::Regex(_) | PatternKind::Path { .. } => false,
-    });
-    let is_plain = finding.ground == Ground::Authored;
-    call.host == Host::Opencode && finding.decision == Decision::Ask && is_plain && sees_rule
+    };
+    finding.decision == Decision::Ask && finding.rule().is_some_and(sees)
+}
+
+/// Whether the file is where the request says, and not behind a link.
+fn is_named(action: &Action, finding: &Finding) -> bool {
+    let named = action.text.get(finding.span()).map(|word| word.trim_matches('\'').trim_end_matches('/'));
+    named.zip(finding.path()).is_some_and(|(named, path)| path.starts_with(named))
 }
 
 fn reason(call: &Call, action: &Action, finding: &Finding) -> String {
-    let subject = match action.text.get(finding.span()) {
-        Some(text) if action.kind == Kind::Command && !text.is_empty() => {
-            format!("`{}`", shorten(text, QUOTE_WIDTH))
-        }
-        _ => format!("this {} call", call.tool),
+    // Of a long command, the agent needs to know which part it is, unless the finding names that anyway.
+    let is_telling = |text: &&str| action.kind == Kind::Command && !finding.event().contains(text);
+    let subject = match action.text.get(finding.span()).filter(is_telling) {
+        Some(text) => format!("`{}`", shorten(text, QUOTE_WIDTH)),
+        None => format!("this {} call", call.tool),
     };
     let verb = if finding.decision == Decision::Deny { "denies" } else { "asks about" };
     // The hint is an option of the command that a tool merely resembles.

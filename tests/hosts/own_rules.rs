@@ -1,5 +1,7 @@
 //! A host's own rules, as a layer of its hook.
 
+use std::os::unix::fs::symlink;
+
 use serde_json::json;
 
 use crate::machine::Machine;
@@ -68,4 +70,17 @@ fn an_opencode_agent_has_rules_of_its_own() {
         machine.hook("opencode", &payload).decision()
     });
     assert_eq!(decisions, ["deny", "silent"]);
+}
+
+#[test]
+fn opencode_is_left_to_ask_about_an_external_directory() {
+    let machine = Machine::new();
+    let outside = machine.path("elsewhere");
+    let rules = json!({"permission": {"external_directory": {outside.join("*").to_str().unwrap(): "ask"}}});
+    machine.write("ws/opencode.json", rules.to_string());
+    symlink(&outside, machine.path("ws/away")).unwrap();
+    for tool in ["grep", "glob"] {
+        let decision = |path| machine.tool("opencode", tool, json!({"path": path})).decision();
+        assert_eq!([decision(outside.clone()), decision("away".into())], ["silent", "deny"], "{tool}");
+    }
 }
