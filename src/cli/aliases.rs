@@ -1,14 +1,13 @@
 //! `shellscope aliases`: the spellings that rules are matched against.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use serde::Serialize;
 
 use super::options::{Place, Policies};
-use super::output::{self, escape};
+use super::output::{self, distinct, escape};
 use super::{Outcome, input, json};
 use crate::{Analysis, Context, FileAccess, Invocation, Request, alias, analyze, unknown};
 
@@ -75,11 +74,6 @@ fn of_invocation<'a>(invocation: &'a Invocation, analysis: &Analysis, context: &
 fn of_file(file: &FileAccess, analysis: &Analysis, context: &Context) -> Spellings<'static> {
     let spellings = alias::Roots::new(context, &analysis.disk).spellings(file, &analysis.disk, &[]);
     Spellings::new(spellings.iter().map(|spelling| unknown::display(spelling).into_owned()), None)
-}
-
-fn distinct(texts: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
-    let mut seen = HashSet::new();
-    texts.filter(move |text| seen.insert(text.clone()))
 }
 
 impl<'a> Spellings<'a> {

@@ -1,6 +1,5 @@
 //! `shellscope check`: the verdict, for scripts and programs.
 
-use std::collections::HashSet;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -64,10 +63,9 @@ fn summary(answer: &Answer) -> String {
     if answer.decision() == Decision::Allow {
         return "allow\n".to_owned();
     }
-    let mut seen = HashSet::new();
     let stops = answer.stops().map(|finding| format!("{}: {finding}", finding.decision()));
     let lines = stops.chain(answer.error.iter().map(|error| format!("ask: {error}")));
-    lines.map(|line| output::shorten(&line, WIDTH) + "\n").filter(|line| seen.insert(line.clone())).collect()
+    output::distinct(lines.map(|line| output::shorten(&line, WIDTH) + "\n")).collect()
 }
 
 fn batch(policy: &Policy, context: &Context) -> Outcome {

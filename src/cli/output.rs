@@ -1,6 +1,7 @@
 //! Writing for people. Text from a user goes through [`escape`] before it reaches a terminal.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -39,6 +40,12 @@ pub(crate) fn paint(decision: Decision) -> String {
 /// A rule and where it is written, not yet escaped.
 pub(crate) fn cite(rule: &Rule) -> String {
     format!("{} `{}` at {}:{}", rule.action(), rule.pattern(), rule.file().display(), rule.line())
+}
+
+/// The texts in their order, without repeats.
+pub(crate) fn distinct(texts: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
+    let mut seen = HashSet::new();
+    texts.filter(move |text| seen.insert(text.clone()))
 }
 
 /// Whether a character could move the cursor, reorder the text around it or go unseen.

@@ -9,7 +9,7 @@ fn of_an_operand_after_cd() {
 fn of_options_links_and_home() {
     snapshot!(
         Project::new()
-            .session(&[&["aliases", "LANG=C /bin/head -n 1 links/key"], &["aliases", "cat ~/notes.txt"]])
+            .session(&[&["aliases", "LANG=C \"head\" -n 1 links/key"], &["aliases", "cat ~/notes.txt"]])
     );
 }
 

@@ -139,8 +139,11 @@ impl Rig {
             .expect("this test needs bash 5");
         let mut events = self.events(script);
         inspect();
-        if script.reshapes || script.text.contains('>') {
-            events.iter_mut().for_each(|events| outputs(Path::new(&self.root), events));
+        if script.text.contains('>') {
+            let written = take_outputs(Path::new(&self.root));
+            events.iter_mut().for_each(|events| events.extend(written.clone()));
+        }
+        if script.reshapes {
             fs::remove_dir_all(&self.root).unwrap();
             self.plant();
         }
@@ -179,13 +182,16 @@ fn write_program(file: &Path, text: &str) {
     fs::set_permissions(file, Permissions::from_mode(0o755)).unwrap();
 }
 
-/// Adds the files that redirections made.
-fn outputs(directory: &Path, events: &mut BTreeSet<Event>) {
+/// Removes the files that redirections made, and tells where they were.
+fn take_outputs(directory: &Path) -> Vec<Event> {
+    let mut written = Vec::new();
     for entry in fs::read_dir(directory).unwrap().map(Result::unwrap) {
         if entry.file_type().unwrap().is_dir() {
-            outputs(&entry.path(), events);
+            written.extend(take_outputs(&entry.path()));
         } else if entry.file_name().to_string_lossy().starts_with("out") {
-            events.insert(Event::Write(entry.path().to_str().unwrap().to_owned()));
+            fs::remove_file(entry.path()).unwrap();
+            written.push(Event::Write(entry.path().to_str().unwrap().to_owned()));
         }
     }
+    written
 }

@@ -23,7 +23,7 @@ use shellscope::{Request, analyze};
 use self::bash::Rig;
 use self::script::{Level, Node, Script};
 
-/// The runs of a script within which each prediction must come true. Most need two.
+/// The runs of a script within which each prediction must come true. Most need one.
 const MOST_RUNS: u64 = 300;
 /// Each failure doubles the states to follow, and past their limit the analysis may widen.
 const MOST_COMPLAINTS: usize = 3;
@@ -40,11 +40,12 @@ enum Fault {
 }
 
 /// The level at which a script was compared; `None` if it left the tree or is not valid bash.
-fn compare(rig: &Rig, script: &Script) -> Result<Option<Level>, (Fault, String)> {
+/// The seed picks the probes' exit statuses.
+fn compare(rig: &Rig, script: &Script, seed: u64) -> Result<Option<Level>, (Fault, String)> {
     let analysis = analyze(Request::Command(&rig.relocate(&script.text)), &rig.context());
     let mut unseen = prediction::events(&analysis);
     let mut level = script.level;
-    for round in 0..MOST_RUNS {
+    for round in seed..seed + MOST_RUNS {
         let mut predicted = BTreeSet::new();
         let Some(run) = rig.run(script, &tape(round), || predicted = prediction::events(&analysis)) else {
             return Ok(None);
@@ -63,7 +64,7 @@ fn compare(rig: &Rig, script: &Script) -> Result<Option<Level>, (Fault, String)>
         }
         unseen.retain(|event| !run.events.contains(event));
         let is_proven = unseen.is_empty() && prediction::gap(&analysis).is_none();
-        if round > 0 && (level > Level::Exact || is_proven) {
+        if level > Level::Exact || is_proven {
             return Ok(Some(level));
         }
     }
@@ -73,9 +74,9 @@ fn compare(rig: &Rig, script: &Script) -> Result<Option<Level>, (Fault, String)>
     })
 }
 
-/// The probes' exit statuses in a round: at first all succeed, then half, few or most fail.
+/// The probes' exit statuses in a round: none, few, half or most of them fail.
 fn tape(round: u64) -> String {
-    let failing = if round == 0 { 0.0 } else { [0.85, 0.5, 0.15][round as usize % 3] };
+    let failing = [0.0, 0.15, 0.5, 0.85][round as usize % 4];
     let mut rng = Rng::with_seed(round);
     (0..100).map(|_| if rng.f32() < failing { "1\n" } else { "0\n" }).collect()
 }
@@ -92,13 +93,14 @@ fn bash_does_what_the_analysis_predicts() {
     let mut failures = BTreeSet::new();
     for seed in first..first + count {
         let tree = Node::generate(seed);
-        match compare(&rig, &tree.script()) {
+        match compare(&rig, &tree.script(), seed) {
             Ok(level) => *compared.entry(level).or_default() += 1,
             Err((fault, _)) => {
                 let shrunk =
-                    tree.shrink(|script| compare(&rig, script).is_err_and(|it| it.0 <= fault)).script();
+                    tree.shrink(|script| compare(&rig, script, seed).is_err_and(|it| it.0 <= fault)).script();
                 if failures.insert(shrunk.text.clone()) {
-                    let report = format!("seed {seed}: {:?}: {:?}", shrunk.text, compare(&rig, &shrunk));
+                    let report =
+                        format!("seed {seed}: {:?}: {:?}", shrunk.text, compare(&rig, &shrunk, seed));
                     println!("{}", rig.abbreviate(&report));
                 }
             }

@@ -19,7 +19,7 @@ const WIDTH: usize = 240;
 /// Each reason to stop a request, strictest first, in colour and with a final newline.
 pub(crate) fn draw(request: Request<'_>, answer: &Answer) -> String {
     let mut seen = HashSet::new();
-    let mut stops = answer.stops().filter(|stop| seen.insert((stop.span(), stop.event(), stop.layer)));
+    let mut stops = answer.stops().filter(|stop| seen.insert((stop.span(), stop.event())));
     let mut groups: Vec<_> = stops.by_ref().take(MOST_DRAWN).map(|stop| finding(request, stop)).collect();
     match stops.count() {
         0 => {}
@@ -63,7 +63,8 @@ fn notes(finding: &Finding) -> impl Iterator<Item = Message<'static>> + use<> {
         (None, Ground::NoRule) => Some("none matches, and the policy has no default".to_owned()),
         (None, _) => None,
     };
-    let is_respelled = finding.spelling() != finding.subject() && finding.path() != Some(finding.spelling());
+    let is_respelled =
+        finding.spelling() != finding.subject() && !finding.event().ends_with(finding.spelling());
     let alias =
         (is_respelled && finding.permission != Permission::Bash).then(|| finding.spelling().to_owned());
     let reason = finding.rule().and_then(|rule| rule.reason()).map(str::to_owned);

@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::cli::output::{cite, paint, shorten};
-use crate::policy::rule::Permission;
+use crate::cli::output::{cite, distinct, paint, shorten};
+use crate::policy::rule::{Permission, Permissions};
 use crate::{Access, Analysis, Decision, FileAccess, Finding, Invocation, Rule, unknown};
 
 const MOST_INVOCATIONS: usize = 40;
@@ -60,7 +60,8 @@ impl<'a> Steps<'a> {
             };
             step.decision = step.decision.max(finding.decision());
             if step.decision == Decision::Allow && finding.permission == Permission::Bash {
-                step.allowed_by = finding.rule();
+                // A default or catch-all would only repeat itself under every invocation.
+                step.allowed_by = finding.rule().filter(|rule| rule.permissions != Permissions::ALL);
             }
         }
         steps
@@ -106,8 +107,8 @@ impl fmt::Display for Steps<'_> {
         if !(self.invocations.is_empty() && self.files.is_empty() && unresolved.is_empty()) {
             writeln!(f)?;
         }
-        list(f, "", self.invocations.iter(), MOST_INVOCATIONS)?;
-        list(f, "", self.files.iter(), MOST_FILES)?;
+        list(f, "", &self.invocations, MOST_INVOCATIONS)?;
+        list(f, "", &self.files, MOST_FILES)?;
         list(f, "", unresolved.iter().map(|spot| format!("unresolved: {spot}\n")), MOST_FILES)
     }
 }
@@ -116,13 +117,14 @@ const INDENT: &str = "         ";
 
 impl fmt::Display for Step<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}  {}", paint(self.decision), shorten(&self.text, WIDTH))?;
-        match self.allowed_by {
-            Some(rule) => writeln!(f, "\n{INDENT}{:<8} {}", "rule", shorten(&cite(rule), WIDTH))?,
-            None => writeln!(f)?,
+        writeln!(f, "{}  {}", paint(self.decision), shorten(&self.text, WIDTH))?;
+        let mut detail = |name, text: &str| writeln!(f, "{INDENT}{name:<8} {}", shorten(text, WIDTH));
+        if self.words.iter().take(WIDTH).any(|word| !self.text.contains(&**word)) {
+            detail("as", &self.words.join(" "))?;
         }
-        writeln!(f, "{INDENT}{:<8} {}", "in", shorten(&self.directory, WIDTH))?;
-        list(f, INDENT, self.files.iter(), MOST_FILES)
+        self.allowed_by.iter().try_for_each(|rule| detail("rule", &cite(rule)))?;
+        detail("in", &self.directory)?;
+        list(f, INDENT, &self.files, MOST_FILES)
     }
 }
 
@@ -136,14 +138,17 @@ impl fmt::Display for File {
     }
 }
 
-/// Writes the first items, each of which ends its own line, and counts the rest.
+/// Writes the first distinct items, each of which ends its own line, and counts the rest.
 fn list(
     f: &mut fmt::Formatter<'_>,
     indent: &str,
-    items: impl ExactSizeIterator<Item = impl fmt::Display>,
+    items: impl IntoIterator<Item = impl ToString>,
     most: usize,
 ) -> fmt::Result {
-    let more = items.len().saturating_sub(most);
-    items.take(most).try_for_each(|item| write!(f, "{indent}{item}"))?;
-    if more > 0 { writeln!(f, "{indent}and {more} more (--json lists all)") } else { Ok(()) }
+    let mut items = distinct(items.into_iter().map(|item| item.to_string()));
+    items.by_ref().take(most).try_for_each(|item| write!(f, "{indent}{item}"))?;
+    match items.count() {
+        0 => Ok(()),
+        more => writeln!(f, "{indent}and {more} more (--json lists all)"),
+    }
 }

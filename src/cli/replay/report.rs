@@ -92,7 +92,9 @@ impl<'a> Report<'a> {
 impl<'a> Entry<'a> {
     fn new((key, group): (&Key, &'a Group)) -> Self {
         let (cause, unresolved) = match &key.cause {
-            Cause::Rule(..) => (group.rule.as_ref().map(cite).unwrap_or_default(), None),
+            Cause::Rule(..) => {
+                (format!("the rule {}", group.rule.as_ref().map(cite).unwrap_or_default()), None)
+            }
             Cause::Unresolved { kind, message } => (message.clone(), Some(*kind)),
             Cause::NoRule => ("no rule matches".to_owned(), None),
             Cause::Flaw(message) => (message.clone(), None),
@@ -104,10 +106,9 @@ impl<'a> Entry<'a> {
 
     fn lines(&self, samples: usize) -> impl Iterator<Item = String> {
         let was = self.was.map(|was| format!("{} -> ", paint(was))).unwrap_or_default();
-        let whose = if self.was > Some(self.decision) { "no longer: " } else { "" };
-        let kind = if self.rule.is_some() { "rule " } else { "" };
+        let whose = if self.was > Some(self.decision) { "was: " } else { "" };
         let (count, cause) = (number(self.count), shorten(&self.cause, WIDTH));
-        let title = format!("{count:>7}  {was}{}  {whose}{kind}{cause}", paint(self.decision));
+        let title = format!("{count:>7}  {was}{}  {whose}{cause}", paint(self.decision));
         [title].into_iter().chain(self.samples.iter().take(samples).map(|sample| {
             let prefix = match sample.permission {
                 Permission::Bash if sample.files_only => "a tool like",
