@@ -32,7 +32,7 @@ fn redirection(file: &FileAccess) -> Option<Event> {
 }
 
 /// Whether something that is not known in full could be this event.
-pub fn leaves_open(analysis: &Analysis, event: &Event) -> bool {
+pub fn leaves_open(analysis: &Analysis, event: &Event, blurs_globs: bool) -> bool {
     // The public API does not tell where a link led at the time, and `moving` may lead elsewhere by now.
     let is_open = |file: &FileAccess| file.path().is_none_or(|path| path.contains("/moving/"));
     let has_open = |access| analysis.files().iter().any(|file| file.access() == access && is_open(file));
@@ -40,20 +40,24 @@ pub fn leaves_open(analysis: &Analysis, event: &Event) -> bool {
         || match event {
             Event::Call { directory, words } => probes(analysis).any(|probe| {
                 probe.directory().is_none_or(|known| known == directory)
-                    && fits(&probe.words().skip(1).collect::<Vec<_>>(), words)
+                    && fits(&probe.words().skip(1).collect::<Vec<_>>(), words, blurs_globs)
             }),
             Event::Read(_) => has_open(Access::Read),
             Event::Write(_) => has_open(Access::Edit),
         }
 }
 
-/// `None` stands for any number of words.
-fn fits(predicted: &[Option<&str>], words: &[String]) -> bool {
+/// `None` stands for any number of words. With `blurs_globs`, a word but the first may be missing, and
+/// a pattern that matched nothing may stand in its place.
+fn fits(predicted: &[Option<&str>], words: &[String], blurs_globs: bool) -> bool {
+    let words: Vec<_> =
+        words.iter().filter(|word| !(blurs_globs && word.contains(['*', '?', '[']))).collect();
     // Whether the predicted words so far can stand for the first `index` words.
     let mut reached: Vec<_> = (0..=words.len()).map(|index| index == 0).collect();
     for word in predicted {
         let step = |index: usize| match word {
-            Some(word) => index > 0 && reached[index - 1] && words[index - 1] == *word,
+            Some(_) if blurs_globs && index > 0 && reached[index] => true,
+            Some(word) => index > 0 && reached[index - 1] && words[index - 1] == word,
             None => reached[..=index].contains(&true),
         };
         reached = (0..=words.len()).map(step).collect();

@@ -2,20 +2,30 @@
 
 use crate::bash::Rig;
 use crate::compare;
-use crate::script::Level::{self, Exact};
+use crate::script::Level::{self, Exact, Known, Open};
 use crate::script::Script;
 
 /// Enough for the first few probes to fail and to succeed.
 const SEEDS: u64 = 8;
 
-const SCRIPTS: &[(Level, &str)] = &[(Exact, "cd link && probe 1 > out1; cd ..; take < k")];
+const SCRIPTS: &[(Level, &str)] = &[
+    (Exact, "cd missing/.. || probe 1"),
+    (Exact, "cd 'c d'; probe link/../*"),
+    (Exact, r#"OLDPWD=/ws/a cd -; probe "$OLDPWD""#),
+    (Known, r#"env -C /ws/link bash -c 'probe "$(pwd)"'"#),
+    (Known, r#"PWD=/ws/a; bash -c 'probe "$PWD"'"#),
+    (Exact, r#"x=ab; probe "${x[@]:1}""#),
+    (Open, "probe ~nosuchuser"),
+    (Exact, "case $x in a) :;& b) :;;& ?) cd a;; esac; probe 1"),
+];
 
 #[test]
 fn earlier_differences_stay_mended() {
     let rig = Rig::new();
     let differs = |&(level, text): &(Level, &str)| {
         let reshapes = ["mkdir ", "rmdir ", "rm ", "ln "].iter().any(|program| text.contains(program));
-        let script = Script { text: text.to_owned(), guarded: text.to_owned(), level, reshapes };
+        let script =
+            Script { text: text.to_owned(), guarded: text.to_owned(), level, reshapes, blurs_globs: false };
         let result =
             (0..SEEDS).map(|seed| compare(&rig, &script, seed)).find(|it| !matches!(it, Ok(Some(_))))?;
         Some(rig.abbreviate(&format!("{text:?}: {result:?}")))

@@ -24,6 +24,8 @@ pub struct Script {
     pub level: Level,
     /// It changes directories or links.
     pub reshapes: bool,
+    /// It has both globs and changes to the disk, which may fail. Such a glob gives every name that may exist.
+    pub blurs_globs: bool,
 }
 
 #[derive(Debug)]
@@ -110,13 +112,14 @@ impl Node {
         let productions = || self.nodes().into_iter().map(|node| node.production);
         let has = |tag| productions().any(|production| production.tags.contains(tag));
         let changes = productions().flat_map(Production::placeholders).any(|name| name.starts_with('!'));
-        // What a glob finds depends on when the script's own changes happen, and whether they succeed.
-        let least = if changes && has("glob") { Level::Open } else { Level::Exact };
+        let blurs_globs = changes && has("glob");
+        let least = if blurs_globs { Level::Open } else { Level::Exact };
         Script {
             text: self.write(false, &mut 0),
             guarded: self.write(true, &mut 0),
             level: productions().map(Production::level).fold(least, Level::max),
             reshapes: has("reshape"),
+            blurs_globs,
         }
     }
 
