@@ -352,13 +352,24 @@ mod tests {
         check(&[(&format!("cat {}", "-n a ".repeat(5_000)), "shell […]")]);
     }
 
+    const ODD_WORD: &str = r#"(-|--|-[a-zA-Z]|)[-aeqsw01é… \n/.=:@%$#,+*|<>()\[\]{}"'`\\]{0,8}"#;
+
+    fn seeded() -> ProptestConfig {
+        ProptestConfig {
+            cases: 4_000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        }
+    }
+
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 4_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(seeded())]
 
         #[test]
         fn any_words_have_a_meaning_within_them(
             name in prop::sample::select(programs::names().chain(tree::names()).collect::<Vec<_>>()),
-            arguments in prop::collection::vec(r#"(-|--|-[a-zA-Z]|)[-aeqsw01é… \n/.=:@%$#,+*|<>()\[\]{}"'`\\]{0,8}"#, 0..6),
+            arguments in prop::collection::vec(ODD_WORD, 0..6),
         ) {
             let command = format!("{name} {}", shell_words::join(&arguments));
             let count = words(&command).len();

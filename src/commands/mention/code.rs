@@ -10,9 +10,9 @@ use crate::path::{self, Kind};
 use crate::unknown::NAME;
 
 /// Parts of the names of functions, in lower case.
-const WRITING: &str = "write appendfile unlink os.remove .remove_ removesync rmtree rmdir rmsync .rm( rm_ rename \
-    os.replace chmod chown truncate mkdir makedirs shutil. copyfile cpsync .cp( fileutils touch symlink .delete( save \
-    .to_ file_put o_wronly o_rdwr inplace";
+const WRITING: &str = "write appendfile unlink os.remove .remove_ removesync rmtree rmdir rmsync .rm( rm_ \
+    rename os.replace chmod chown truncate mkdir makedirs shutil. copyfile cpsync .cp( fileutils touch \
+    symlink .delete( save .to_ file_put o_wronly o_rdwr inplace";
 const RUNNING: &str = "system popen subprocess exec spawn passthru getoutput deno.command";
 const BROWSING: &str = "dir walk glob path tree join rmsync cwd archive";
 const OPENING: &str = "open( readfile read_text";

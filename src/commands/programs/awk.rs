@@ -17,8 +17,8 @@ const VALUE_BYTES: usize = 4096;
 table! {
     "awk" | "mawk" | "nawk" => entry(
         "+gnu +ordered <text>/--file,--source,--exec <read>...",
-        "-F|--field-separator= -v|--assign= -f|--file=read -e|--source= -E|--exec=read! -i|--include= -l|--load= \
-         -W= -o|--pretty-print=?write -p|--profile=?write -d|--dump-variables=?write",
+        "-F|--field-separator= -v|--assign= -f|--file=read -e|--source= -E|--exec=read! -i|--include= \
+         -l|--load= -W= -o|--pretty-print=?write -p|--profile=?write -d|--dump-variables=?write",
     ).then(awk),
 }
 
@@ -143,7 +143,7 @@ impl Program<'_> {
         // Whether an unknown file is read, and whether one is written.
         let mut unknown_use = None;
         for (purpose, name) in self.uses() {
-            // A field of the input may name any file. A variable more likely holds one of the program's strings.
+            // A field may name any file. A variable more likely holds one of the program's strings.
             let is_from_input =
                 name.contains(ANY) && (purpose == Purpose::Read || name.chars().all(unknown::is_mark));
             if purpose == Purpose::Shell {

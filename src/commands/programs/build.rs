@@ -7,9 +7,9 @@ table! {
     "gcc" | "g++" | "cc" | "c++" | "clang" | "clang++" | "cpp" | "nvcc" | "gfortran" | "as" | "ld" => entry(
         "<read>...",
         "-o|--output=build -I=metadata -L=metadata -isystem=metadata -iquote=metadata -isysroot=metadata \
-         -include=read -imacros=read -MF=write -MT= -MQ= -MD -MMD -MM -MP -T=read -D= -U= -l= -x= -O=? -W=? -f=? -m=? \
-         -g=? -std=? -arch= -target= -framework= -Xlinker= -Xcompiler= -shared -static -pthread -pedantic -pipe \
-         -pie -rdynamic -nostdlib -nostdinc -dumpversion -dumpmachine",
+         -include=read -imacros=read -MF=write -MT= -MQ= -MD -MMD -MM -MP -T=read -D= -U= -l= -x= -O=? -W=? \
+         -f=? -m=? -g=? -std=? -arch= -target= -framework= -Xlinker= -Xcompiler= -shared -static -pthread \
+         -pedantic -pipe -pie -rdynamic -nostdlib -nostdinc -dumpversion -dumpmachine",
     ).then(response_files),
     "rustc" => entry(
         "<read>...",
@@ -17,30 +17,35 @@ table! {
          --explain= --extern=input -C|--codegen= -L= -l= -A= -W= -D= -Z=",
     ),
     "javac" | "kotlinc" => entry("+words <input>...", "-d=build -cp|-classpath|--class-path=input"),
-    "tsc" => entry("+words <input>...", "-p|--project=input --outDir=build --outFile=build -t|--target= -m|--module="),
-    "nm" | "objdump" | "readelf" | "size" | "ldd" | "otool" | "py_compile" | "pdfinfo" | "ffprobe" | "identify"
-    | "shellcheck" | "hadolint" | "yamllint" | "actionlint" | "mypy" | "pyright" | "flake8" | "pylint"
-    | "staticcheck" | "unittest" | "cloc" | "tokei" => entry("<input>...", "--exclude= --ignore="),
+    "tsc" => entry(
+        "+words <input>...",
+        "-p|--project=input --outDir=build --outFile=build -t|--target= -m|--module=",
+    ),
+    "nm" | "objdump" | "readelf" | "size" | "ldd" | "otool" | "py_compile" | "pdfinfo" | "ffprobe"
+    | "identify" | "shellcheck" | "hadolint" | "yamllint" | "actionlint" | "mypy" | "pyright" | "flake8"
+    | "pylint" | "staticcheck" | "unittest" | "cloc" | "tokei" => entry("<input>...", "--exclude= --ignore="),
     "strip" => entry("<update>.../-o <read>...", "-o=build -K= -N= -R="),
     "json.tool" => entry("<read> <write>", "--indent="),
     "make" => entry(
         "+gnu <text>...",
-        "-C|--directory=chdir -f|--file|--makefile=read -I|--include-dir=metadata -j|--jobs=? -l|--load-average=? \
-         -o|--old-file= -W|--what-if= -E|--eval=code -n|--dry-run|--just-print -B|--always-make -k|--keep-going \
-         -s|--silent|--quiet",
+        "-C|--directory=chdir -f|--file|--makefile=read -I|--include-dir=metadata -j|--jobs=? \
+         -l|--load-average=? -o|--old-file= -W|--what-if= -E|--eval=code -n|--dry-run|--just-print \
+         -B|--always-make -k|--keep-going -s|--silent|--quiet",
     ).then(make),
     "ninja" => entry("<text>...", "-C=chdir -f=read -j= -k= -t="),
     "just" | "task" => entry(
         "+ordered <text> <mention>...",
         "-f|--justfile|-t|--taskfile=read -d|--working-directory|--dir=chdir -E|--dotenv-path=read",
     ),
-    "cmake" => entry("<input>...", "-S=metadata -B=build -G= -D=input -P=read -C=read -E=! --build=build --target= --config=")
-        .then(cmake),
+    "cmake" => entry(
+        "<input>...",
+        "-S=metadata -B=build -G= -D=input -P=read -C=read -E=! --build=build --target= --config=",
+    ).then(cmake),
     "cargo" => entry(
         "+subcommands +inherited +plus",
-        "-C=chdir -Z= --config=input --color= --manifest-path=read --target-dir=build --target= -p|--package= \
-         -F|--features= --bin= --example= --test= --bench= --profile= --exclude= -j|--jobs= -r|--release \
-         -q|--quiet -v|--verbose",
+        "-C=chdir -Z= --config=input --color= --manifest-path=read --target-dir=build --target= \
+         -p|--package= -F|--features= --bin= --example= --test= --bench= --profile= --exclude= -j|--jobs= \
+         -r|--release -q|--quiet -v|--verbose",
     ),
     "cargo test" | "cargo t" | "cargo bench" | "cargo nextest" | "cargo build" | "cargo b" | "cargo check"
     | "cargo clippy" | "cargo doc" | "cargo tree" | "cargo add" | "cargo remove" | "cargo search" =>
@@ -49,11 +54,13 @@ table! {
     "go" => entry("+subcommands +inherited +words", "-C=chdir -tags= -ldflags= -gcflags= -mod= -p="),
     "go build" | "go install" | "go vet" | "go list" | "go test" => entry(
         "+words <input>...",
-        "-o=build -run= -skip= -bench= -count= -timeout= -f= -coverprofile=write -cpuprofile=write -memprofile=write",
+        "-o=build -run= -skip= -bench= -count= -timeout= -f= -coverprofile=write -cpuprofile=write \
+         -memprofile=write",
     ),
     "go run" => entry("+words +ordered <input> <mention>...", ""),
     "go doc" | "go env" | "go get" | "go mod" | "go version" => entry("+words <text>...", ""),
-    "golangci-lint" => entry("<input>...", "-c|--config=read -E|--enable= -D|--disable= --timeout=").then(fix),
+    "golangci-lint" => entry("<input>...", "-c|--config=read -E|--enable= -D|--disable= --timeout=")
+        .then(fix),
     "pytest" | "py.test" => entry(
         "<input>...",
         "-k= -m= -c=read -p= -n= -o= -W= --tb= --maxfail= --ignore= --deselect= --junitxml|--junit-xml=write",
@@ -62,7 +69,8 @@ table! {
         "<input>...",
         "-t|--testNamePattern= -g|--grep= -c|--config=read --reporter= --outputFile=write",
     ),
-    "gofmt" | "goimports" | "gofumpt" | "shfmt" => entry("+words <input>...", "-w|--write -r= -i= -local=").then(fix),
+    "gofmt" | "goimports" | "gofumpt" | "shfmt" => entry("+words <input>...", "-w|--write -r= -i= -local=")
+        .then(fix),
     "prettier" | "eslint" | "biome" | "stylelint" | "markdownlint" | "rubocop" | "clang-format" => entry(
         "<input>...",
         "-w|--write|--fix|-i|--apply --config=read --ignore-path=read --ignore-pattern= --ext= --parser= \
@@ -72,7 +80,10 @@ table! {
         "<mention>.../--check <input>...",
         "--check|--check-only|--diff -l|--line-length= --config=input --exclude= --edition= --profile=",
     ),
-    "ruff" => entry("+subcommands +inherited", "--config=input --select= --ignore= --exclude= --write|--fix --check|--diff"),
+    "ruff" => entry(
+        "+subcommands +inherited",
+        "--config=input --select= --ignore= --exclude= --write|--fix --check|--diff",
+    ),
     "ruff check" => entry("<input>...", "").then(fix),
     "ruff format" => entry("<mention>...", "").then(ruff_format),
     "ffmpeg" => entry("+words <mention>...", "-i=input"),

@@ -13,16 +13,18 @@ table! {
     "gzip" | "gunzip" | "pigz" | "unpigz" => entry("+gnu <read>...", "-p|--processes= -b|--blocksize=")
         .and(COMMON).then(|reading| convert(reading, ".gz")),
     "bzip2" | "bunzip2" => entry("<read>...", COMMON).then(|reading| convert(reading, ".bz2")),
-    "xz" | "unxz" => entry("+gnu <read>...", "-T|--threads= -F|--format= -C|--check= -M|--memlimit= --files=?read")
-        .and(COMMON).then(|reading| convert(reading, ".xz")),
+    "xz" | "unxz" => entry(
+        "+gnu <read>...",
+        "-T|--threads= -F|--format= -C|--check= -M|--memlimit= --files=?read",
+    ).and(COMMON).then(|reading| convert(reading, ".xz")),
     "lzma" | "unlzma" => entry("<read>...", COMMON).then(|reading| convert(reading, ".lzma")),
     "zstd" | "unzstd" => entry("<read>...", "-o=build -D=read --rm -T|--threads=? --filelist=read")
         .and(COMMON).then(|reading| convert_and_keep(reading, ".zst")),
     "brotli" => entry("<read>...", "-o|--output=build -q|--quality= -w|--lgwin= -j|--rm")
         .and(COMMON).then(|reading| convert_and_keep(reading, ".br")),
     "lz4" | "unlz4" => entry("<read> <build>", COMMON),
-    "zcat" | "gzcat" | "bzcat" | "xzcat" | "lzcat" | "zstdcat" | "lz4cat" | "zless" | "zmore" | "bzless" | "xzless"
-    | "zdiff" | "zcmp" | "zipinfo" => entry("<read>...", ""),
+    "zcat" | "gzcat" | "bzcat" | "xzcat" | "lzcat" | "zstdcat" | "lz4cat" | "zless" | "zmore" | "bzless"
+    | "xzless" | "zdiff" | "zcmp" | "zipinfo" => entry("<read>...", ""),
 }
 
 fn convert(reading: &mut Reading, suffix: &str) {

@@ -8,24 +8,27 @@ use crate::path::{self, AbsPath};
 /// Mounts through which the words of the command are followed.
 const FOLLOWED_MOUNTS: usize = 16;
 const DAEMON: &str = "-H|--host= -c|--context= --config=metadata -l|--log-level=";
-const RUN: &str = "-v|--volume= --mount= --env-file=read --label-file=read --cidfile=write -w|--workdir= -e|--env= \
-    -p|--publish= -u|--user= -l|--label= -h|--hostname= -m|--memory= -a|--attach= --name= --network|--net= \
-    --entrypoint= --platform= --pull= --restart= --gpus= --cpus= --device= --add-host= --cap-add= --cap-drop= \
-    --security-opt= --shm-size= --tmpfs= --ulimit= --ipc= --pid= --userns= --runtime= --volumes-from= --dns= \
-    --expose= --log-driver= --log-opt= --health-cmd= -i|--interactive -t|--tty -d|--detach --rm --privileged";
+const RUN: &str = "-v|--volume= --mount= --env-file=read --label-file=read --cidfile=write -w|--workdir= \
+    -e|--env= -p|--publish= -u|--user= -l|--label= -h|--hostname= -m|--memory= -a|--attach= --name= \
+    --network|--net= --entrypoint= --platform= --pull= --restart= --gpus= --cpus= --device= --add-host= \
+    --cap-add= --cap-drop= --security-opt= --shm-size= --tmpfs= --ulimit= --ipc= --pid= --userns= --runtime= \
+    --volumes-from= --dns= --expose= --log-driver= --log-opt= --health-cmd= -i|--interactive -t|--tty \
+    -d|--detach --rm --privileged";
 
 table! {
     "docker" | "docker container" | "docker image" | "docker buildx" | "docker volume" | "docker network"
     | "docker system" => entry("+subcommands", DAEMON),
-    "docker run" | "docker create" | "docker container run" | "docker container create" | "docker compose run" =>
-        entry("+ordered <text>...", RUN).then(mounts),
+    "docker run" | "docker create" | "docker container run" | "docker container create"
+    | "docker compose run" => entry("+ordered <text>...", RUN).then(mounts),
     "docker exec" | "docker container exec" | "docker compose exec" => entry("+ordered <text>...", RUN),
     "docker build" | "docker image build" | "docker buildx build" => entry(
         "<input>",
-        "-f|--file=read -t|--tag= --build-arg= --target= --platform= --secret=input --ssh=input --label= --network= \
-         --progress= -o|--output=mention --iidfile=write --build-context=input --cache-from= --cache-to=",
+        "-f|--file=read -t|--tag= --build-arg= --target= --platform= --secret=input --ssh=input --label= \
+         --network= --progress= -o|--output=mention --iidfile=write --build-context=input --cache-from= \
+         --cache-to=",
     ),
-    "docker cp" | "docker container cp" | "docker compose cp" | "kubectl cp" => entry("<tree> <mention>", "").then(copy),
+    "docker cp" | "docker container cp" | "docker compose cp" | "kubectl cp" => entry("<tree> <mention>", "")
+        .then(copy),
     "docker save" | "docker export" | "docker image save" => entry("<text>...", "-o|--output=build"),
     "docker load" | "docker image load" => entry("", "-i|--input=read"),
     "docker import" => entry("<input> <text>", "-c|--change= -m|--message="),
@@ -34,18 +37,23 @@ table! {
         "+subcommands",
         "-f|--file=read --env-file=read -p|--project-name= --profile= --project-directory=metadata",
     ),
-    "docker *" | "docker container *" | "docker image *" | "docker buildx *" | "docker volume *" | "docker network *"
-    | "docker system *" | "docker compose *" => entry("<text>...", "-f|--force -a|--all -v|--volumes -d|--detach -q|--quiet"),
+    "docker *" | "docker container *" | "docker image *" | "docker buildx *" | "docker volume *"
+    | "docker network *" | "docker system *" | "docker compose *" =>
+        entry("<text>...", "-f|--force -a|--all -v|--volumes -d|--detach -q|--quiet"),
     "kubectl" => entry(
         "+subcommands +inherited",
         "-n|--namespace= --context= --cluster= --kubeconfig=read -f|--filename=input -k|--kustomize=input \
-         -o|--output= -l|--selector= -c|--container= -A|--all-namespaces --from-file=input --from-env-file=read \
-         --from-literal= --cert=read --key=read --patch-file=read -p|--patch=",
+         -o|--output= -l|--selector= -c|--container= -A|--all-namespaces --from-file=input \
+         --from-env-file=read --from-literal= --cert=read --key=read --patch-file=read -p|--patch=",
     ),
     "kubectl logs" => entry("<text>...", "-f|--follow -p|--previous"),
     "kubectl *" => entry("<text>...", ""),
-    "helm" => entry("+subcommands +inherited", "-f|--values=input --set= --set-file=input -n|--namespace= --kubeconfig=read"),
-    "terraform" | "tofu" => entry("+subcommands +inherited +words", "-chdir=chdir -var= -var-file=read -out=write -target="),
+    "helm" => entry(
+        "+subcommands +inherited",
+        "-f|--values=input --set= --set-file=input -n|--namespace= --kubeconfig=read",
+    ),
+    "terraform" | "tofu" =>
+        entry("+subcommands +inherited +words", "-chdir=chdir -var= -var-file=read -out=write -target="),
 }
 
 /// A mount hands a path to a program that is out of sight, and shows where that program's own paths lead.

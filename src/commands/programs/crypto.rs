@@ -7,23 +7,30 @@ use crate::unknown::HEX;
 table! {
     "openssl" => entry(
         "+subcommands +inherited +words",
-        "-in=read -out=write -key=read -inkey=read -keyout=write -signkey=read -cert=read -certfile=read -CA=read \
-         -CAkey=read -CAfile=read -config=read -extfile=read -kfile=read -rand=read -sigfile=read -signature=read \
-         -pass= -passin= -passout= -k= -K= -iv= -subj= -days= -newkey= -connect= -servername= -inform= -outform= \
-         -algorithm= -pkeyopt= -addext= -name= -md= -iter=",
+        "-in=read -out=write -key=read -inkey=read -keyout=write -signkey=read -cert=read -certfile=read \
+         -CA=read -CAkey=read -CAfile=read -config=read -extfile=read -kfile=read -rand=read -sigfile=read \
+         -signature=read -pass= -passin= -passout= -k= -K= -iv= -subj= -days= -newkey= -connect= \
+         -servername= -inform= -outform= -algorithm= -pkeyopt= -addext= -name= -md= -iter=",
     ).then(openssl),
-    "openssl dgst" | "openssl md5" | "openssl sha1" | "openssl sha256" | "openssl sha512" | "openssl verify" =>
-        entry("+words <read>...", "-sign=read -verify=read -prverify=read -hmac= -mac= -macopt= -untrusted=read"),
+    "openssl dgst" | "openssl md5" | "openssl sha1" | "openssl sha256" | "openssl sha512"
+    | "openssl verify" => entry(
+        "+words <read>...",
+        "-sign=read -verify=read -prverify=read -hmac= -mac= -macopt= -untrusted=read",
+    ),
     "openssl rand" => entry("+words <text>", "-hex").then(random),
     "openssl *" => entry("+words <input>...", ""),
     "gpg" => entry(
         "<input>...",
-        "-o|--output=write -r|--recipient= -u|--local-user= --default-key= --passphrase= --passphrase-file=read \
-         --keyring=read --homedir=mention -d|--decrypt -e|--encrypt -c|--symmetric -s|--sign -a|--armor",
+        "-o|--output=write -r|--recipient= -u|--local-user= --default-key= --passphrase= \
+         --passphrase-file=read --keyring=read --homedir=mention -d|--decrypt -e|--encrypt -c|--symmetric \
+         -s|--sign -a|--armor",
     ),
-    "age" => entry("<read>", "-o|--output=write -i|--identity=read -r|--recipient= -R|--recipients-file=read"),
-    "ssh-keygen" => entry("<input>...", "-f= -t= -b= -C= -N= -P= -E= -m= -F= -R= -I= -n= -Y= -s=read -l -y -e -i -L")
-        .then(ssh_keygen),
+    "age" =>
+        entry("<read>", "-o|--output=write -i|--identity=read -r|--recipient= -R|--recipients-file=read"),
+    "ssh-keygen" => entry(
+        "<input>...",
+        "-f= -t= -b= -C= -N= -P= -E= -m= -F= -R= -I= -n= -Y= -s=read -l -y -e -i -L",
+    ).then(ssh_keygen),
     "ssh-add" => entry("<read>...", "-t= -E="),
     "ssh-copy-id" => entry("<text>...", "-i=read -p= -o="),
 }

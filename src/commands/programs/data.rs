@@ -4,9 +4,10 @@ use crate::commands::entry::{Purpose, entry, table};
 use crate::commands::{Reading, mention};
 use crate::path::Kind;
 
-const JQ: &str = "-f|--from-file --arg=text,text --argjson=text,text --rawfile=text,read --slurpfile=text,read \
-    --argfile=text,read --args --jsonargs --indent= -L|--library-path=metadata -n|--null-input -r|--raw-output \
-    -c|--compact-output -s|--slurp -R|--raw-input -e|--exit-status -j|--join-output -S|--sort-keys";
+const JQ: &str = "-f|--from-file --arg=text,text --argjson=text,text --rawfile=text,read \
+    --slurpfile=text,read --argfile=text,read --args --jsonargs --indent= -L|--library-path=metadata \
+    -n|--null-input -r|--raw-output -c|--compact-output -s|--slurp -R|--raw-input -e|--exit-status \
+    -j|--join-output -S|--sort-keys";
 
 table! {
     "jq" | "gojq" | "jaq" => entry("<text> <read>...", JQ).then(jq),
@@ -21,21 +22,22 @@ table! {
         "-o|--output=write --xpath= --schema=read --relaxng=read --dtdvalid=read --encode= --pattern=",
     ),
     "xsltproc" => entry("+words <read>...", "-o|--output=write --param=text,text --stringparam=text,text"),
-    "pandoc" => entry("<read>...", "-o|--output=write -f|-r|--from= -t|-w|--to= -M|--metadata= -V|--variable="),
+    "pandoc" =>
+        entry("<read>...", "-o|--output=write -f|-r|--from= -t|-w|--to= -M|--metadata= -V|--variable="),
     "sqlite3" | "duckdb" => entry(
         "+words <mention> <code>...",
         "-init=read -cmd|-c=code -separator= -newline= -nullvalue= -readonly",
     ).then(sqlite),
     "psql" => entry(
         "<text>...",
-        "-c|--command=code -f|--file=read -o|--output=write -L|--log-file=write -d|--dbname= -h|--host= -p|--port= \
-         -U|--username= -v|--set|--variable= -F|--field-separator=",
+        "-c|--command=code -f|--file=read -o|--output=write -L|--log-file=write -d|--dbname= -h|--host= \
+         -p|--port= -U|--username= -v|--set|--variable= -F|--field-separator=",
     ),
     "pg_dump" => entry("<text>...", "-f|--file=write -F|--format= -d|--dbname= -h|--host= -U|--username="),
     "mysql" | "mariadb" | "mysqldump" => entry(
         "<text>...",
-        "-e|--execute=code -h|--host= -u|--user= -P|--port= -p|--password=? -D|--database= --defaults-file=read \
-         -r|--result-file=write",
+        "-e|--execute=code -h|--host= -u|--user= -P|--port= -p|--password=? -D|--database= \
+         --defaults-file=read -r|--result-file=write",
     ),
     "redis-cli" => entry("+words <text>...", "--eval=read --rdb=write"),
 }

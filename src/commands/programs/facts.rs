@@ -19,12 +19,14 @@ table! {
     "whoami" | "logname" => entry("", "").then(|reading| reading.print(user)),
     "id" => entry("+gnu <text>...", "-u|--user -g|--group -G|--groups -n|--name -r|--real")
         .then(|reading| reading.print(id)),
-    "uname" | "arch" | "hostname" => entry("<text>...", "-a|--all -v|--kernel-version -F|--file=read").then(machine),
+    "uname" | "arch" | "hostname" => entry("<text>...", "-a|--all -v|--kernel-version -F|--file=read")
+        .then(machine),
     "nproc" | "pgrep" | "pidof" => entry(
         "<text>...",
         "-a|--list-full -l|--list-name -d|--delimiter= -F|--pidfile=read -f|--full",
     ).then(numbers),
-    "uuidgen" | "hostid" => entry("<text>...", "").then(|reading| reading.print(|_| Some(format!("{HEX}\n")))),
+    "uuidgen" | "hostid" => entry("<text>...", "")
+        .then(|reading| reading.print(|_| Some(format!("{HEX}\n")))),
     "printenv" => entry("<text>...", "-0|--null").then(|reading| reading.print(printenv)),
 }
 

@@ -12,7 +12,8 @@ const PLACING: &str =
     "-t|--target-directory= -T|--no-target-directory -b --backup=? -S|--suffix= -v|--verbose";
 
 table! {
-    "mkdir" => entry("+gnu +silent <edit>...", "-p|--parents -m|--mode= -v|--verbose -Z --context=?").then(mkdir),
+    "mkdir" => entry("+gnu +silent <edit>...", "-p|--parents -m|--mode= -v|--verbose -Z --context=?")
+        .then(mkdir),
     "rmdir" => entry("+gnu +silent <remove>...", "-p|--parents -v|--verbose --ignore-fail-on-non-empty"),
     "touch" => entry(
         "+gnu +silent <edit>...",
@@ -27,14 +28,16 @@ table! {
     ).and(PLACING).then(ln),
     "install" => entry(
         "+gnu +silent <text>...",
-        "-d|--directory -D -m|--mode= -o|--owner= -g|--group= -C|--compare -p|--preserve-timestamps -s|--strip \
-         --strip-program=",
+        "-d|--directory -D -m|--mode= -o|--owner= -g|--group= -C|--compare -p|--preserve-timestamps \
+         -s|--strip --strip-program=",
     ).and(PLACING).then(install),
-    "truncate" => entry("+gnu +silent <write>...", "-s|--size= -r|--reference=metadata -c|--no-create -o|--io-blocks"),
+    "truncate" =>
+        entry("+gnu +silent <write>...", "-s|--size= -r|--reference=metadata -c|--no-create -o|--io-blocks"),
     "fallocate" => entry("+silent <edit>", "-l|--length= -o|--offset="),
     "shred" => entry(
         "+gnu +silent <write>...",
-        "-n|--iterations= -s|--size= --random-source=read -u --remove=? -f|--force -z|--zero -x|--exact -v|--verbose",
+        "-n|--iterations= -s|--size= --random-source=read -u --remove=? -f|--force -z|--zero -x|--exact \
+         -v|--verbose",
     ),
     "trash" | "trash-put" | "srm" => entry("<remove>...", ""),
     "mkfifo" => entry("+gnu +silent <write>...", "-m|--mode="),
@@ -46,16 +49,17 @@ table! {
          -t|--separator= --filter=shell -d --numeric-suffixes=? -x --hex-suffixes=? -p=",
     ).then(split),
     "csplit" => entry("+gnu <read> <text>...", "-f|--prefix= -b|--suffix-format= -n|--digits=").then(csplit),
-    "dos2unix" | "unix2dos" | "mac2unix" => entry(
-        "<update>.../--info <read>...",
-        "-n|--newfile=read,write -i|--info=? -c|--convmode=",
-    ),
-    "stat" => entry("+gnu <metadata>...", "-c|--format= --printf= -L|--dereference -f|--file-system -t|--terse")
-        .then(stat),
-    "df" | "sync" | "lsattr" | "getfacl" | "namei" | "pathchk" | "mountpoint" | "findmnt" | "fuser" | "lsof" =>
-        entry("<metadata>...", ""),
+    "dos2unix" | "unix2dos" | "mac2unix" =>
+        entry("<update>.../--info <read>...", "-n|--newfile=read,write -i|--info=? -c|--convmode="),
+    "stat" => entry(
+        "+gnu <metadata>...",
+        "-c|--format= --printf= -L|--dereference -f|--file-system -t|--terse",
+    ).then(stat),
+    "df" | "sync" | "lsattr" | "getfacl" | "namei" | "pathchk" | "mountpoint" | "findmnt" | "fuser"
+    | "lsof" => entry("<metadata>...", ""),
     "chattr" | "chflags" => entry("+raw <mention>...", ""),
-    "setfacl" => entry("+silent <edit>...", "-m|--modify= -x|--remove= -M|--modify-file=read --set= --restore=read"),
+    "setfacl" =>
+        entry("+silent <edit>...", "-m|--modify= -x|--remove= -M|--modify-file=read --set= --restore=read"),
 }
 
 fn mkdir(reading: &mut Reading) {

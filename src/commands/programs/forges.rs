@@ -11,15 +11,18 @@ table! {
     ),
     "gh pr" | "gh issue" | "gh repo" | "gh release" | "gh run" | "gh workflow" | "gh gist" | "gh secret"
     | "gh variable" | "gh auth" | "gh ssh-key" | "gh gpg-key" => entry("+subcommands", ""),
-    "gh *" | "gh pr *" | "gh issue *" | "gh repo *" | "gh release *" | "gh run *" | "gh workflow *" | "gh gist *"
-    | "gh secret *" | "gh variable *" | "gh auth *" => entry("<text>...", ""),
+    "gh *" | "gh pr *" | "gh issue *" | "gh repo *" | "gh release *" | "gh run *" | "gh workflow *"
+    | "gh gist *" | "gh secret *" | "gh variable *" | "gh auth *" => entry("<text>...", ""),
     "gh pr merge" => entry("<text>", "-m|--merge -s|--squash -r|--rebase -d|--delete-branch"),
     "gh api" | "gh workflow run" => entry(
         "<text>...",
-        "-X|--method= -F|--field= -f|--raw-field= -H|--header= --input=read -p|--preview= --hostname= --cache=",
+        "-X|--method= -F|--field= -f|--raw-field= -H|--header= --input=read -p|--preview= --hostname= \
+         --cache=",
     ).then(fields),
-    "gh release create" | "gh release upload" | "gh release edit" =>
-        entry("<text> <read>...", "-n|--notes= -F|--notes-file=read --target= --discussion-category=").then(assets),
+    "gh release create" | "gh release upload" | "gh release edit" => entry(
+        "<text> <read>...",
+        "-n|--notes= -F|--notes-file=read --target= --discussion-category=",
+    ).then(assets),
     "gh release download" | "gh run download" =>
         entry("<text>", "-D|--dir=inside -O|--output=write -p|--pattern= -n|--name="),
     "gh gist create" | "gh gist new" | "gh ssh-key add" | "gh gpg-key add" =>
@@ -27,7 +30,8 @@ table! {
     "gh gist edit" => entry("<text> <read>", "-a|--add=read -d|--desc= -f|--filename="),
     "gh secret set" | "gh variable set" => entry("<text>", "-f|--env-file=read -e|--env= -o|--org="),
     "gh repo clone" => entry("<text> <build> <text>...", "-u|--upstream-remote-name="),
-    "glab" => entry("<text>...", "-t|--title= -d|--description= -m|--message= --input=read -F|--field=").then(fields),
+    "glab" => entry("<text>...", "-t|--title= -d|--description= -m|--message= --input=read -F|--field=")
+        .then(fields),
     "bd" => entry("<text>...", "-f|--file=read --body-file=read -i|--input=input -o|--output=mention"),
 }
 

@@ -5,24 +5,29 @@ use crate::commands::{Call, FileUse, Reading, describe, mention};
 
 const SCRIPT: &str = "+ordered <read>/-e <mention>...";
 const NODE: &str = "-e|--eval|-pe=code -p|--print -r|--require|--preload=input --import=input --loader=input \
-    --env-file=read --env-file-if-exists=read --input-type= -C|--conditions= --title= --test --run= -c|--check \
-    --test-name-pattern= --test-reporter= --test-reporter-destination=mention";
+    --env-file=read --env-file-if-exists=read --input-type= -C|--conditions= --title= --test --run= \
+    -c|--check --test-name-pattern= --test-reporter= --test-reporter-destination=mention";
 
 table! {
-    "python" | "pypy" | "ipython" | "py" => entry("+ordered <read>/-c,-m <mention>...", "-c=code! -m=! -W= -X=").then(python),
-    "node" | "nodejs" | "tsx" | "ts-node" => entry("+ordered <read>/--eval,--test,--run <mention>...", NODE).then(node),
+    "python" | "pypy" | "ipython" | "py" =>
+        entry("+ordered <read>/-c,-m <mention>...", "-c=code! -m=! -W= -X=").then(python),
+    "node" | "nodejs" | "tsx" | "ts-node" => entry("+ordered <read>/--eval,--test,--run <mention>...", NODE)
+        .then(node),
     "perl" => entry(
         SCRIPT,
-        "-e|-E=code -i=? -n -p -a -l -w -s -c -T -0 -1 -2 -3 -4 -5 -6 -7 -F=? -I= -M|-m=? -C=? -x=? -d=? -V=?",
+        "-e|-E=code -i=? -n -p -a -l -w -s -c -T -0 -1 -2 -3 -4 -5 -6 -7 -F=? -I= -M|-m=? -C=? -x=? -d=? \
+         -V=?",
     ).then(perl),
-    "ruby" => entry(SCRIPT, "-e=code -i=? -n -p -a -l -w -c -0 -F=? -I= -r=input -C=chdir -E= -W=? -x=?").then(perl),
+    "ruby" => entry(SCRIPT, "-e=code -i=? -n -p -a -l -w -c -0 -F=? -I= -r=input -C=chdir -E= -W=? -x=?")
+        .then(perl),
     "php" => entry(
         "+ordered <read>/--run,--file,--server <mention>...",
         "-r|--run=code -f|--file=read -B=code -R=code -E=code -c=read -d|--define= -S|--server= -t=metadata",
     ).then(interpret),
-    "lua" | "luajit" | "Rscript" | "julia" | "osascript" | "groovy" | "elixir" | "tclsh" | "expect" | "swift" =>
-        entry(SCRIPT, "-e|-E|-c=code -l=").then(interpret),
-    "pwsh" | "powershell" | "nu" => entry("+words <mention>...", "-c|-Command|-command= -File=read").then(foreign_shell),
+    "lua" | "luajit" | "Rscript" | "julia" | "osascript" | "groovy" | "elixir" | "tclsh" | "expect"
+    | "swift" => entry(SCRIPT, "-e|-E|-c=code -l=").then(interpret),
+    "pwsh" | "powershell" | "nu" => entry("+words <mention>...", "-c|-Command|-command= -File=read")
+        .then(foreign_shell),
     "bun" => entry("+subcommands +inherited", "--cwd=chdir -F|--filter= --config=read").and(NODE).then(bun),
     "bun run" | "bun *" => entry("+ordered <input> <mention>...", ""),
     "bun test" => entry("<input>...", "-t|--test-name-pattern= --timeout="),
@@ -30,7 +35,10 @@ table! {
     "deno" => entry("+subcommands +inherited", "-c|--config=read --env-file=?read"),
     "deno eval" => entry("+ordered <code> <mention>...", ""),
     "deno run" => entry(SCRIPT, "-e=code").then(interpret),
-    "java" => entry("+ordered +words <input> <mention>...", "-cp|-classpath|--class-path=input -p|--module-path=input"),
+    "java" => entry(
+        "+ordered +words <input> <mention>...",
+        "-cp|-classpath|--class-path=input -p|--module-path=input",
+    ),
 }
 
 /// Looks into a script that comes from standard input or that the command wrote, and hands the operands of

@@ -7,7 +7,8 @@ use crate::path::{self, AbsPath, Change, Last};
 use crate::unknown::{self, NAME, NamePart, PATH};
 
 table! {
-    "dirname" => entry("+gnu <text>...", "-z|--zero").then(|reading| print_each(reading, |_, path| Some(dirname(path)))),
+    "dirname" => entry("+gnu <text>...", "-z|--zero")
+        .then(|reading| print_each(reading, |_, path| Some(dirname(path)))),
     "basename" => entry("+gnu +ordered <text>...", "-a|--multiple -s|--suffix= -z|--zero").then(basename),
     "realpath" => entry(
         "+gnu <metadata>...",
@@ -19,7 +20,8 @@ table! {
         "-f|-e|-m|--canonicalize|--canonicalize-existing|--canonicalize-missing -n|--no-newline -z|--zero",
     ).then(|reading| print_each(reading, readlink)),
     "which" => entry("<text>...", "-a|--all").then(|reading| print_each(reading, which)),
-    "mktemp" => entry("+gnu <text>", "-d|--directory -u|--dry-run -q|--quiet -p= --tmpdir=? --suffix= -t").then(mktemp),
+    "mktemp" => entry("+gnu <text>", "-d|--directory -u|--dry-run -q|--quiet -p= --tmpdir=? --suffix= -t")
+        .then(mktemp),
 }
 
 /// Prints one line for each operand.

@@ -10,38 +10,44 @@ use crate::unknown::{self, NAME};
 table! {
     "curl" => entry(
         "+gnu <text>...",
-        "-s|--silent -S|--show-error -L|--location -f|--fail -i|--include -I|--head -k|--insecure -v|--verbose \
-         -G|--get -g|--globoff -N|--no-buffer -X|--request= -H|--header= --proxy-header= -o|--output= \
-         -O|--remote-name --remote-name-all -J|--remote-header-name --output-dir= -w|--write-out= \
-         -d|--data|--data-ascii= --data-binary= --data-raw= --data-urlencode= --json= --url-query= --variable= \
-         -F|--form= --form-string= -T|--upload-file= -K|--config=read --url= -b|--cookie= -c|--cookie-jar=write \
-         -D|--dump-header=write --trace=write --trace-ascii=write --stderr=write --libcurl=write --etag-save=write \
-         --etag-compare=read -n|--netrc --netrc-file=read -E|--cert=input --key=read --cacert=read --capath=metadata \
-         -u|--user= -A|--user-agent= -e|--referer= -x|--proxy= -U|--proxy-user= -m|--max-time= --connect-timeout= \
-         --retry= --retry-delay= --retry-max-time= --max-redirs= -r|--range= -C|--continue-at= -z|--time-cond= \
-         -Q|--quote= -y|--speed-time= -Y|--speed-limit= --resolve= --noproxy= --proto= --unix-socket=metadata \
-         --alt-svc=update --hsts=update --crlfile=read --pubkey=read --proxy-cacert=read --max-filesize= -P= -t=",
+        "-s|--silent -S|--show-error -L|--location -f|--fail -i|--include -I|--head -k|--insecure \
+         -v|--verbose -G|--get -g|--globoff -N|--no-buffer -X|--request= -H|--header= --proxy-header= \
+         -o|--output= -O|--remote-name --remote-name-all -J|--remote-header-name --output-dir= \
+         -w|--write-out= -d|--data|--data-ascii= --data-binary= --data-raw= --data-urlencode= --json= \
+         --url-query= --variable= -F|--form= --form-string= -T|--upload-file= -K|--config=read --url= \
+         -b|--cookie= -c|--cookie-jar=write -D|--dump-header=write --trace=write --trace-ascii=write \
+         --stderr=write --libcurl=write --etag-save=write --etag-compare=read -n|--netrc --netrc-file=read \
+         -E|--cert=input --key=read --cacert=read --capath=metadata -u|--user= -A|--user-agent= \
+         -e|--referer= -x|--proxy= -U|--proxy-user= -m|--max-time= --connect-timeout= --retry= \
+         --retry-delay= --retry-max-time= --max-redirs= -r|--range= -C|--continue-at= -z|--time-cond= \
+         -Q|--quote= -y|--speed-time= -Y|--speed-limit= --resolve= --noproxy= --proto= \
+         --unix-socket=metadata --alt-svc=update --hsts=update --crlfile=read --pubkey=read \
+         --proxy-cacert=read --max-filesize= -P= -t=",
     ).then(curl),
     "wget" => entry(
         "+gnu <text>...",
         "-O|--output-document=write -o|--output-file=write -a|--append-output=write -P|--directory-prefix= \
          -i|--input-file=read --config=read --post-file=read --body-file=read --post-data= --body-data= \
-         --load-cookies=read --save-cookies=write --certificate=read --private-key=read --ca-certificate=read \
-         --header= --method= --user= --password= -U|--user-agent= -t|--tries= -T|--timeout= -w|--wait= -l|--level= \
-         -e|--execute=mention -A|--accept= -R|--reject= -B|--base= -n= -q|--quiet -c|--continue -r|--recursive --spider \
-         --rejected-log=write --warc-file=write -Q|--quota= -D|--domains= -I= -X=",
+         --load-cookies=read --save-cookies=write --certificate=read --private-key=read \
+         --ca-certificate=read --header= --method= --user= --password= -U|--user-agent= -t|--tries= \
+         -T|--timeout= -w|--wait= -l|--level= -e|--execute=mention -A|--accept= -R|--reject= -B|--base= -n= \
+         -q|--quiet -c|--continue -r|--recursive --spider --rejected-log=write --warc-file=write -Q|--quota= \
+         -D|--domains= -I= -X=",
     ).then(wget),
-    "http" | "https" | "xh" => entry("<text>...", "-o|--output=write -a|--auth= --cert=read --cert-key=read").then(httpie),
+    "http" | "https" | "xh" => entry("<text>...", "-o|--output=write -a|--auth= --cert=read --cert-key=read")
+        .then(httpie),
     "ssh" | "sftp" | "mosh" => entry(
         "<text> <text>...",
-        "-i=read -F=read -E=write -b=input -o= -p= -P= -l= -L= -R= -D= -J= -S= -W= -c= -m= -e= -B= -O= -Q= -w=",
+        "-i=read -F=read -E=write -b=input -o= -p= -P= -l= -L= -R= -D= -J= -S= -W= -c= -m= -e= -B= -O= -Q= \
+         -w=",
     ).then(ssh),
-    "nc" | "ncat" | "netcat" | "telnet" => entry("<text>...", "-c|--sh-exec|-e|--exec=shell -o|--output=write -w= -p="),
+    "nc" | "ncat" | "netcat" | "telnet" =>
+        entry("<text>...", "-c|--sh-exec|-e|--exec=shell -o|--output=write -w= -p="),
     "socat" => entry("+words <mention>...", ""),
     "yt-dlp" | "youtube-dl" => entry(
         "<text>...",
-        "-o|--output=mention -P|--paths=mention -a|--batch-file=read --cookies=update --config-locations=read \
-         --exec=shell -f|--format=",
+        "-o|--output=mention -P|--paths=mention -a|--batch-file=read --cookies=update \
+         --config-locations=read --exec=shell -f|--format=",
     ),
     "aws" => entry("+subcommands +inherited", "--profile= --region= --output= --query= --endpoint-url="),
     "aws s3" => entry("+subcommands +inherited", "--exclude= --include= --acl= --recursive"),

@@ -2,9 +2,9 @@
 
 use crate::commands::entry::{entry, table};
 
-const PIP: &str = "-r|--requirement|--requirements=read -c|--constraint=read -e|--editable=input -t|--target=build \
-    -d|--dest=build -i|--index-url= --extra-index-url= -f|--find-links=input --log=write -U|--upgrade -y|--yes \
-    -q|--quiet --python= --format=";
+const PIP: &str = "-r|--requirement|--requirements=read -c|--constraint=read -e|--editable=input \
+    -t|--target=build -d|--dest=build -i|--index-url= --extra-index-url= -f|--find-links=input --log=write \
+    -U|--upgrade -y|--yes -q|--quiet --python= --format=";
 
 table! {
     "npm" => entry(
@@ -14,30 +14,32 @@ table! {
     ),
     "pnpm" => entry(
         "+subcommands +inherited",
-        "-C|--dir=chdir -F|--filter= -r|--recursive -g|--global -w|--workspace-root -D|--save-dev --reporter=",
+        "-C|--dir=chdir -F|--filter= -r|--recursive -g|--global -w|--workspace-root -D|--save-dev \
+         --reporter=",
     ),
     "yarn" => entry("+subcommands +inherited", "--cwd=chdir --registry= -D|--dev"),
     "npm run" | "npm run-script" | "pnpm run" | "yarn run" => entry("<text> <mention>...", ""),
     "npm test" | "npm t" | "pnpm test" | "yarn test" => entry("<input>...", "-t|--testNamePattern= --grep="),
-    "npm *" | "bun add" | "bun install" | "bun remove" | "pnpm add" | "pnpm install" | "pnpm remove" | "yarn add"
-    | "yarn remove" => entry("<input>...", ""),
+    "npm *" | "bun add" | "bun install" | "bun remove" | "pnpm add" | "pnpm install" | "pnpm remove"
+    | "yarn add" | "yarn remove" => entry("<input>...", ""),
     "pip" | "uv pip" => entry("+subcommands +inherited", PIP),
-    "pip install" | "pip wheel" | "pip download" | "uv pip install" | "uv pip sync" => entry("<input>...", ""),
+    "pip install" | "pip wheel" | "pip download" | "uv pip install" | "uv pip sync" =>
+        entry("<input>...", ""),
     "uv pip compile" => entry("<read>...", "-o|--output-file=write"),
     "uv" => entry(
         "+subcommands +inherited",
         "--directory=chdir --project=metadata --config-file=read --cache-dir=mention -q|--quiet",
     ),
     "uv venv" | "venv" | "virtualenv" => entry("<build>...", "-p|--python= --prompt="),
-    "uv tool" | "pipx" | "pipenv" | "pdm" | "hatch" | "rye" | "pixi" | "bundle" | "gem" | "composer" | "conda" | "mamba"
-    | "micromamba" => entry("+subcommands", ""),
+    "uv tool" | "pipx" | "pipenv" | "pdm" | "hatch" | "rye" | "pixi" | "bundle" | "gem" | "composer" | "conda"
+    | "mamba" | "micromamba" => entry("+subcommands", ""),
     "poetry" => entry("+subcommands +inherited", "-C|--directory=chdir -P|--project=metadata"),
     "apt" | "apt-get" | "apt-cache" | "dnf" | "yum" | "apk" | "zypper" | "brew" | "snap" => entry(
         "+subcommands +inherited",
         "-y|--yes|--assume-yes -q|--quiet -o|--option= -t|--target-release= -c|--config-file=read",
     ),
-    "pip *" | "uv pip *" | "apt *" | "apt-get *" | "apt-cache *" | "dnf *" | "yum *" | "apk *" | "zypper *" | "brew *"
-    | "snap *" | "dpkg-query" | "pacman" => entry("<text>...", ""),
+    "pip *" | "uv pip *" | "apt *" | "apt-get *" | "apt-cache *" | "dnf *" | "yum *" | "apk *" | "zypper *"
+    | "brew *" | "snap *" | "dpkg-query" | "pacman" => entry("<text>...", ""),
     "dpkg" => entry(
         "<text>.../--install,--contents,--info <read>...",
         "-i|--install -c|--contents -I|--info -x|--extract=read,inside -l|--list -L|--listfiles -S|--search \

@@ -10,9 +10,10 @@ use crate::path::{self, Last};
 table! {
     "patch" => entry(
         "+gnu <update> <read>",
-        "-i|--input=read -o|--output=write -r|--reject-file=write -d|--directory=chdir -p|--strip= -F|--fuzz= \
-         -D|--ifdef= -B|--prefix= -Y|--basename-prefix= -z|--suffix= -V|--version-control= --version -g|--get= \
-         -R|--reverse -N|--forward -f|--force -s|--silent|--quiet -b|--backup -C|--dry-run|--check",
+        "-i|--input=read -o|--output=write -r|--reject-file=write -d|--directory=chdir -p|--strip= \
+         -F|--fuzz= -D|--ifdef= -B|--prefix= -Y|--basename-prefix= -z|--suffix= -V|--version-control= \
+         --version -g|--get= -R|--reverse -N|--forward -f|--force -s|--silent|--quiet -b|--backup \
+         -C|--dry-run|--check",
     ).then(patch),
     "apply_patch" | "applypatch" => entry("<text>", "").then(apply_patch),
 }

@@ -5,17 +5,18 @@ use super::wrappers::run_with_assignments;
 use crate::commands::entry::{Purpose, entry, table};
 use crate::commands::{Reading, Run};
 
-const UV: &str = "-w|--with= --with-requirements=read --with-editable= -p|--python= --extra= --group= --package= \
-    --from= --index= --index-url= --env-file=read -m|--module -s|--script";
+const UV: &str = "-w|--with= --with-requirements=read --with-editable= -p|--python= --extra= --group= \
+    --package= --from= --index= --index-url= --env-file=read -m|--module -s|--script";
 const NPX: &str = "-p|--package= -c|--call=shell -w|--workspace= -y|--yes";
 
 table! {
     "uv run" => entry("+silent <command>", UV).then(uv_run),
     "uvx" | "uv tool run" | "pipx run" => entry("+silent <command>", "--spec=").and(UV),
-    "poetry run" | "pipenv run" | "pdm run" | "hatch run" | "rye run" | "pixi run" | "bundle exec" | "asdf exec"
-    | "pyenv exec" | "rbenv exec" | "volta run" | "fnm exec" | "corepack" | "devbox run" =>
-        entry("+silent <command>", ""),
-    "conda run" | "mamba run" | "micromamba run" => entry("+silent <command>", "-n|--name= -p|--prefix= --cwd=chdir"),
+    "poetry run" | "pipenv run" | "pdm run" | "hatch run" | "rye run" | "pixi run" | "bundle exec"
+    | "asdf exec" | "pyenv exec" | "rbenv exec" | "volta run" | "fnm exec" | "corepack"
+    | "devbox run" => entry("+silent <command>", ""),
+    "conda run" | "mamba run" | "micromamba run" =>
+        entry("+silent <command>", "-n|--name= -p|--prefix= --cwd=chdir"),
     "npx" | "bunx" | "pnpx" | "bun x" | "npm exec" | "npm x" | "pnpm dlx" | "yarn dlx" | "yarn exec" =>
         entry("+silent <command>", NPX),
     "pnpm exec" => entry("+silent <command>", "-c|--shell-mode").then(pnpm_exec),
@@ -28,7 +29,8 @@ table! {
     "direnv exec" => entry("+ordered +silent <metadata> <command>", ""),
     "nix develop" | "nix shell" => entry("<text>...", "-c|--command=!").then(nix_command),
     "nix-shell" => entry("<input>...", "--run|--command=shell -I= -A|--attr="),
-    "op run" | "doppler run" | "dotenvx run" => entry("<text>...", "-f|--env-file=read").then(after_separator),
+    "op run" | "doppler run" | "dotenvx run" => entry("<text>...", "-f|--env-file=read")
+        .then(after_separator),
     "dotenv" => entry("<command>", "-e|-f|--file=read -v= -c=?"),
     "cross-env" => entry("+transparent <command>", "").then(|reading| _ = run_with_assignments(reading)),
     "concurrently" => entry("<shell>...", "-n|--names= -c|--prefix-colors= -p|--prefix= -s|--success= -m="),

@@ -17,10 +17,11 @@ table! {
     "script" => entry(
         "<write> <command>",
         "-c|--command=shell -O|--log-out=write -I|--log-in=write -B|--log-io=write -T|--log-timing=write \
-         -t|--timing=?write -E|--echo= -m|--logging-format= -o|--output-limit= -q|--quiet -e|--return -f|--flush \
-         -a|--append",
+         -t|--timing=?write -E|--echo= -m|--logging-format= -o|--output-limit= -q|--quiet -e|--return \
+         -f|--flush -a|--append",
     ).then(or_shell),
-    "watch" => entry("+gnu <command>", "-n|--interval= -d|--differences=? -q|--equexit= -x|--exec").then(watch),
+    "watch" => entry("+gnu <command>", "-n|--interval= -d|--differences=? -q|--equexit= -x|--exec")
+        .then(watch),
     "hyperfine" => entry(
         "<shell>...",
         "-w|--warmup= -r|--runs= -m|--min-runs= -M|--max-runs= -p|--prepare=shell -s|--setup=shell \
@@ -37,7 +38,10 @@ table! {
     "tmux load-buffer" | "tmux loadb" | "tmux source-file" | "tmux source" => entry("<read>...", "-b= -t="),
     "tmux save-buffer" | "tmux saveb" => entry("<write>", "-b="),
     "tmux *" => entry("<text>...", "-t= -F="),
-    "screen" => entry("<command>/-X,-r,-x,-ls <text>...", "-S= -c=read -p= -t= -Logfile=write -X -r -x -ls -d -m -D -L"),
+    "screen" => entry(
+        "<command>/-X,-r,-x,-ls <text>...",
+        "-S= -c=read -p= -t= -Logfile=write -X -r -x -ls -d -m -D -L",
+    ),
 }
 
 fn shell(reading: &mut Reading) {

@@ -9,19 +9,22 @@ table! {
         "+silent <text>...",
         "-9|-KILL|-SIGKILL -15|-TERM|-SIGTERM -f|--full -x|--exact -F|--pidfile=read --signal= -u= -P=",
     ),
-    "ps" | "top" | "htop" | "pstree" | "free" | "uptime" | "vmstat" | "iostat" | "lscpu" | "lsblk" | "lspci" | "lsusb"
-    | "lsmod" | "lsb_release" | "sw_vers" | "nvidia-smi" | "diskutil" | "who" | "w" | "last" | "groups" | "getent"
-    | "getconf" | "locale" | "tty" | "stty" | "tput" | "cal" | "whereis" | "whatis" | "apropos" | "renice"
-    | "netstat" | "ss" | "ip" | "ifconfig" | "ping" | "traceroute" | "host" | "nslookup" | "whois" | "service"
-    | "getopt" | "say" | "notify-send" | "shutdown" | "reboot" => entry("<text>...", ""),
+    "ps" | "top" | "htop" | "pstree" | "free" | "uptime" | "vmstat" | "iostat" | "lscpu" | "lsblk" | "lspci"
+    | "lsusb" | "lsmod" | "lsb_release" | "sw_vers" | "nvidia-smi" | "diskutil" | "who" | "w" | "last"
+    | "groups" | "getent" | "getconf" | "locale" | "tty" | "stty" | "tput" | "cal" | "whereis" | "whatis"
+    | "apropos" | "renice" | "netstat" | "ss" | "ip" | "ifconfig" | "ping" | "traceroute" | "host"
+    | "nslookup" | "whois" | "service" | "getopt" | "say" | "notify-send" | "shutdown" | "reboot" =>
+        entry("<text>...", ""),
     "dig" => entry("<text>...", "-f=read -k=read"),
     "dmesg" => entry("<text>...", "-F|--file=read"),
     "logger" => entry("+silent <text>...", "-f|--file=read -t|--tag= -p|--priority="),
     "sysctl" => entry("<text>...", "-p|--load=?read -w|--write"),
-    "journalctl" => entry("<text>...", "--file=read -u|--unit= -n|--lines=? -S|--since= -U|--until= -g|--grep="),
+    "journalctl" =>
+        entry("<text>...", "--file=read -u|--unit= -n|--lines=? -S|--since= -U|--until= -g|--grep="),
     "systemctl" => entry(
         "+subcommands +inherited",
-        "-t|--type= -p|--property= -H|--host= -M|--machine= -s|--signal= -n|--lines= -o|--output= --state= -f|--force",
+        "-t|--type= -p|--property= -H|--host= -M|--machine= -s|--signal= -n|--lines= -o|--output= --state= \
+         -f|--force",
     ),
     "systemctl *" => entry("<text>...", ""),
     "crontab" => entry("<read>", "-u= -l -e -r"),

@@ -23,11 +23,12 @@ table! {
     ).then(wc),
     "sort" => entry(
         "+gnu <read>...",
-        "-o|--output=write -k|--key= -t|--field-separator= -S|--buffer-size= -T|--temporary-directory=metadata \
-         --files0-from=read --random-source=read --compress-program=shell --batch-size= --parallel= --sort= \
-         -u|--unique -r|--reverse -n|--numeric-sort -h|--human-numeric-sort -V|--version-sort -f|--ignore-case \
-         -g|--general-numeric-sort -M|--month-sort -R|--random-sort -b|--ignore-leading-blanks -s|--stable \
-         -d|--dictionary-order -i|--ignore-nonprinting -m|--merge -z|--zero-terminated -c --check=? --version",
+        "-o|--output=write -k|--key= -t|--field-separator= -S|--buffer-size= \
+         -T|--temporary-directory=metadata --files0-from=read --random-source=read --compress-program=shell \
+         --batch-size= --parallel= --sort= -u|--unique -r|--reverse -n|--numeric-sort \
+         -h|--human-numeric-sort -V|--version-sort -f|--ignore-case -g|--general-numeric-sort \
+         -M|--month-sort -R|--random-sort -b|--ignore-leading-blanks -s|--stable -d|--dictionary-order \
+         -i|--ignore-nonprinting -m|--merge -z|--zero-terminated -c --check=? --version",
     ).then(listed_files),
     "uniq" => entry(
         "+gnu <read> <write>",
@@ -39,7 +40,10 @@ table! {
         "-b|--bytes= -c|--characters= -d|--delimiter= -f|--fields= --output-delimiter= --complement \
          -s|--only-delimited -z|--zero-terminated",
     ),
-    "tr" => entry("+gnu +ordered <text>...", "-c|-C|--complement -d|--delete -s|--squeeze-repeats -t|--truncate-set1"),
+    "tr" => entry(
+        "+gnu +ordered <text>...",
+        "-c|-C|--complement -d|--delete -s|--squeeze-repeats -t|--truncate-set1",
+    ),
     "nl" => entry(
         "+gnu <read>...",
         "-b|--body-numbering= -d|--section-delimiter= -f|--footer-numbering= -h|--header-numbering= \
@@ -82,13 +86,15 @@ table! {
         "-s|--separator= -o|--output-separator= -c|--output-width= -N|--table-columns= -R|--table-right= \
          -H|--table-hide= -l|--table-columns-limit= -t|--table -n= -O= -E= -T= -W= -r= -i= -p=",
     ),
-    "numfmt" | "factor" | "yes" | "col" | "colrm" | "envsubst" | "pbcopy" | "pbpaste" | "ts" => entry("<text>...", ""),
+    "numfmt" | "factor" | "yes" | "col" | "colrm" | "envsubst" | "pbcopy" | "pbpaste" | "ts" =>
+        entry("<text>...", ""),
     "rev" | "tsort" | "sum" | "ul" | "colcrt" | "pv" | "lolcat" | "dc" => entry("<read>...", ""),
     "bc" => entry("<read>...", "-e|--expression= -f|--file=read"),
     "look" => entry("<text> <read>", "-t|--terminate="),
     "od" => entry(
         "+gnu <read>...",
-        "-A|--address-radix= -j|--skip-bytes= -N|--read-bytes= -S= --strings=? -t|--format= -w|--width=? --endian=",
+        "-A|--address-radix= -j|--skip-bytes= -N|--read-bytes= -S= --strings=? -t|--format= -w|--width=? \
+         --endian=",
     ),
     "hexdump" | "hd" => entry("<read>...", "-e|--format= -f|--format-file=read -n|--length= -s|--skip="),
     "xxd" => entry(
@@ -110,8 +116,8 @@ table! {
         "-d|-D|--decode -w|--wrap= -b|--break= -i|--ignore-garbage --input=read -o|--output=write",
     ),
     "iconv" => entry("+gnu <read>...", "-f|--from-code= -t|--to-code= -o|--output=write"),
-    "md5sum" | "sha1sum" | "sha224sum" | "sha256sum" | "sha384sum" | "sha512sum" | "b2sum" | "b3sum" | "shasum"
-    | "cksum" => entry(
+    "md5sum" | "sha1sum" | "sha224sum" | "sha256sum" | "sha384sum" | "sha512sum" | "b2sum" | "b3sum"
+    | "shasum" | "cksum" => entry(
         "+gnu <read>...",
         "-c|--check -b|--binary -t|--text -a|--algorithm= -l|--length= -z|--zero --tag --quiet --status",
     ).then(checksum),

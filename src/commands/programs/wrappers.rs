@@ -9,13 +9,15 @@ use crate::unknown::ANY;
 table! {
     "env" => entry(
         "+gnu +transparent <command>",
-        "-i|--ignore-environment -u|--unset= -C|--chdir=chdir -S|--split-string=! -0|--null -v|--debug -a|--argv0= -P=",
+        "-i|--ignore-environment -u|--unset= -C|--chdir=chdir -S|--split-string=! -0|--null -v|--debug \
+         -a|--argv0= -P=",
     ).then(env),
     "sudo" => entry(
         "+gnu +silent <command>/--edit,--list <update>.../--list <text>...",
-        "-u|--user= -g|--group= -h|--host= -p|--prompt= -C|--close-from= -D|--chdir=chdir -R|--chroot= -r|--role= \
-         -t|--type= -T|--command-timeout= -U|--other-user= -E --preserve-env=? -e|--edit -l|--list -i|--login \
-         -s|--shell -n|--non-interactive -H|--set-home -S|--stdin -b|--background -A|--askpass -k|--reset-timestamp",
+        "-u|--user= -g|--group= -h|--host= -p|--prompt= -C|--close-from= -D|--chdir=chdir -R|--chroot= \
+         -r|--role= -t|--type= -T|--command-timeout= -U|--other-user= -E --preserve-env=? -e|--edit \
+         -l|--list -i|--login -s|--shell -n|--non-interactive -H|--set-home -S|--stdin -b|--background \
+         -A|--askpass -k|--reset-timestamp",
     ).then(sudo),
     "doas" => entry("+silent <command>", "-u= -C=read -a= -s|--shell").then(sudo),
     "pkexec" | "run0" => entry("+silent <command>", "-u|--user= -D|--chdir=chdir"),
@@ -34,7 +36,8 @@ table! {
     ),
     "chrt" | "taskset" => entry("+ordered +transparent <text> <command>/--pid <text>...", "-p|--pid"),
     "nohup" | "busybox" | "toybox" | "chronic" | "unbuffer" | "eatmydata" | "catchsegv" | "ccache" | "sccache"
-    | "proxychains" | "torsocks" | "dbus-run-session" | "dumb-init" | "tini" => entry("+transparent <command>", ""),
+    | "proxychains" | "torsocks" | "dbus-run-session" | "dumb-init" | "tini" =>
+        entry("+transparent <command>", ""),
     "setsid" => entry("+gnu +silent <command>", "-f|--fork -w|--wait -c|--ctty"),
     "stdbuf" => entry("+gnu +transparent <command>", "-i|--input= -o|--output= -e|--error="),
     "caffeinate" => entry("+transparent <command>", "-t= -w="),
@@ -44,23 +47,31 @@ table! {
         "-c|--command=shell -w|--timeout|--wait= -E|--conflict-exit-code= -n|--nonblock|--nb -s|--shared \
          -x|-e|--exclusive -u|--unlock -o|--close -F|--no-fork",
     ).then(flock),
-    "chroot" => entry("+gnu +ordered +silent <chdir> <command>", "--userspec= --groups= --skip-chdir").then(or_shell),
+    "chroot" => entry("+gnu +ordered +silent <chdir> <command>", "--userspec= --groups= --skip-chdir")
+        .then(or_shell),
     "unshare" => entry(
         "+silent <command>",
-        "-w|--wd=chdir -R|--root=chdir -S|--setuid= -G|--setgid= --map-user= --map-group= --map-users= --map-groups= --propagation= --setgroups=",
+        "-w|--wd=chdir -R|--root=chdir -S|--setuid= -G|--setgid= --map-user= --map-group= --map-users= \
+         --map-groups= --propagation= --setgroups=",
     ).then(or_shell),
-    "nsenter" => entry("+silent <command>", "-t|--target= -S|--setuid= -G|--setgid= -w|--wd=?chdir").then(or_shell),
-    "setpriv" => entry("+transparent <command>", "--reuid= --regid= --groups= --ruid= --euid= --rgid= --egid= --inh-caps= --ambient-caps= --bounding-set="),
+    "nsenter" => entry("+silent <command>", "-t|--target= -S|--setuid= -G|--setgid= -w|--wd=?chdir")
+        .then(or_shell),
+    "setpriv" => entry(
+        "+transparent <command>",
+        "--reuid= --regid= --groups= --ruid= --euid= --rgid= --egid= --inh-caps= --ambient-caps= \
+         --bounding-set=",
+    ),
     "gosu" | "su-exec" | "setarch" | "faketime" => entry("+ordered +transparent <text> <command>", ""),
     "prlimit" | "numactl" | "firejail" => entry("+silent <command>", "-p|--pid= -N= -C="),
     "systemd-run" => entry("<command>", "-u|--unit= -p|--property= -E|--setenv= --working-directory=chdir"),
-    "xvfb-run" => entry("+silent <command>", "-s|--server-args= -n|--server-num= -e|--error-file=write -f= -p= -w="),
+    "xvfb-run" =>
+        entry("+silent <command>", "-s|--server-args= -n|--server-num= -e|--error-file=write -f= -p= -w="),
     "sshpass" => entry("+silent <command>", "-f=read -p= -d= -P="),
     "rlwrap" => entry("+silent <command>", "-f|--file=read -H|--history-filename=update -S= -C="),
     "strace" | "ltrace" => entry(
         "+silent <command>",
-        "-o|--output=write -e= -E|--env= -p|--attach= -P|--trace-path= -s|--string-limit= -u|--user= -a= -b= -I= \
-         -O= -S= -U= -X= --trace= -f|--follow-forks -c -t -T -r -q -y -v -x",
+        "-o|--output=write -e= -E|--env= -p|--attach= -P|--trace-path= -s|--string-limit= -u|--user= -a= -b= \
+         -I= -O= -S= -U= -X= --trace= -f|--follow-forks -c -t -T -r -q -y -v -x",
     ),
     "valgrind" => entry("+silent <command>", "--log-file=write"),
     "perf" => entry("+subcommands", ""),

@@ -11,9 +11,9 @@ use crate::path::{self, Change};
 use crate::unknown;
 
 const HISTORY: &str = "-p|-u|--patch -s|--no-patch -U|--unified=? --stat=? --numstat --shortstat --name-only \
-    --name-status --raw --quiet --no-index --cached|--staged --output=write -O=read -S= -G= -L= -I= -M=? -C=? -B=? \
-    -n|--max-count= --skip= --grep= --author= --committer= --since|--after= --until|--before= --format|--pretty=? \
-    --date= --diff-filter= --word-diff=? --cc -z";
+    --name-status --raw --quiet --no-index --cached|--staged --output=write -O=read -S= -G= -L= -I= -M=? \
+    -C=? -B=? -n|--max-count= --skip= --grep= --author= --committer= --since|--after= --until|--before= \
+    --format|--pretty=? --date= --diff-filter= --word-diff=? --cc -z";
 const MESSAGE: &str = "-m|--message= -F|--file=read -q|--quiet -v|--verbose -e|--edit -S|--gpg-sign=?";
 
 table! {
@@ -22,31 +22,33 @@ table! {
         "-C=chdir -c= --git-dir=metadata --work-tree=metadata --namespace= --config-env= --exec-path=? \
          -p|--paginate -P|--no-pager",
     ).then(configured_commands),
-    "git diff" | "git diff-index" | "git diff-files" | "git diff-tree" => entry("<text>...", HISTORY).then(paths::diff),
+    "git diff" | "git diff-index" | "git diff-files" | "git diff-tree" => entry("<text>...", HISTORY)
+        .then(paths::diff),
     "git difftool" => entry("<text>...", "-x|--extcmd=shell -t|--tool=").and(HISTORY).then(paths::diff),
     "git show" => entry("<text>...", HISTORY).then(paths::diff),
     "git log" | "git whatchanged" | "git reflog" => entry("<text>...", HISTORY).then(paths::log),
     "git format-patch" => entry("<text>...", "-o|--output-directory=inside").and(HISTORY).then(paths::diff),
     "git cat-file" => entry("<text>...", "-p -t -s -e").then(paths::cat_file),
-    "git blame" | "git annotate" => entry("<text>...", "-L= -S=read --contents=read --ignore-revs-file=read --date=")
-        .then(paths::blame),
+    "git blame" | "git annotate" =>
+        entry("<text>...", "-L= -S=read --contents=read --ignore-revs-file=read --date=").then(paths::blame),
     "git status" => entry("<text>...", "-s|--short -b|--branch -u|--untracked-files=?"),
     "git commit" => entry(
         "+gnu <input>...",
-        "-a|--all -n|--no-verify -s|--signoff -t|--template=read -C|--reuse-message= -c|--reedit-message= --amend \
-         --author= --date= --fixup= --squash= --trailer= --cleanup= --pathspec-from-file=read -p|--patch \
-         -u|--untracked-files=? --allow-empty --no-edit",
+        "-a|--all -n|--no-verify -s|--signoff -t|--template=read -C|--reuse-message= -c|--reedit-message= \
+         --amend --author= --date= --fixup= --squash= --trailer= --cleanup= --pathspec-from-file=read \
+         -p|--patch -u|--untracked-files=? --allow-empty --no-edit",
     ).and(MESSAGE),
-    "git tag" => entry("+gnu <text>...", "-a|--annotate -d|--delete -f|--force -l|--list -s|--sign -u|--local-user=").and(MESSAGE),
-    "git merge" | "git notes" | "git commit-tree" => entry(
-        "<text>...",
-        "-s|--strategy= -X|--strategy-option= -f|--force",
+    "git tag" => entry(
+        "+gnu <text>...",
+        "-a|--annotate -d|--delete -f|--force -l|--list -s|--sign -u|--local-user=",
     ).and(MESSAGE),
+    "git merge" | "git notes" | "git commit-tree" =>
+        entry("<text>...", "-s|--strategy= -X|--strategy-option= -f|--force").and(MESSAGE),
     "git push" => entry(
         "+gnu <text>...",
-        "-f|--force --force-with-lease=? --force-if-includes -u|--set-upstream -d|--delete -n|--dry-run -q|--quiet \
-         -v|--verbose -o|--push-option= --all|--branches --tags --follow-tags --mirror --prune --atomic --no-verify \
-         --repo= --receive-pack|--exec=shell",
+        "-f|--force --force-with-lease=? --force-if-includes -u|--set-upstream -d|--delete -n|--dry-run \
+         -q|--quiet -v|--verbose -o|--push-option= --all|--branches --tags --follow-tags --mirror --prune \
+         --atomic --no-verify --repo= --receive-pack|--exec=shell",
     ),
     "git fetch" | "git pull" | "git ls-remote" => entry(
         "<text>...",
@@ -58,56 +60,71 @@ table! {
     ),
     "git branch" => entry(
         "+gnu <text>...",
-        "-d|--delete -D|--delete+--force -m|--move -M|--move+--force -c|--copy -C|--copy+--force -f|--force -a|--all \
-         -r|--remotes -l|--list -v|--verbose -u|--set-upstream-to= --show-current --merged --contains",
+        "-d|--delete -D|--delete+--force -m|--move -M|--move+--force -c|--copy -C|--copy+--force -f|--force \
+         -a|--all -r|--remotes -l|--list -v|--verbose -u|--set-upstream-to= --show-current --merged \
+         --contains",
     ).then(values::branch),
     "git checkout" => entry(
         "+gnu <text>...",
-        "-b= -B= --orphan= -f|--force -q|--quiet -p|--patch -t|--track=? -d|--detach -m|--merge --pathspec-from-file=read",
+        "-b= -B= --orphan= -f|--force -q|--quiet -p|--patch -t|--track=? -d|--detach -m|--merge \
+         --pathspec-from-file=read",
     ).then(paths::checkout),
-    "git switch" => entry("<text>...", "-c|--create= -C|--force-create= -f|--force|--discard-changes -d|--detach"),
+    "git switch" =>
+        entry("<text>...", "-c|--create= -C|--force-create= -f|--force|--discard-changes -d|--detach"),
     "git restore" => entry(
         "+gnu <text>...",
         "-s|--source= -S|--staged -W|--worktree -p|--patch -q|--quiet --pathspec-from-file=read",
     ).then(paths::restore),
-    "git stash" => entry("<text>...", "-u|--include-untracked -a|--all -k|--keep-index -p|--patch").and(MESSAGE)
-        .then(paths::stash),
-    "git rebase" => entry("<text>...", "-x|--exec=shell -i|--interactive --onto= -s|--strategy= -X|--strategy-option="),
+    "git stash" => entry("<text>...", "-u|--include-untracked -a|--all -k|--keep-index -p|--patch")
+        .and(MESSAGE).then(paths::stash),
+    "git rebase" =>
+        entry("<text>...", "-x|--exec=shell -i|--interactive --onto= -s|--strategy= -X|--strategy-option="),
     "git apply" | "git am" => entry(
         "<read>...",
-        "-p= -C= --directory= --exclude= --include= --whitespace= --check|--stat|--numstat|--summary|--cached \
-         -R|--reverse -3|--3way",
+        "-p= -C= --directory= --exclude= --include= --whitespace= \
+         --check|--stat|--numstat|--summary|--cached -R|--reverse -3|--3way",
     ).then(apply),
     "git clone" => entry(
         "<input> <text>",
-        "-b|--branch= -o|--origin= -c|--config= -j|--jobs= -u|--upload-pack=shell --depth= --filter= --reference=input \
-         --template=input --separate-git-dir=build --shallow-since= -q|--quiet --bare|--mirror",
+        "-b|--branch= -o|--origin= -c|--config= -j|--jobs= -u|--upload-pack=shell --depth= --filter= \
+         --reference=input --template=input --separate-git-dir=build --shallow-since= -q|--quiet \
+         --bare|--mirror",
     ).then(clone),
-    "git init" => entry("<text>", "-b|--initial-branch= --template=input --separate-git-dir=build --object-format=").then(init),
-    "git worktree" | "git bisect" | "git submodule" | "git bundle" | "git remote" => entry("+subcommands", ""),
+    "git init" => entry(
+        "<text>",
+        "-b|--initial-branch= --template=input --separate-git-dir=build --object-format=",
+    ).then(init),
+    "git worktree" | "git bisect" | "git submodule" | "git bundle" | "git remote" =>
+        entry("+subcommands", ""),
     "git worktree add" => entry("<build> <text>", "-b= -B= --reason= -f|--force -d|--detach").then(worktree),
     "git worktree remove" => entry("<remove>", "-f|--force"),
     "git worktree move" => entry("<remove> <build>", "-f|--force"),
     "git bisect run" => entry("<command>", ""),
     "git submodule foreach" => entry("<command>", "").then(super::shells::run_joined),
     "git bundle create" => entry("<build> <text>...", ""),
-    "git archive" => entry("<text> <input>...", "-o|--output=build --format= --prefix= --remote= --add-file=read"),
+    "git archive" =>
+        entry("<text> <input>...", "-o|--output=build --format= --prefix= --remote= --add-file=read"),
     "git config" => entry(
         "+gnu <text>...",
-        "-f|--file= -l|--list -e|--edit --get|--get-all|--get-regexp --unset|--unset-all -t|--type= --default=",
+        "-f|--file= -l|--list -e|--edit --get|--get-all|--get-regexp --unset|--unset-all -t|--type= \
+         --default=",
     ).then(config),
     "git hash-object" => entry("<read>...", "-t= -w --path=").then(values::hash),
     "git update-index" => entry("<text>.../--add <read>...", "--add --chmod= --cacheinfo="),
     "git merge-file" => entry("<update>/--stdout <read>...", "-p|--stdout -L="),
-    "git filter-branch" => entry("<text>...", "-f|--force --tree-filter=shell --index-filter=shell --msg-filter=shell --env-filter=shell"),
-    "git rev-parse" => entry("<text>...", "--short=? --abbrev-ref=? --git-path= --path-format=").then(values::rev_parse),
+    "git filter-branch" => entry(
+        "<text>...",
+        "-f|--force --tree-filter=shell --index-filter=shell --msg-filter=shell --env-filter=shell",
+    ),
+    "git rev-parse" => entry("<text>...", "--short=? --abbrev-ref=? --git-path= --path-format=")
+        .then(values::rev_parse),
     "git merge-base" | "git write-tree" => entry("<text>...", "").then(values::hash),
     "git rev-list" => entry("<text>...", HISTORY).then(values::rev_list),
     "git symbolic-ref" | "git describe" => entry("<text>...", "").then(values::reference),
     "git cherry-pick" | "git revert" | "git shortlog" | "git ls-tree" | "git check-ignore" | "git check-attr"
-    | "git show-ref" | "git for-each-ref" | "git update-ref" | "git name-rev" | "git cherry" | "git range-diff"
-    | "git merge-tree" | "git sparse-checkout" | "git gc" | "git fsck" | "git help" | "git lfs" | "git remote *"
-    | "git worktree *" | "git bisect *" => entry("<text>...", "-f|--force"),
+    | "git show-ref" | "git for-each-ref" | "git update-ref" | "git name-rev" | "git cherry"
+    | "git range-diff" | "git merge-tree" | "git sparse-checkout" | "git gc" | "git fsck" | "git help"
+    | "git lfs" | "git remote *" | "git worktree *" | "git bisect *" => entry("<text>...", "-f|--force"),
 }
 
 /// `-c` and the environment can make git run a command, or read more settings. A bare name, as in

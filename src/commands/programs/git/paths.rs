@@ -47,7 +47,8 @@ pub(super) fn blame(reading: &mut Reading) {
 
 pub(super) fn checkout(reading: &mut Reading) {
     // Alone, a word is a branch sooner than a directory.
-    let is_branch = matches!(reading.operands()[..], [only] if !only.text.contains('/') && reading.kind(only.text) != Kind::File);
+    let may_be_branch = |word: &str| !word.contains('/') && reading.kind(word) != Kind::File;
+    let is_branch = matches!(reading.operands()[..], [only] if may_be_branch(only.text));
     if reading.line.separator.is_some() || !is_branch && !reading.has_any(&["-b", "-B"]) {
         use_pathspecs(reading, Purpose::Edit);
     }
@@ -69,7 +70,7 @@ pub(super) fn stash(reading: &mut Reading) {
     }
 }
 
-/// Reads the path of each `REVISION:PATH`, which starts at the top of the repository unless it says otherwise.
+/// Reads the path of each `REVISION:PATH`, which starts at the top unless it starts with dots.
 fn read_objects(reading: &mut Reading) {
     for object in reading.operands().into_iter().take(reading.line.separator.unwrap_or(usize::MAX)) {
         let name = object.text.rsplit('}').next().unwrap_or_default();
