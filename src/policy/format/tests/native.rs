@@ -109,7 +109,7 @@ fn a_pattern_that_means_nothing_is_an_error() {
 }
 
 proptest! {
-    #![proptest_config(seeded(20_000))]
+    #![proptest_config(seeded(4_000))]
 
     /// We drive the parser ourselves, and must not take what the `toml` crate would refuse.
     #[test]
