@@ -28,4 +28,6 @@ pub use policy::Policy;
 pub use policy::approval::{Approval, Approvals, Reply};
 pub use policy::rule::Rule;
 pub use policy::verdict::{Decision, Finding, Verdict};
+#[cfg(fuzzing)]
+pub use syntax::fuzzing::lowered_spans;
 pub use unresolved::Unresolved;

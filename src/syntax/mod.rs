@@ -12,6 +12,8 @@
 //! A line that bash rejects, that bash reads in two ways, or that goes past a limit ends in an `Unparsed`
 //! command. What could be read of it stands before that, in a subshell, so that a deny is still found there.
 
+#[cfg(fuzzing)]
+pub(crate) mod fuzzing;
 mod grammar;
 mod ir;
 mod lower;

@@ -1,0 +1,15 @@
+//! The fuzzer's way into the lowering.
+
+#[path = "tests/render.rs"]
+mod render;
+
+use crate::limits::Deadline;
+use crate::unresolved::Span;
+
+/// Lowers a text as a script and as a quoted word, and gives every span in both.
+pub fn lowered_spans(text: &str) -> Vec<Span> {
+    let mut renderer = render::Renderer::default();
+    renderer.statements(&super::parse(text, Deadline::start()));
+    renderer.word(&super::parse_quoted(text, Deadline::start()));
+    renderer.spans
+}
