@@ -1,0 +1,46 @@
+//! The benchmarks. Each figure is a ratio within one run; `docs/performance.md` has the method.
+//!
+//! ```text
+//! cargo bench --bench speed -- [hook] [check] [walk] [scaling] [CORPUS.jsonl]
+//! ```
+
+#![allow(clippy::unwrap_used, clippy::expect_used, reason = "a benchmark that cannot be set up just stops")]
+
+mod check;
+mod corpus;
+mod hook;
+mod measure;
+mod policies;
+mod scaling;
+mod walk;
+#[path = "../../tests/support/workspace.rs"]
+mod workspace;
+
+use std::env;
+
+const SHELLSCOPE: &str = env!("CARGO_BIN_EXE_shellscope");
+const NAMES: [&str; 4] = ["hook", "check", "walk", "scaling"];
+
+fn main() {
+    let (flags, words): (Vec<_>, Vec<_>) = env::args().skip(1).partition(|word| word.starts_with("--"));
+    // `cargo test --all-targets` runs this too, unoptimised and without the flag.
+    if !flags.iter().any(|flag| flag == "--bench") {
+        return;
+    }
+    let (names, files): (Vec<_>, Vec<_>) =
+        words.iter().map(String::as_str).partition(|it| NAMES.contains(it));
+    let commands = files.first().map_or_else(corpus::own, |file| corpus::read(file));
+    let is_wanted = |name| names.is_empty() || names.contains(&name);
+    if is_wanted("hook") {
+        hook::run(&commands);
+    }
+    if is_wanted("check") {
+        check::run(&commands);
+    }
+    if is_wanted("walk") {
+        walk::run();
+    }
+    if is_wanted("scaling") {
+        scaling::run();
+    }
+}
