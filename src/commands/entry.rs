@@ -21,6 +21,21 @@ macro_rules! table {
 }
 pub(super) use table;
 
+/// Joins the tables of some modules: `find`, and for tests `names`.
+macro_rules! tables {
+    ($($module:ident)*) => {
+        pub(super) fn find(name: &str) -> Option<$crate::commands::Entry> {
+            None$(.or_else(|| $module::find(name)))*
+        }
+
+        #[cfg(test)]
+        pub(super) fn names() -> impl Iterator<Item = &'static str> {
+            [$($module::NAMES),*].into_iter().flatten().copied()
+        }
+    };
+}
+pub(super) use tables;
+
 /// How one program, or one subcommand, reads its command line.
 #[derive(Clone, Copy)]
 pub(super) struct Entry {

@@ -1,20 +1,5 @@
 //! The programs that do not walk directories, by family.
 
-use super::Entry;
-
-macro_rules! families {
-    ($($family:ident)*) => {
-        pub(super) fn find(name: &str) -> Option<Entry> {
-            None$(.or_else(|| $family::find(name)))*
-        }
-
-        #[cfg(test)]
-        pub(super) fn names() -> impl Iterator<Item = &'static str> {
-            [$($family::NAMES),*].into_iter().flatten().copied()
-        }
-    };
-}
-
 mod awk;
 mod build;
 mod compress;
@@ -39,7 +24,9 @@ mod system;
 mod text;
 mod wrappers;
 
-families! {
+use super::entry::tables;
+
+tables! {
     text print git sed files names facts interpreters shells wrappers runners packages build system awk data
     forges network patch compress crypto containers editors
 }

@@ -2,13 +2,13 @@
 
 use crate::commands::entry::{entry, table};
 use crate::commands::reading::written;
-use crate::commands::{Reading, Role};
+use crate::commands::{Reading, Role, tree};
 use crate::path::{self, AbsPath, Change, Last};
-use crate::unknown::{self, NAME, NamePart, PATH};
+use crate::unknown::{self, NAME, PATH};
 
 table! {
     "dirname" => entry("+gnu <text>...", "-z|--zero")
-        .then(|reading| print_each(reading, |_, path| Some(dirname(path)))),
+        .then(|reading| print_each(reading, dirname)),
     "basename" => entry("+gnu +ordered <text>...", "-a|--multiple -s|--suffix= -z|--zero").then(basename),
     "realpath" => entry(
         "+gnu <metadata>...",
@@ -33,30 +33,9 @@ fn print_each(reading: &mut Reading, line: impl Fn(&Reading, &str) -> Option<Str
     });
 }
 
-/// The mark for a part of a listed name, if the path is such a name and no more.
-fn listed_part(path: &str, part: NamePart) -> Option<String> {
-    match unknown::listing_of(path.parse().ok()?)? {
-        (listing, NamePart::Whole) => Some(unknown::listed(listing, part).to_string()),
-        _ => None,
-    }
-}
-
-fn dirname(path: &str) -> String {
-    if let Some(directory) = listed_part(path, NamePart::Directory) {
-        return directory;
-    }
-    let (parent, name) = match path.trim_end_matches('/').rsplit_once('/') {
-        Some((parent, name)) => {
-            (Some(parent.trim_end_matches('/')).filter(|it| !it.is_empty()).unwrap_or("/"), name)
-        }
-        None if path.starts_with('/') => ("/", ""),
-        None => (".", path),
-    };
-    match name.contains(unknown::may_leave) {
-        false => parent.to_owned(),
-        true if name == path => PATH.to_string(),
-        true => format!("{parent}{PATH}"),
-    }
+fn dirname(_: &Reading, path: &str) -> Option<String> {
+    let is_root = path.starts_with('/') && path.bytes().all(|byte| byte == b'/');
+    Some(if is_root { "/".to_owned() } else { tree::directory(path) })
 }
 
 fn basename(reading: &mut Reading) {
@@ -66,17 +45,15 @@ fn basename(reading: &mut Reading) {
     }
     let suffix = suffix.map_or("", |suffix| suffix.text);
     print_each(reading, |_, path| {
-        if let Some(name) = listed_part(path, NamePart::Base).filter(|_| suffix.is_empty()) {
-            return Some(name);
-        }
-        let name =
-            Some(path::base_name(path)).filter(|name| !name.is_empty()).or(path.get(..1)).unwrap_or("");
-        let stem = name.strip_suffix(suffix).filter(|stem| !stem.is_empty());
-        let is_certain = unknown::is_known(suffix) && (stem.is_some() || unknown::is_known(name));
-        Some(match stem.unwrap_or(name).rsplit_once(unknown::may_leave) {
-            _ if !is_certain => NAME.to_string(),
-            Some((_, end)) => format!("{NAME}{end}"),
-            None => stem.unwrap_or(name).to_owned(),
+        let name = if path.bytes().all(|byte| byte == b'/') {
+            path.chars().take(1).collect()
+        } else {
+            tree::base(path)
+        };
+        Some(match name.strip_suffix(suffix).filter(|stem| !stem.is_empty()) {
+            Some(stem) if unknown::is_known(suffix) => stem.to_owned(),
+            _ if unknown::is_known(&name) && unknown::is_known(suffix) => name,
+            _ => NAME.to_string(),
         })
     });
 }
@@ -163,7 +140,7 @@ mod tests {
     fn parts_of_paths_are_printed() {
         check_output(&[
             ("dirname a/b/ a / /a a//b", "a\n.\n/\n/\na\n"),
-            ("dirname …/b a/… …", "…\na…\n…\n"),
+            ("dirname …/b a/… …", "…\na/…\n…\n"),
             ("basename a/b.c .c", "b\n"),
             ("basename .c .c", ".c\n"),
             ("basename -s .c a.c b/ /", "a\nb\n/\n"),

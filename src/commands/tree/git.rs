@@ -173,6 +173,12 @@ fn print(reading: &mut Reading, picks: &[Pick], end: char) {
     });
 }
 
+/// Prints some of the tracked files that the pathspecs pick, as `git diff --name-only` does.
+pub(in crate::commands) fn print_tracked(reading: &mut Reading, pathspecs: &[Argument]) {
+    let picks = picks(reading, pathspecs, Some("."), may_be_tracked);
+    print(reading, &picks, terminator(reading.has("-z")));
+}
+
 fn grep(reading: &mut Reading) {
     // Before `--` come revisions. Without it, a revision is what is no path. An old revision is taken to
     // hold the files that are tracked now.

@@ -24,20 +24,9 @@ mod tests;
 mod xargs;
 
 pub(super) use filters::filtered;
+pub(super) use git::print_tracked;
+pub(super) use names::{base, directory};
 
-use super::Entry;
-
-macro_rules! tables {
-    ($($module:ident)*) => {
-        pub(super) fn find(name: &str) -> Option<Entry> {
-            None$(.or_else(|| $module::find(name)))*
-        }
-
-        #[cfg(test)]
-        pub(super) fn names() -> impl Iterator<Item = &'static str> {
-            [$($module::NAMES),*].into_iter().flatten().copied()
-        }
-    };
-}
+use super::entry::tables;
 
 tables!(grep search list find git alter copy diff xargs fd tar archive rsync);

@@ -52,7 +52,7 @@ pub(super) fn terminator(is_nul: bool) -> char {
 }
 
 /// The last component of a path that may be partly unknown.
-pub(super) fn base(path: &str) -> String {
+pub(in crate::commands) fn base(path: &str) -> String {
     let name = base_name(path);
     let Some((at, mark)) = name.char_indices().rfind(|(_, c)| unknown::may_leave(*c)) else {
         return name.to_owned();
@@ -65,7 +65,7 @@ pub(super) fn base(path: &str) -> String {
 }
 
 /// The directory of a path that may be partly unknown.
-pub(super) fn directory(path: &str) -> String {
+pub(in crate::commands) fn directory(path: &str) -> String {
     let path = path.trim_end_matches('/');
     let (start, name) = path.split_at(path.len() - base_name(path).len());
     match name.chars().find(|c| unknown::may_leave(*c)).map(unknown::listing_of) {

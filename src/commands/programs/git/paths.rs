@@ -1,9 +1,9 @@
 //! The paths among git's operands.
 
 use super::values;
-use crate::commands::Reading;
 use crate::commands::entry::Purpose;
 use crate::commands::line::Argument;
+use crate::commands::{Reading, tree};
 use crate::path::{self, Kind};
 use crate::unknown;
 
@@ -18,8 +18,18 @@ pub(super) fn diff(reading: &mut Reading) {
     read_objects(reading);
     if reading.has("--patch") || !reading.has_any(&SUMMARIES) {
         use_pathspecs(reading, Purpose::Read);
+    } else if reading.call.wants_output && prints_only_names(reading) {
+        let pathspecs =
+            reading.operands().split_off(reading.line.separator.unwrap_or(reading.line.operands.len()));
+        tree::print_tracked(reading, &pathspecs);
     }
-    values::history(reading);
+}
+
+/// Names start at the top, so they are those of a listing only there.
+fn prints_only_names(reading: &Reading) -> bool {
+    let is_diff = reading.line.name.starts_with("git diff");
+    let is_here = reading.has("--relative") || values::top(reading) == Some(reading.directory());
+    is_diff && is_here && reading.last_of(&SUMMARIES) == Some("--name-only")
 }
 
 pub(super) fn log(reading: &mut Reading) {

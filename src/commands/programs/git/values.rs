@@ -56,7 +56,7 @@ pub(super) fn history(reading: &mut Reading) {
         .options
         .iter()
         .all(|option| !option.name.contains("stat") && !option.name.contains("name"));
-    if reading.line.name == "git log" && is_bare && !reading.has("--patch") {
+    if is_bare && !reading.has("--patch") {
         match reading.value("--format").map(|format| format.text.trim_start_matches("format:")) {
             Some("%H" | "%h") => hash(reading),
             Some("%at" | "%ct") => print_mark(reading, NUMBER),
