@@ -3,6 +3,8 @@
 //! Each line of `samples.txt` runs in a fresh tree. A rule that protects one file of that tree from reading,
 //! or from editing, must stop the line exactly if the line really read, or changed, that file.
 
+#![allow(clippy::unwrap_used, clippy::expect_used)]
+
 mod tree;
 
 use std::collections::BTreeSet;

@@ -7,7 +7,7 @@ use super::{PATH_BYTES, in_command, paths, starts_like_command};
 use crate::commands::escapes::unescaped;
 use crate::commands::{Reading, Role};
 use crate::path::{self, Kind};
-use crate::unknown::NAME;
+use crate::unknown::{ANY, NAME, PATH};
 
 /// Parts of the names of functions, in lower case.
 const WRITING: &str = "write appendfile unlink os.remove .remove_ removesync rmtree rmdir rmsync .rm( rm_ \
@@ -79,6 +79,11 @@ pub(in crate::commands) fn in_code(reading: &mut Reading, code: &str, word: Opti
         *texts.entry([start, &text].concat()).or_default() |= may_edit;
     };
     for (index, literal) in literals.iter().enumerate().filter(|(_, it)| it.text.len() <= PATH_BYTES) {
+        // The shell supplies the name, so this is as unresolved as `cat "$name"`.
+        if is_opened(literal) && literal.text.contains([ANY, PATH]) {
+            let may_edit = habits.writes && !is_only_read(literal);
+            reading.file(literal.text, word, if may_edit { Role::Edit } else { Role::Read });
+        }
         if is_command(literal, &habits) {
             in_command(reading, &unescaped(literal.text), word, true);
         }
@@ -274,6 +279,7 @@ mod tests {
 
     #[test]
     fn a_name_may_come_from_outside_the_code() {
+        Bench::new().check(&[(r#"python -c 'open("…")'"#, "read …"), (r#"python -c 'print("…")'"#, "")]);
         check(&[("open(os.environ['HOME'])", "/home/dev"), ("print(os.environ['HOME'])", "")]);
         Bench::new()
             .with_input("a\n")

@@ -39,7 +39,6 @@ table! {
         "-n|--iterations= -s|--size= --random-source=read -u --remove=? -f|--force -z|--zero -x|--exact \
          -v|--verbose",
     ),
-    "trash" | "trash-put" | "srm" => entry("<remove>...", ""),
     "mkfifo" => entry("+gnu +silent <write>...", "-m|--mode="),
     "mknod" => entry("+gnu +silent <write> <text>...", "-m|--mode="),
     "dd" => entry("<text>...", "").then(dd),

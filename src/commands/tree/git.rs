@@ -174,8 +174,9 @@ fn print(reading: &mut Reading, picks: &[Pick], end: char) {
 }
 
 /// Prints some of the tracked files that the pathspecs pick, as `git diff --name-only` does.
-pub(in crate::commands) fn print_tracked(reading: &mut Reading, pathspecs: &[Argument]) {
-    let picks = picks(reading, pathspecs, Some("."), may_be_tracked);
+pub(in crate::commands) fn print_tracked(reading: &mut Reading, pathspecs: &[Argument], only_changed: bool) {
+    let takes = move |entry: &Entry| may_be_tracked(entry) && !(only_changed && entry.is_clean());
+    let picks = picks(reading, pathspecs, Some("."), takes);
     print(reading, &picks, terminator(reading.has("-z")));
 }
 

@@ -109,7 +109,7 @@ table! {
         "-f|--file= -l|--list -e|--edit --get|--get-all|--get-regexp --unset|--unset-all -t|--type= \
          --default=",
     ).then(config),
-    "git hash-object" => entry("<read>...", "-t= -w --path=").then(values::hash),
+    "git hash-object" => entry("<read>...", "-t= -w --path=").then(hash_object),
     "git update-index" => entry("<text>.../--add <read>...", "--add --chmod= --cacheinfo="),
     "git merge-file" => entry("<update>/--stdout <read>...", "-p|--stdout -L="),
     "git filter-branch" => entry(
@@ -161,6 +161,13 @@ fn configured_commands(reading: &mut Reading) {
             _ => {}
         }
     }
+}
+
+fn hash_object(reading: &mut Reading) {
+    if reading.has("--stdin-paths") {
+        reading.call.input.unwrap_or_default().lines().for_each(|path| reading.file(path, None, Role::Read));
+    }
+    values::hash(reading);
 }
 
 fn apply(reading: &mut Reading) {

@@ -21,7 +21,8 @@ pub(super) fn diff(reading: &mut Reading) {
     } else if reading.call.wants_output && prints_only_names(reading) {
         let pathspecs =
             reading.operands().split_off(reading.line.separator.unwrap_or(reading.line.operands.len()));
-        tree::print_tracked(reading, &pathspecs);
+        let has_revisions = pathspecs.len() < reading.line.operands.len() || reading.has("--cached");
+        tree::print_tracked(reading, &pathspecs, !has_revisions);
     }
 }
 
@@ -117,7 +118,9 @@ fn use_pathspecs(reading: &mut Reading, purpose: Purpose) {
             None if is_outside => from_top(reading, operand.text),
             None => operand.text.to_owned(),
         };
-        if separator.is_some() || !path.contains(':') && reading.kind(&path) != Kind::Missing {
+        if separator.is_some() && purpose == Purpose::Edit && !unknown::is_known(&path) {
+            reading.apply_to(&path, operand, purpose);
+        } else if separator.is_some() || !path.contains(':') && reading.kind(&path) != Kind::Missing {
             use_path(reading, &path, operand, purpose);
         }
     }
@@ -163,6 +166,7 @@ mod tests {
             ("git checkout -- d", "mention d"),
             ("git restore -s main b", "edit b"),
             ("git restore --staged b", ""),
+            ("git restore …", "edit …"),
             ("git --work-tree=/t restore b", "edit /t/b, metadata /t"),
             ("git stash push -m x b", "edit b"),
         ]);
