@@ -11,7 +11,7 @@ use super::variables::{Array, Variable, Variables};
 use crate::analysis::Directory;
 use crate::commands::{Role, Script};
 use crate::limits::{self, Limit};
-use crate::path::{AbsPath, base_name};
+use crate::path::{AbsPath, Kind, base_name};
 use crate::unknown::{self, ANY, PATH};
 use crate::unresolved::Cause;
 use crate::{path, syntax};
@@ -146,7 +146,7 @@ impl Shell<'_> {
         codes.collect()
     }
 
-    /// Runs a file in the current shell. One that is missing or no regular file is out of sight.
+    /// Runs a file in the current shell. One that is missing is out of sight.
     pub(super) fn source(&mut self, path: &str, state: State) -> States {
         let codes = self.code_in(path, is_text, &state);
         self.run_script(path, &codes, state)
@@ -154,7 +154,10 @@ impl Shell<'_> {
 
     fn run_script(&mut self, path: &str, codes: &[Code], mut state: State) -> States {
         if codes.is_empty() {
-            if base_name(path).contains(unknown::may_leave) {
+            // Anything may come out of a FIFO or a device.
+            let is_special =
+                path != "/dev/null" && self.kind(&state.directory.real, path, &state) == Kind::Special;
+            if is_special || path.starts_with("/dev/fd/") || base_name(path).contains(unknown::may_leave) {
                 return self.anything(Cause::Code, state);
             }
             state.print(&ANY.to_string());
@@ -197,13 +200,10 @@ impl Shell<'_> {
             (Script::File(path), Some(codes)) => self.run_script(path, codes, state),
             (Script::File(path), None) => self.source(path, state),
             (Script::Text(text), _) => self.evaluate(text, state),
-            (Script::StandardInput, _) => {
-                let text = state
-                    .input
-                    .replace(Input::new(ANY))
-                    .map_or(String::new(), |input| input.rest().to_owned());
-                self.evaluate(&text, state)
-            }
+            (Script::StandardInput, _) => match state.input.replace(Input::new(ANY)) {
+                Some(Input { file: Some(path), at: 0, .. }) => self.source(&path, state),
+                input => self.evaluate(input.as_ref().map_or("", Input::rest), state),
+            },
         }
     }
 }
@@ -221,10 +221,16 @@ pub(super) struct NewShell<'a> {
 fn inherited(parent: &State) -> State {
     let functions = parent.definitions.functions.iter().filter(|(_, function)| function.exported);
     let functions = functions.map(|(name, function)| (name.clone(), function.clone())).collect();
+    let (mut variables, mut directory) = (parent.variables.exported(), parent.directory.clone());
+    // A shell believes the `PWD` that it inherits only if that is where it is.
+    if variables.own("PWD").is_some_and(|pwd| pwd.scalar().as_deref() != Some(&directory.logical)) {
+        directory = Arc::new(Directory { logical: directory.real.clone(), real: directory.real.clone() });
+    }
+    variables.restore(("PWD".into(), None));
     State {
         definitions: Rc::new(Definitions { functions, ..Definitions::default() }),
         certain: parent.certain.clone(),
-        ..State::new(parent.directory.clone(), parent.variables.exported())
+        ..State::new(directory, variables)
     }
 }
 

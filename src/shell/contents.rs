@@ -21,6 +21,17 @@ pub(super) enum Contents {
 impl Shell<'_> {
     /// What `path` leads to from the real directory `from`.
     pub(super) fn kind(&self, from: &AbsPath, path: &str, state: &State) -> Kind {
+        // A `..` leads somewhere only from a directory.
+        let ways = path.match_indices("/..").map(|(end, _)| &path[..end]).filter(|way| !way.is_empty());
+        let mut kinds = ways.take(limits::NESTING).map(|way| self.kind_at(from, way, state));
+        match kinds.find(|kind| *kind != Kind::Directory) {
+            None => self.kind_at(from, path, state),
+            Some(Kind::Unknown) => Kind::Unknown,
+            Some(_) => Kind::Missing,
+        }
+    }
+
+    fn kind_at(&self, from: &AbsPath, path: &str, state: &State) -> Kind {
         let view = self.disk.now();
         match view.resolve(from, path, Last::Follow).as_slice() {
             [] => Kind::Missing,

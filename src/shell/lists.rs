@@ -132,8 +132,11 @@ impl Shell<'_> {
                 let start = State { output: Some(Rc::default()), status: state.status, ..flow.clone() };
                 let mut ends = shell.subshell(&start, |shell, start| shell.command(stage, start));
                 for end in &mut ends {
-                    end.input =
-                        mem::replace(&mut end.output, state.output.clone()).map(|text| Input { text, at: 0 });
+                    end.input = mem::replace(&mut end.output, state.output.clone()).map(|text| Input {
+                        text,
+                        at: 0,
+                        file: None,
+                    });
                     // A writer may also die of a closed pipe.
                     end.status = pipeline_status(&flow, end.status.join(Status::Failure));
                 }

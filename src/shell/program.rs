@@ -102,10 +102,8 @@ impl Shell<'_> {
     fn entered(&mut self, from: &Directory, to: &str) -> Vec<Arc<Directory>> {
         let to = self.pin(to.to_owned());
         let view = self.disk.now();
-        let to = view.anchored(&to);
-        let logical = view.spell(&from.logical, &from.real, &to);
-        let reals = view.resolve(&from.real, &to, Last::Follow).into_iter();
-        reals.map(|real| Arc::new(Directory { logical: logical.clone(), real })).collect()
+        let reals = view.resolve(&from.real, &view.anchored(&to), Last::Follow).into_iter();
+        reals.map(|real| Arc::new(Directory { logical: real.clone(), real })).collect()
     }
 
     /// Follows a program that is a local script. Returns no state for any other.

@@ -7,7 +7,7 @@ use super::expand::Fields;
 use super::record::{Line, plain_use};
 use super::state::{Input, State, States, Status};
 use crate::commands::Role;
-use crate::path::{AbsPath, Change, Kind, is_stream};
+use crate::path::{self, AbsPath, Change, Kind, is_stream};
 use crate::syntax::{Descriptor, Redirect, RedirectOperator as Operator};
 use crate::unknown::{self, ANY, NUMBER};
 use crate::unresolved::Span;
@@ -157,7 +157,10 @@ impl Shell<'_> {
             }
         }
         match descriptor {
-            0 => streams.input = Some(Input::new(self.read_value(&path, state))),
+            0 => {
+                let file = unknown::is_known(&path).then(|| path::join(&state.directory.real, &path).into());
+                streams.input = Some(Input { file, ..Input::new(self.read_value(&path, state)) });
+            }
             1 if is_file => {
                 let appends = matches!(operator, Operator::Append | Operator::AppendBoth);
                 streams.output = Some(Sink::File { path, appends });

@@ -115,11 +115,13 @@ impl Options {
 pub(super) struct Input {
     pub text: Rc<String>,
     pub at: usize,
+    /// The absolute path of the file that it comes from.
+    pub file: Option<Rc<str>>,
 }
 
 impl Input {
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: Rc::new(text.into()), at: 0 }
+        Self { text: Rc::new(text.into()), at: 0, file: None }
     }
 
     pub fn rest(&self) -> &str {

@@ -7,7 +7,7 @@ use shellscope::{Decision, Policy, Request};
 use crate::workspace::Workspace;
 
 /// For a case without rules of its own.
-const PERMISSION: &str = r#"{
+pub const PERMISSION: &str = r#"{
     "bash": {"*": "allow"},
     "read": {"*": "allow", "/ws/secret/*": "deny", "*.env": "deny", "~/.ssh/*": "deny"},
     "edit": {"*": "allow", "/ws/secret/*": "deny", "*.env": "deny", "~/.ssh/*": "deny", "/ws/locked/*": "deny"}

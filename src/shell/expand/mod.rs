@@ -195,7 +195,12 @@ impl Shell<'_> {
             _ if name.trim_start_matches(['+', '-']).parse::<usize>().is_ok() => state.stack_entry(name),
             _ if !name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c)) => None,
             "root" => home.filter(is_ours).or(Some("/root".to_owned())),
-            _ => home.filter(is_ours).or(Some(format!("/home/{name}"))),
+            _ if home.as_ref().is_some_and(is_ours) => home,
+            // Another user's home is taken to lie beside ours. Without one, the word stays as it is.
+            _ => {
+                let beside = self.context.home.as_ref()?.path.parent().join(name);
+                (self.kind(&beside, &beside, state) != path::Kind::Missing).then(|| beside.to_string())
+            }
         }
     }
 }

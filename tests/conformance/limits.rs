@@ -1,0 +1,171 @@
+//! Input at and past the limits gets the right answer on a small stack.
+
+use std::process::Command;
+use std::thread;
+
+use shellscope::{Decision, Policy, Request, Verdict};
+
+use crate::cases::PERMISSION;
+use crate::workspace::Workspace;
+
+const DENIED: &str = "cat secret/key.txt";
+
+fn verdict_in(workspace: &Workspace, command: &str) -> Verdict {
+    let config = workspace.relocate(&format!(r#"{{"permission": {PERMISSION}}}"#));
+    let (policy, context) = (Policy::parse(&config, "opencode.json").unwrap(), crate::context(workspace));
+    thread::scope(|scope| {
+        let check = || policy.check(Request::Command(command), &context);
+        thread::Builder::new().stack_size(2 << 20).spawn_scoped(scope, check).unwrap().join().unwrap()
+    })
+}
+
+fn decide(command: &str) -> Decision {
+    verdict_in(&Workspace::new(), command).decision()
+}
+
+#[track_caller]
+fn names_a_limit(command: &str, limit: &str) {
+    let verdict = verdict_in(&Workspace::new(), command);
+    let said: Vec<_> = verdict.findings().iter().map(ToString::to_string).collect();
+    assert_eq!(verdict.decision(), Decision::Ask, "{said:?}");
+    assert!(said.iter().any(|text| text.contains("limit") && text.contains(limit)), "{said:?}");
+}
+
+fn numbered(count: usize, piece: impl Fn(usize) -> String) -> String {
+    (0..count).map(piece).collect()
+}
+
+fn nested(depth: usize, open: &str, inside: &str, close: &str) -> String {
+    format!("{}{inside}{}", open.repeat(depth), close.repeat(depth))
+}
+
+#[test]
+fn a_large_here_document_is_text() {
+    let body = "a | b $ c $x | ${y} |\n".repeat(41_000);
+    assert_eq!(decide(&format!("cat > out/notes <<'END'\n{body}END")), Decision::Allow);
+    assert_eq!(decide(&format!("cat > out/notes <<END\n{body}END")), Decision::Allow);
+}
+
+#[test]
+fn a_deny_at_the_end_of_a_long_text_is_found() {
+    for joint in ["; ", " && ", " || ", "\n", " & "] {
+        assert_eq!(
+            decide(&(numbered(5_000, |n| format!("make {n}{joint}")) + DENIED)),
+            Decision::Deny,
+            "{joint}"
+        );
+    }
+    assert_eq!(decide(&(numbered(5_000, |n| format!("v{n}={n}; ")) + DENIED)), Decision::Deny);
+    assert_eq!(decide(&(numbered(5_000, |n| format!("echo {n} >> out/log; ")) + DENIED)), Decision::Deny);
+    assert_eq!(decide(&format!("cat {}.env", numbered(2_000, |n| format!("file{n} ")))), Decision::Deny);
+}
+
+#[test]
+fn many_uncertain_directories_are_widened() {
+    let turns = numbered(300, |n| format!("cd place{n}; "));
+    assert_eq!(decide(&format!("{turns}{DENIED}")), Decision::Deny);
+    assert_eq!(decide(&format!("{turns}echo done")), Decision::Allow);
+    let turns = numbered(300, |n| format!("make && cd place{n}; "));
+    assert_ne!(decide(&format!("{turns}cd /ws; cd secret; cat key.txt")), Decision::Allow);
+}
+
+#[test]
+fn many_uncertain_values_are_widened() {
+    let branches = numbered(300, |n| format!("make && v{n}=x; "));
+    assert_eq!(decide(&format!("{branches}cat README.md")), Decision::Allow);
+    assert_eq!(decide(&format!("{branches}{DENIED}")), Decision::Deny);
+}
+
+#[test]
+fn a_long_pipeline_is_refused() {
+    assert_eq!(decide(&"a|".repeat(16_000)), Decision::Ask);
+    names_a_limit(&("a|".repeat(16_000) + "b"), "pipeline");
+    assert_eq!(decide(&("a|".repeat(900) + DENIED)), Decision::Deny);
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    for (open, close) in
+        [("( ", " )"), ("$(echo ", ")"), ("{ ", "; }"), ("if a; then ", "; fi"), ("echo ${x:-", "}")]
+    {
+        names_a_limit(&nested(50_000, open, "true", close), "nesting");
+    }
+    for wrapper in ["env ", "eval ", "command ", "timeout 1 "] {
+        names_a_limit(&nested(2_000, wrapper, "true", ""), "nesting");
+    }
+    names_a_limit(&format!("x='{}'; echo $((x))", nested(50_000, "(", "1", ")")), "nesting");
+    names_a_limit(&format!("echo {}", nested(5_000, "{a,", "b", "}")), "nesting");
+    assert_eq!(decide(&format!("{DENIED}\n{}", "(".repeat(50_000))), Decision::Deny);
+}
+
+#[test]
+fn nesting_below_the_limit_is_followed() {
+    for (open, close) in
+        [("( ", " )"), ("echo \"$(", ")\""), ("for a in 1; do ", "; done"), ("env ", ""), ("eval ", "")]
+    {
+        assert_eq!(decide(&nested(30, open, DENIED, close)), Decision::Deny, "{open}");
+    }
+}
+
+#[test]
+fn doubling_is_refused() {
+    names_a_limit(&format!("cat {}", "{a,b}".repeat(60)), "expansion");
+    names_a_limit(&format!("x=a; {}cat $x", "x=$x$x; ".repeat(60)), "text");
+    names_a_limit(&format!("set -- a; {}cat \"$@\"", "set -- \"$@\" \"$@\"; ".repeat(60)), "expansion");
+    names_a_limit(&format!("x=(a); {}", "x+=(\"${x[@]}\"); ".repeat(60)), "expansion");
+    assert_eq!(decide(&format!("echo {}; {DENIED}", "{a,b}".repeat(60))), Decision::Deny);
+    assert_eq!(decide(&format!("x=a; {}{DENIED}", "x=$x$x; ".repeat(60))), Decision::Deny);
+}
+
+#[test]
+fn nested_loops_are_widened() {
+    let loops =
+        |body: &str| numbered(8, |n| format!("for i{n} in {{1..99}}; do ")) + body + &"; done".repeat(8);
+    assert_eq!(decide(&loops("echo $i0$i7 > out/$i3.log")), Decision::Allow);
+    assert_eq!(decide(&loops(DENIED)), Decision::Deny);
+    assert_eq!(decide(&format!("{}; {DENIED}", loops("echo $i7"))), Decision::Deny);
+}
+
+#[test]
+fn endless_recursion_is_refused() {
+    for text in [
+        "f() { f; }; f",
+        ":(){ :|:& };:",
+        "f() { f; f; }; f",
+        "x='eval \"$x\"'; eval \"$x\"",
+        "f() { echo \"$(f)\"; }; f",
+        "x=x; echo $((x))",
+        "x='a[$((x))]'; echo $((x))",
+    ] {
+        names_a_limit(text, "nesting");
+        assert_eq!(decide(&format!("{text}; {DENIED}")), Decision::Deny, "{text}");
+    }
+    names_a_limit("echo '. out/s' > out/s; . out/s", "nesting");
+}
+
+#[test]
+fn a_fifo_a_device_or_a_loop_given_as_a_script_is_not_opened() {
+    let workspace = Workspace::new();
+    assert!(Command::new("mkfifo").arg(workspace.path("/ws/out/pipe")).status().unwrap().success());
+    workspace.write("/ws/out/again.sh", ". out/again.sh; . out/again.sh\n");
+    for command in ["bash out/pipe", ". out/pipe", "sh < out/pipe", "bash /dev/zero", ". /dev/urandom"] {
+        assert_eq!(verdict_in(&workspace, command).decision(), Decision::Ask, "{command}");
+    }
+    for command in [
+        "bash links/loop",
+        "cat links/loop/a",
+        "cd links/loop; ls",
+        ". out/again.sh",
+        "bash /dev/null",
+        "out/pipe",
+    ] {
+        assert_eq!(verdict_in(&workspace, command).decision(), Decision::Allow, "{command}");
+    }
+}
+
+#[test]
+fn text_past_the_limit_or_with_a_nul_is_never_allowed() {
+    names_a_limit(&"echo a\n".repeat(7_500_000), "1 MiB");
+    assert_eq!(decide("echo a\0b"), Decision::Ask);
+    assert_eq!(decide("cat \u{FDD5}"), Decision::Ask);
+}
