@@ -18,7 +18,7 @@ pub(crate) const STEPS: usize = 500_000;
 /// Ways in which one command is expanded, before its values are widened.
 pub(crate) const WAYS: usize = 128;
 /// Steps after which loops are widened instead of unrolled.
-pub(crate) const UNROLLED_STEPS: usize = 20_000;
+pub(crate) const UNROLLED_STEPS: usize = 10_000;
 /// Steps spent on one script on disk. The rest of it is out of sight.
 pub(crate) const SCRIPT_STEPS: usize = 5_000;
 /// Directory entries looked at in one request.

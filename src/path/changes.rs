@@ -4,6 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::AbsPath;
+use crate::unknown::ANY;
+
+/// Writes to one file whose text is kept.
+const TEXTS: usize = 32;
 
 /// A change to one path.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -50,6 +54,9 @@ impl Changes {
     /// that loops come to rest.
     pub fn record(&mut self, path: &AbsPath, change: Change) -> Moment {
         let history = self.by_path.entry(path.to_string()).or_default();
+        let is_text = matches!(change, Change::Written(_) | Change::Appended(_));
+        let change =
+            if is_text && history.len() >= TEXTS { Change::Written(ANY.to_string().into()) } else { change };
         match history.last() {
             Some((moment, last)) if *last == change && !matches!(change, Change::Appended(_)) => *moment,
             _ => {

@@ -99,11 +99,16 @@ impl Shell<'_> {
             if states.is_empty() {
                 break;
             }
-            let next = match (unrolls, is_loose) {
-                (true, false) => self.round_with(name, value, body, states),
-                (true, true) => self.rounds_with(name, value, body, states),
-                (false, _) => self.rounds_with(name, &unknown::any_of(rest), body, states),
+            let is_optional = if unrolls { is_loose } else { fields.loose_from.is_some() };
+            let skipping = if is_optional { states.clone() } else { States::new() };
+            let value = if unrolls { value.clone() } else { unknown::any_of(rest) };
+            let states = self.each(states, |shell, state| shell.with_variable(name, &value, state));
+            let mut next = if unrolls && !is_loose {
+                self.loop_body(body, states)
+            } else {
+                self.rounds_with(name, &value, body, states)
             };
+            next.again.extend(skipping);
             round.left.extend(next.left);
             round = Round { again: self.tidy(next.again), left: self.tidy(round.left) };
             if !unrolls {
@@ -114,21 +119,20 @@ impl Shell<'_> {
         round.again
     }
 
-    fn round_with(&mut self, name: &str, value: &str, body: &List, states: States) -> Round {
-        let states = self.each(states, |shell, mut state| {
-            shell.set_variable(name, value.to_owned(), &mut state);
-            vec![state]
-        });
-        self.loop_body(body, states)
+    fn with_variable(&mut self, name: &str, value: &str, mut state: State) -> States {
+        self.set_variable(name, value.to_owned(), &mut state);
+        vec![state]
     }
 
-    /// Any number of rounds with this value, or none.
+    /// One or more rounds with this value.
     fn rounds_with(&mut self, name: &str, value: &str, body: &List, states: States) -> Round {
         let mut left = States::new();
         let again = self.repeat(states, |shell, states| {
-            let round = shell.round_with(name, value, body, states.clone());
+            let round = shell.loop_body(body, states);
             left.extend(round.left);
-            Round { again: round.again, left: states }
+            let again =
+                shell.each(round.again.clone(), |shell, state| shell.with_variable(name, value, state));
+            Round { again, left: round.again }
         });
         Round { again, left }
     }

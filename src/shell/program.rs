@@ -58,7 +58,10 @@ impl Shell<'_> {
                 state.status = if matches!(name, "echo" | "true") { Status::SUCCESS } else { Status::Either };
             }
             // These can stop in the middle of their input, and leave the rest to the next command.
-            if state.input.is_some() && matches!(name, "head" | "dd") {
+            if state.input.is_some()
+                && files.iter().all(|file| file.role != Role::Read)
+                && matches!(name, "head" | "dd")
+            {
                 state.input = Some(Input::new(ANY));
             }
         }

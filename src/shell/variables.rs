@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use rpds::RedBlackTreeMap;
+
 use crate::Context;
 use crate::unknown::{self, ANY, NAME, NUMBER, PATH};
 
@@ -144,7 +146,8 @@ pub(super) type Shadowed = (Rc<str>, Option<Rc<Variable>>);
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(super) struct Variables {
-    set: Rc<BTreeMap<Rc<str>, Rc<Variable>>>,
+    /// Persistent, as states are copied at every command.
+    set: RedBlackTreeMap<Rc<str>, Rc<Variable>>,
     rest: Rest,
 }
 
@@ -195,23 +198,16 @@ impl Variables {
 
     /// Returns what [`Self::restore`] needs to undo it.
     pub fn insert(&mut self, name: &str, variable: Variable) -> Shadowed {
-        let name = Rc::<str>::from(name);
-        (name.clone(), Rc::make_mut(&mut self.set).insert(name, Rc::new(variable)))
-    }
-
-    /// Takes a variable out, to change it without a copy.
-    pub fn take(&mut self, name: &str, context: &Context) -> Variable {
-        Rc::make_mut(&mut self.set)
-            .remove(name)
-            .map_or_else(|| self.inherited(name, context), Rc::unwrap_or_clone)
+        let shadowed = (Rc::<str>::from(name), self.set.get(name).cloned());
+        self.set.insert_mut(shadowed.0.clone(), Rc::new(variable));
+        shadowed
     }
 
     pub fn restore(&mut self, (name, variable): Shadowed) {
         match variable {
-            Some(variable) => Rc::make_mut(&mut self.set).insert(name, variable),
-            None if self.set.contains_key(&name) => Rc::make_mut(&mut self.set).remove(&name),
-            None => None,
-        };
+            Some(variable) => self.set.insert_mut(name, variable),
+            None => _ = self.set.remove_mut(&name),
+        }
     }
 
     /// What a new shell inherits.
@@ -222,7 +218,7 @@ impl Variables {
                 Variable { attributes: Attributes::default(), ..Variable::clone(variable) }.exported();
             (name.clone(), Rc::new(if passes { plain } else { Variable::default() }))
         });
-        Self { set: Rc::new(inherited.collect()), rest: self.rest }
+        Self { set: inherited.collect(), rest: self.rest }
     }
 
     /// Variables that cover both.

@@ -29,6 +29,14 @@ impl Fields {
     }
 
     pub fn push(&mut self, word: String, span: &Span) {
+        // Two unknown words stand for any number, so that doubling them comes to rest.
+        let is_unknown = |word: &String| word.chars().eq([ANY]);
+        if self.loose_from.is_some()
+            && is_unknown(&word)
+            && self.words.last_chunk::<2>().is_some_and(|last| last.iter().all(is_unknown))
+        {
+            return;
+        }
         self.bytes += word.len();
         self.words.push(word);
         self.spans.push(span.clone());
@@ -44,8 +52,7 @@ impl Fields {
     }
 
     pub(super) fn is_too_large(&self) -> bool {
-        self.bytes > 4 * limits::TEXT_BYTES
-            || self.words.len() > limits::EXPANSION && self.spans.iter().rev().nth(1) == self.spans.last()
+        self.bytes > 4 * limits::TEXT_BYTES || self.words.len() > limits::EXPANSION
     }
 
     /// Puts unknown words in place of those that come from `span`.

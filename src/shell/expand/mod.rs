@@ -44,6 +44,7 @@ impl Shell<'_> {
             Err(limit) => return self.too_many(limit, word, fields),
         };
         let all = alternatives.as_ref().map_or(vec![&word.parts], |all| all.iter().collect());
+        self.steps += all.len() / 8;
         for parts in all {
             let tildes = if looks_like_assignment(parts) { Tildes::Assignment } else { Tildes::Start };
             let pieces = self.pieces(parts, tildes, state);
@@ -208,7 +209,10 @@ impl Shell<'_> {
 fn joined(mut pieces: Vec<Piece>) -> String {
     match pieces.as_mut_slice() {
         [only] => std::mem::take(&mut only.text),
-        _ => pieces.into_iter().map(|piece| piece.text).collect(),
+        _ => {
+            pieces.dedup_by(|next, last| last.text.ends_with(ANY) && next.text.chars().eq([ANY]));
+            pieces.into_iter().map(|piece| piece.text).collect()
+        }
     }
 }
 
