@@ -1,4 +1,29 @@
-//! Decides whether a coding agent may run a bash command or open a file.
+//! Decides whether a coding agent may run a bash command or open a file: allow, ask or deny.
+//!
+//! It follows what the shell would do, and matches rules against every spelling of that. It never runs
+//! the command, and it is not a sandbox: what a program does on its own is out of its sight.
+//!
+//! # Check a request
+//!
+//! ```
+//! use shellscope::{Context, Decision, Policy, Request};
+//!
+//! let policy = Policy::parse(r#"{"permission": {"bash": {"*": "allow", "cat /ws/secret/*": "deny"}}}"#, "opencode.json")?;
+//! let verdict = policy.check(Request::Command("cd secret && cat key.txt"), &Context::new("/ws")?);
+//! assert_eq!(verdict.decision(), Decision::Deny);
+//! assert_eq!(verdict.findings()[0].spelling(), "cat /ws/secret/key.txt");
+//! # Ok::<(), shellscope::Error>(())
+//! ```
+//!
+//! A [`Policy`] is `Send + Sync`: load it once and share it. [`Approvals`] keeps the user's answers to
+//! prompts, and [`analyze`] tells what a request would do without any rules.
+//!
+//! The library reads no process state, so give the [`Context`] its `HOME`. It does not panic, and it does
+//! not fail open: what cannot be known is [`Unresolved`], and asks when a rule could apply to it.
+//!
+//! # Features
+//!
+//! The default feature `cli` builds the `shellscope` program. Turn it off to leave out its dependencies.
 
 #![allow(dead_code, unused_imports)]
 

@@ -84,7 +84,7 @@ pub(crate) struct Disk {
     roots: Option<(Root, Option<Root>)>,
     kinds: Mutex<HashMap<String, Kind>>,
     changes: Mutex<Changes>,
-    listings: Mutex<Vec<Arc<Listing>>>,
+    listings: Mutex<Vec<(Arc<Listing>, Moment)>>,
     entries: AtomicUsize,
     deadline: Mutex<Deadline>,
 }
@@ -155,14 +155,19 @@ impl Disk {
         let mut listings = lock(&self.listings);
         let mark = unknown::listed(listings.len(), NamePart::Whole);
         if mark != unknown::PATH {
-            listings.push(Arc::new(listing));
+            listings.push((Arc::new(listing), self.changes().now()));
         }
         mark
     }
 
     pub fn listing(&self, mark: char) -> Option<(Arc<Listing>, NamePart)> {
         let (index, part) = unknown::listing_of(mark)?;
-        Some((lock(&self.listings).get(index)?.clone(), part))
+        Some((lock(&self.listings).get(index)?.0.clone(), part))
+    }
+
+    /// The disk as it was when a listing was printed.
+    pub fn when_listed(&self, listing: usize) -> View<'_> {
+        self.at(lock(&self.listings).get(listing).map_or(Moment::START, |(_, moment)| *moment))
     }
 
     pub fn deadline(&self) -> Deadline {

@@ -17,6 +17,11 @@ pub(crate) struct Name {
 }
 
 impl Name {
+    /// A harmless stand-in for the first listing in a text, when that listing is empty.
+    pub fn none_in(text: &str) -> Option<Self> {
+        unknown::first_listing(text).map(|(listing, _)| Self { listing, spelled: "/dev/null".to_owned() })
+    }
+
     /// The text with this name, or the wanted part of it, in place of its listing's marks.
     pub fn put_into(&self, text: &str) -> String {
         let mut filled = String::with_capacity(text.len() + self.spelled.len());
@@ -67,7 +72,7 @@ impl View<'_> {
     ) -> Result<(), Cause> {
         let Some((index, mark)) = unknown::first_listing(text) else { return Ok(()) };
         let (listing, _) = self.disk.listing(mark).ok_or(Cause::Path)?;
-        listing.walk(*self, &mut |entry, taken| {
+        listing.walk(self.disk.when_listed(index), &mut |entry, taken| {
             entries = entries.saturating_sub(1);
             let name = || Name { listing: index, spelled: entry.spelled.to_owned() };
             if entries == 0 || taken && visit(name()).is_break() { Visit::Stop } else { Visit::Continue }

@@ -79,12 +79,16 @@ impl Shell<'_> {
 
     /// Chooses one of the names of the first listing that the text mentions, if they are few.
     pub(super) fn choose_name(&mut self, text: &str) -> Option<Name> {
+        unknown::first_listing(text)?;
         let mut names = Vec::new();
         let walked = self.disk.now().each_name(text, LISTING_ENTRIES, &mut |name| {
             names.push(name);
             if names.len() > limits::WAYS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        walked.ok().filter(|()| !names.is_empty())?;
+        walked.ok()?;
+        if names.is_empty() {
+            return Name::none_in(text);
+        }
         names.sort();
         self.choose(names.len()).map(|chosen| names.swap_remove(chosen))
     }
