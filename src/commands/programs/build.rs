@@ -1,5 +1,6 @@
 //! Compilers, build tools, test runners, formatters and linters.
 
+use super::names::print_directory;
 use crate::commands::Reading;
 use crate::commands::entry::{Purpose, entry, table};
 
@@ -58,7 +59,8 @@ table! {
          -memprofile=write",
     ),
     "go run" => entry("+words +ordered <input> <mention>...", ""),
-    "go doc" | "go env" | "go get" | "go mod" | "go version" => entry("+words <text>...", ""),
+    "go env" => entry("+words <text>...", "").then(go_env),
+    "go doc" | "go get" | "go mod" | "go version" => entry("+words <text>...", ""),
     "golangci-lint" => entry("<input>...", "-c|--config=read -E|--enable= -D|--disable= --timeout=")
         .then(fix),
     "pytest" | "py.test" => entry(
@@ -109,6 +111,13 @@ fn cmake(reading: &mut Reading) {
     }
 }
 
+fn go_env(reading: &mut Reading) {
+    let directories = ["GOPATH", "GOROOT", "GOMODCACHE", "GOCACHE"];
+    if matches!(reading.operands()[..], [name] if directories.contains(&name.text)) {
+        print_directory(reading);
+    }
+}
+
 fn fix(reading: &mut Reading) {
     if reading.has_any(&["--write", "--fix"]) {
         reading.repurpose(Purpose::Input, Purpose::Mention);
@@ -123,7 +132,12 @@ fn ruff_format(reading: &mut Reading) {
 
 #[cfg(test)]
 mod tests {
-    use crate::commands::testing::check;
+    use crate::commands::testing::{check, check_output};
+
+    #[test]
+    fn a_toolchain_names_its_directories() {
+        check_output(&[("go env GOPATH", "/…\n"), ("npm root -g", "/…\n"), ("go env", "?")]);
+    }
 
     #[test]
     fn sources_are_read_and_results_built() {

@@ -108,6 +108,11 @@ fn readlink(reading: &Reading, path: &str) -> Option<String> {
     }
 }
 
+/// For a tool that says where it keeps its files.
+pub(super) fn print_directory(reading: &mut Reading) {
+    reading.print(|_| Some(format!("/{PATH}\n")));
+}
+
 fn which(_: &Reading, name: &str) -> Option<String> {
     Some(if name.contains('/') { name.to_owned() } else { format!("/{PATH}/{name}") })
 }

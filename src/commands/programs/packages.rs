@@ -1,5 +1,6 @@
 //! Package managers. Their subcommands that run a command are in [`super::runners`].
 
+use super::names::print_directory;
 use crate::commands::entry::{entry, table};
 
 const PIP: &str = "-r|--requirement|--requirements=read -c|--constraint=read -e|--editable=input \
@@ -18,6 +19,7 @@ table! {
          --reporter=",
     ),
     "yarn" => entry("+subcommands +inherited", "--cwd=chdir --registry= -D|--dev"),
+    "npm root" | "npm prefix" | "pnpm root" | "pnpm bin" => entry("", "").then(print_directory),
     "npm run" | "npm run-script" | "pnpm run" | "yarn run" => entry("<text> <mention>...", ""),
     "npm test" | "npm t" | "pnpm test" | "yarn test" => entry("<input>...", "-t|--testNamePattern= --grep="),
     "npm *" | "bun add" | "bun install" | "bun remove" | "pnpm add" | "pnpm install" | "pnpm remove"
