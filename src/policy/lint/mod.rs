@@ -10,7 +10,7 @@ mod tests;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::format::{Format, Origin, Policies};
+use super::format::{Origin, Policies};
 use super::pattern::{Anchor, PatternKind};
 use super::rule::{Permissions, Rule, Source};
 use crate::Context;
