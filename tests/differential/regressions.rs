@@ -17,6 +17,11 @@ const SCRIPTS: &[(Level, &str)] = &[
     (Exact, r#"x=ab; probe "${x[@]:1}""#),
     (Open, "probe ~nosuchuser"),
     (Exact, "case $x in a) :;& b) :;;& ?) cd a;; esac; probe 1"),
+    (Exact, "cd; { :; } > missing/out1 || probe 1"),
+    (Known, "echo 'return; probe 1' > out.sh; bash out.sh"),
+    (Exact, r#"arr+=(a); probe "${arr[@]}""#),
+    (Known, "CDPATH=/ws/link cd link/..; probe 1"),
+    (Exact, "dirs -c || probe 1"),
 ];
 
 #[test]
