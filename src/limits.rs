@@ -9,8 +9,10 @@ pub(crate) const TEXT_BYTES: usize = 1 << 20;
 pub(crate) const NESTING: usize = 64;
 /// Commands in one pipeline.
 pub(crate) const PIPELINE: usize = 1_000;
-/// Words that one word expands to.
+/// Words of one command, once expanded.
 pub(crate) const EXPANSION: usize = 100_000;
+/// Bytes of all expanded words of one request.
+pub(crate) const EXPANDED_BYTES: usize = 64 << 20;
 /// Shell states followed side by side.
 pub(crate) const STATES: usize = 32;
 /// Commands followed in one request, counting each loop round and state.
@@ -41,6 +43,7 @@ pub(crate) enum Limit {
     Nesting,
     Pipeline,
     Expansion,
+    ExpandedText,
     States,
     Steps,
     DiskEntries,
@@ -53,7 +56,8 @@ impl fmt::Display for Limit {
             Self::Text => write!(f, "{} MiB of text", TEXT_BYTES >> 20),
             Self::Nesting => write!(f, "{NESTING} levels of nesting"),
             Self::Pipeline => write!(f, "{PIPELINE} commands in a pipeline"),
-            Self::Expansion => write!(f, "{EXPANSION} words in an expansion"),
+            Self::Expansion => write!(f, "{EXPANSION} words in a command or expansion"),
+            Self::ExpandedText => write!(f, "{} MiB of expanded text", EXPANDED_BYTES >> 20),
             Self::States => write!(f, "{STATES} possible shell states"),
             Self::Steps => write!(f, "{STEPS} steps"),
             Self::DiskEntries => write!(f, "{DISK_ENTRIES} disk entries"),

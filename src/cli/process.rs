@@ -12,7 +12,10 @@ pub(crate) fn workspace_of(directory: &Path) -> &Path {
 
 /// A context in the root of `workspace` that knows this process's path-like variables.
 pub(crate) fn context(workspace: &Path) -> Result<Context, Error> {
-    let mut context = Context::new(workspace)?;
+    // Known to be missing, these leave `${TMPDIR:-/tmp}` with one value.
+    let places = ["TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"];
+    let mut context =
+        places.iter().fold(Context::new(workspace)?, |context, name| context.with_variable(*name, ""));
     for (name, value) in env::vars_os() {
         if let Some(name) = name.to_str().filter(|name| is_path_like(name))
             && let Some(value) = value.to_str()

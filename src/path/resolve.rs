@@ -107,11 +107,15 @@ impl View<'_> {
             return match super::base_name(name) {
                 "cwd" if is_shell => (vec![directory.to_string()], false),
                 "cwd" => (vec![format!("/{}", unknown::PATH)], false),
+                "fd" if is_shell => (vec!["/dev/fd".to_owned()], false),
                 "root" => (vec!["/".to_owned()], false),
                 _ => (Vec::new(), true),
             };
         }
-        if matches!(&**path, "/dev/fd" | "/dev/stdin" | "/dev/stdout" | "/dev/stderr") {
+        if &**path == "/dev/stdin" {
+            return (vec!["/dev/fd/0".to_owned()], false);
+        }
+        if matches!(&**path, "/dev/fd" | "/dev/stdout" | "/dev/stderr") {
             *missing = true;
         }
         let kind = if *missing { Kind::Missing } else { self.disk.kind(path) };

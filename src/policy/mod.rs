@@ -7,6 +7,7 @@ mod judge;
 pub(crate) mod lint;
 mod options;
 pub(crate) mod pattern;
+mod regex;
 pub(crate) mod rule;
 pub(crate) mod verdict;
 

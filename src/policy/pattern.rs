@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use regex::{Regex, RegexBuilder};
+use ::regex::{Regex, RegexBuilder};
 
 use super::options::OptionSet;
+use super::regex;
 use crate::alias::{Roots, Spelling};
 use crate::glob::{self, Glob, Syntax};
 use crate::path::{self, AbsPath};
-use crate::unknown;
 
 #[derive(Debug)]
 pub(crate) struct Pattern {
@@ -119,8 +119,13 @@ impl Pattern {
                 }
                 None => self.may_start_with(text) && self.holds(text, test),
             },
+            PatternKind::Regex(pattern)
+                if !test.may && !self.ignores_case && !text.contains(regex::required_text(pattern)) =>
+            {
+                false
+            }
             PatternKind::Regex(pattern) => match self.regex() {
-                Some(regex) => regex.is_match(text) || test.may && may_match_regex(pattern, text),
+                Some(regex) => regex.is_match(text) || test.may && regex::may_match(pattern, text),
                 None => test.may,
             },
             PatternKind::Path { .. } | PatternKind::External(_) => false,
@@ -188,9 +193,9 @@ impl Pattern {
         Some(start)
     }
 
-    /// A regular expression that is too large to compile may match anything.
+    /// A regular expression that has turned out too large to compile may match anything.
     pub fn is_usable(&self) -> bool {
-        !matches!(self.kind, PatternKind::Regex(_)) || self.regex().is_some()
+        !matches!(self.compiled.get().and_then(|compiled| compiled.regex.get()), Some(None))
     }
 
     fn regex(&self) -> Option<&Regex> {
@@ -229,23 +234,4 @@ impl Pattern {
 fn below_home(text: &str) -> Option<&str> {
     let rest = text.strip_prefix('~').or_else(|| text.strip_prefix("$HOME"))?;
     rest.strip_prefix('/').or(rest.is_empty().then_some(rest))
-}
-
-/// Whether the unknown parts of a text could make it match. Only an anchored start can rule that out.
-fn may_match_regex(pattern: &str, text: &str) -> bool {
-    use regex_syntax::hir::{Look, literal::Extractor};
-    let Some((known, _)) = text.split_once(unknown::is_mark) else { return false };
-    let Ok(tree) = regex_syntax::parse(pattern) else { return true };
-    let starts = Extractor::new().extract(&tree);
-    let is_anchored = tree.properties().look_set_prefix().contains(Look::Start);
-    let fits = |start: &[u8]| match is_anchored {
-        true => start.starts_with(known.as_bytes()) || known.as_bytes().starts_with(start),
-        // A rule on a command is about the program, which is known by now.
-        false => {
-            let word = start.split(|byte| *byte == b' ').next().unwrap_or_default();
-            !word.first().is_some_and(u8::is_ascii_alphabetic)
-                || text.contains(&*String::from_utf8_lossy(word))
-        }
-    };
-    starts.literals().is_none_or(|starts| starts.iter().any(|start| fits(start.as_bytes())))
 }

@@ -161,7 +161,7 @@ impl Shell<'_> {
             }
             (Bound::List(elements, loose), ..) => {
                 // A variable that only the environment may have set is taken to start out empty.
-                let is_kept = binding.append && state.variables.own(&name).is_some();
+                let is_kept = binding.append && (!old.may_be_unset || state.variables.own(&name).is_some());
                 let mut array = if is_kept { old.value.clone().into_array() } else { Array::default() };
                 self.fill(&name, &mut array, elements, attributes, state);
                 Value::Array(Array { loose: array.loose || loose, ..array })

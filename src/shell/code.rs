@@ -50,20 +50,20 @@ impl Shell<'_> {
         run: impl FnOnce(&mut Self) -> States,
     ) -> States {
         let enters_disk = source.from_disk && !self.scope.source.from_disk;
-        let (steps, exhausted) = (self.steps, self.exhausted);
+        let before = self.budget;
         if enters_disk {
-            self.steps = steps.max(limits::STEPS - limits::SCRIPT_STEPS);
+            self.budget.steps = before.steps.max(limits::STEPS - limits::SCRIPT_STEPS);
         }
-        let first_step = self.steps;
+        let first_step = self.budget.steps;
         let mut ends = self.scoped(|shell| {
             (shell.scope.source, shell.scope.span) = (source.clone(), 0..source.text.len());
             run(shell)
         });
         if enters_disk {
-            if self.exhausted || ends.is_empty() {
+            if self.budget.exhausted || ends.is_empty() {
                 ends.push(state.clone().ending(Status::Either));
             }
-            (self.steps, self.exhausted) = (steps + (self.steps - first_step), exhausted);
+            self.budget = before.after(self.budget.steps - first_step);
         }
         ends
     }
@@ -88,7 +88,7 @@ impl Shell<'_> {
                 return shell.anything(Cause::Limit(Limit::Text), state);
             }
             // Parsing costs about as much as following a command for each few bytes.
-            shell.steps += source.text.len() / 64;
+            shell.budget.steps += source.text.len() / 64;
             shell.tracks_last_argument |= source.text.contains("$_");
             let script = syntax::parse(&source.text, shell.deadline);
             let mut states = vec![if script.is_empty() { state.ending(Status::SUCCESS) } else { state }];
@@ -165,7 +165,6 @@ impl Shell<'_> {
         }
         let shadowed = state.variables.insert("BASH_SOURCE", Variable::text(path));
         let mut ends = self.scoped(|shell| {
-            shell.scope.may_return = true;
             codes.iter().flat_map(|code| shell.run_code(code, state.clone())).collect::<States>()
         });
         for end in &mut ends {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Shell;
 use super::state::{Function, Input, State, States, Status, split};
 use super::variables::{Array, Value, Variable};
-use crate::limits::{self, Limit};
+use crate::limits::Limit;
 use crate::syntax::{CaseArm, CaseEnd, Command, CommandKind, List, Word};
 use crate::unknown::{ANY, NUMBER};
 
@@ -15,15 +15,12 @@ const CLOCK_STEPS: usize = 16;
 
 impl Shell<'_> {
     pub(super) fn command(&mut self, command: &Command, state: State) -> States {
-        self.steps += 1;
         self.scoped(|shell| {
             shell.scope.span = command.span.clone();
-            shell.scope.depth += 1;
-            if shell.scope.depth > limits::NESTING + 1 {
-                shell.give_up(Limit::Nesting);
+            if !shell.descend() {
                 return vec![state.ending(Status::Either)];
             }
-            if shell.steps % CLOCK_STEPS == 0 && shell.deadline.has_passed() {
+            if shell.budget.steps % CLOCK_STEPS == 0 && shell.deadline.has_passed() {
                 shell.give_up(Limit::Time);
                 return States::new();
             }
@@ -117,7 +114,7 @@ impl Shell<'_> {
         if name == "command_not_found_handle" {
             self.call_function(&function, Array::new([ANY.into()], true), state.clone());
         }
-        Rc::make_mut(&mut state.definitions).functions.insert(name.to_owned(), function);
+        Rc::make_mut(&mut state.definitions).functions.insert_mut(name.to_owned(), function);
         vec![state.ending(Status::SUCCESS)]
     }
 

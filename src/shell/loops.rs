@@ -93,7 +93,7 @@ impl Shell<'_> {
         let mut round = Round { again: vec![state.ending(Status::SUCCESS)], left: States::new() };
         for (index, value) in fields.words.iter().enumerate() {
             let rest = &fields.words[index..];
-            let unrolls = self.steps < limits::UNROLLED_STEPS || rest.len() == 1;
+            let unrolls = self.budget.steps < limits::UNROLLED_STEPS || rest.len() == 1;
             let is_loose = fields.loose_from.is_some_and(|loose| loose <= index);
             let states = std::mem::take(&mut round.again);
             if states.is_empty() {
@@ -162,7 +162,7 @@ impl Shell<'_> {
         while !states.is_empty() {
             let links = self.disk.links_made();
             let Round { again, left } = run(self, states.clone());
-            let is_cheap = certain < CERTAIN_ROUNDS && self.steps < limits::UNROLLED_STEPS;
+            let is_cheap = certain < CERTAIN_ROUNDS && self.budget.steps < limits::UNROLLED_STEPS;
             if left.is_empty() && is_cheap && uncertain == 0 {
                 certain += 1;
                 seen.clear();

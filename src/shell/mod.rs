@@ -4,6 +4,7 @@
 //! strings, with the marks of [`crate::unknown`] for the parts that are known only at run time.
 
 mod assign;
+mod budget;
 mod builtins;
 mod choices;
 mod code;
@@ -25,6 +26,7 @@ mod variables;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use self::budget::Budget;
 use self::choices::Choices;
 use self::record::Recorder;
 use self::source::Source;
@@ -77,10 +79,7 @@ struct Shell<'a> {
     recorder: Recorder,
     choices: Choices,
     scope: Scope,
-    /// Commands followed so far.
-    steps: usize,
-    /// A limit was hit: from here on nothing is repeated or called, so that the rest is still read.
-    exhausted: bool,
+    budget: Budget,
     /// The text mentions `$_`, which would otherwise only keep states apart.
     tracks_last_argument: bool,
     /// How the last command substitution of the current command ended.
@@ -129,8 +128,7 @@ impl<'a> Shell<'a> {
             recorder: Recorder::default(),
             choices: Choices::default(),
             scope,
-            steps: 0,
-            exhausted: false,
+            budget: Budget::default(),
             tracks_last_argument: kept.contains("$_") || kept.contains("${_"),
             substituted: None,
         }
@@ -169,18 +167,5 @@ impl<'a> Shell<'a> {
         let result = inside(self);
         self.scope = outer;
         result
-    }
-
-    fn give_up(&mut self, limit: Limit) {
-        self.exhausted = true;
-        self.unresolved(Cause::Limit(limit));
-    }
-
-    /// Whether work that repeats must stop. If so, the request is unresolved.
-    fn is_exhausted(&mut self) -> bool {
-        if !self.exhausted && self.steps > limits::STEPS {
-            self.give_up(Limit::Steps);
-        }
-        self.exhausted
     }
 }

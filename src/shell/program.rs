@@ -11,7 +11,6 @@ use super::state::{Input, State, States, Status};
 use super::variables::{Array, Variable, Variables};
 use crate::analysis::Directory;
 use crate::commands::{self, Call, Inner, Meaning, Role, Run, Script};
-use crate::limits::{self, Limit};
 use crate::path::{self, Change, Kind, Last, base_name};
 use crate::unknown::{self, ANY};
 use crate::unresolved::Cause;
@@ -255,10 +254,8 @@ impl Shell<'_> {
         run: impl FnOnce(&mut Self, State) -> States,
     ) -> States {
         self.scoped(|shell| {
-            (shell.steps, shell.scope.depth, shell.scope.outer) =
-                (shell.steps + 1, shell.scope.depth + 1, Some(outer));
-            if shell.scope.depth > limits::NESTING {
-                shell.give_up(Limit::Nesting);
+            shell.scope.outer = Some(outer);
+            if !shell.descend() || shell.allowed(usize::MAX) < shell.scope.span.len() {
                 return vec![state.ending(Status::Either)];
             }
             run(shell, state)

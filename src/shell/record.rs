@@ -47,6 +47,7 @@ impl Shell<'_> {
         directory: &Arc<Directory>,
         needs_no_allow: bool,
     ) -> usize {
+        self.spend(line.fields.words.len(), line.text.len());
         let Recorder { effects, invocations, commands_run, .. } = &mut self.recorder;
         *commands_run += usize::from(!needs_no_allow);
         let (source, outer) = (&self.scope.source, self.scope.outer);

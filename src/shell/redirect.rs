@@ -41,14 +41,6 @@ impl Streams {
     pub fn first_path(&self) -> Option<&str> {
         self.files.first().map(|(path, ..)| path.as_str())
     }
-
-    /// Makes them the shell's own, as `exec` does.
-    pub fn keep(&self, state: &mut State) {
-        state.input = self.input.clone().or(state.input.take());
-        if self.output.is_some() || self.output_is_shared {
-            state.print(&ANY.to_string());
-        }
-    }
 }
 
 impl Shell<'_> {
@@ -101,7 +93,7 @@ impl Shell<'_> {
                 streams.input = (descriptor == 0).then(|| Input::new(text)).or(streams.input);
                 continue;
             }
-            let mut fields = Fields::default();
+            let mut fields = Fields::single();
             self.expand(&redirect.target, state, &mut fields);
             for target in fields.words {
                 self.open(redirect, descriptor, target, &mut streams, state);
@@ -150,7 +142,15 @@ impl Shell<'_> {
     ) {
         let operator = redirect.operator;
         let reads = matches!(operator, Operator::Read | Operator::ReadWrite);
-        let is_file = !is_stream(&path);
+        // A high descriptor may lead to a file that was opened for another use.
+        let is_file = !is_stream(&path) || path.starts_with("/dev/fd/");
+        let from = &state.directory.real;
+        if reads && (descriptor > 2 || self.kind(from, &path, state) == Kind::Directory) {
+            self.disk.record(
+                &AbsPath::root().join(&format!("dev/fd/{descriptor}")),
+                Change::Link(path::join(from, &path)),
+            );
+        }
         for (role, applies) in [(Role::Read, reads), (Role::Edit, operator != Operator::Read)] {
             if applies && is_file {
                 streams.files.push((path.clone(), role, redirect.span.clone()));
@@ -207,6 +207,23 @@ impl Shell<'_> {
         }
         ends.extend(may_fail.then(|| before.ending(Status::ERROR)));
         ends
+    }
+
+    /// Makes redirections the shell's own, as `exec` does. What is then printed is not followed.
+    pub(super) fn keep(&self, streams: &Streams, state: &mut State) {
+        state.input = streams.input.clone().or(state.input.take());
+        if let Some(Sink::File { path, .. }) = &streams.output {
+            self.change(
+                &state.directory.real.clone(),
+                path,
+                Change::Written(ANY.to_string().into()),
+                false,
+                state,
+            );
+        }
+        if streams.output.is_some() || streams.output_is_shared {
+            state.print(&ANY.to_string());
+        }
     }
 
     fn close(&self, streams: &Streams, from: &AbsPath, before: &State, end: &mut State) {

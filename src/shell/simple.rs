@@ -160,7 +160,7 @@ impl Shell<'_> {
             }
         });
         if *line.fields.words == ["exec"] {
-            ends.iter_mut().for_each(|end| streams.keep(end));
+            ends.iter_mut().for_each(|end| self.keep(streams, end));
         }
         ends
     }

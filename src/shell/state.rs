@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rpds::RedBlackTreeMap;
+
 use super::source::Source;
 use super::variables::{Array, Shadowed, Variables};
 use crate::analysis::Directory;
@@ -42,7 +44,7 @@ pub(super) struct State {
 /// Code that runs later.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(super) struct Definitions {
-    pub functions: BTreeMap<String, Function>,
+    pub functions: RedBlackTreeMap<String, Function>,
     pub aliases: BTreeMap<String, String>,
     /// By the name of the signal.
     pub traps: BTreeMap<String, Rc<Source>>,

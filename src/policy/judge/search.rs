@@ -17,7 +17,7 @@ impl<'a> Guard<'a> {
     pub fn examine_unknown(&self, file: &FileAccess, real: &AbsPath, objections: &mut Objections<'a>) {
         let view = self.disk.at(file.moment);
         let cause = if unknown::is_known(&file.spelled) { Cause::Directory } else { Cause::Path };
-        let mut shapes = self.shapes(real, file.spelled.contains(ANY) || file.directory.real.contains(ANY));
+        let mut shapes = self.shapes(real, may_climb(real, view));
         if !matches!(file.reach, Reach::Itself) && real.contains(unknown::may_leave) {
             shapes.extend(shapes.iter().map(|shape| format!("{shape}/{PATH}")).collect::<Vec<_>>());
         }
@@ -191,4 +191,14 @@ impl<'a> Guard<'a> {
         })?;
         Ok(found.map(|real| real.to_string()))
     }
+}
+
+/// Whether a `..` in a program's output could lead out of the path. It takes a directory to climb from.
+fn may_climb(real: &AbsPath, view: View) -> bool {
+    let Some((start, _)) = real.split_once(ANY) else { return false };
+    let name = start.rsplit('/').next().unwrap_or_default();
+    let has_match = |names: Vec<String>| names.iter().any(|other| other.starts_with(name));
+    "..".starts_with(name)
+        || !unknown::is_known(start)
+        || view.names(&real.known_directory()).map_or(true, has_match)
 }

@@ -47,8 +47,9 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
 fn show(call: &Call, flags: &Flags, mut state: State) -> States {
     if flags.has('f') && (call.name() == "export" || flags.has('x')) {
         let functions = &mut Rc::make_mut(&mut state.definitions).functions;
-        let named = functions.iter_mut().filter(|(name, _)| flags.operands.contains(name));
-        named.for_each(|(_, function)| function.exported = !flags.has('n'));
+        for name in flags.operands {
+            functions.get_mut(name).into_iter().for_each(|function| function.exported = !flags.has('n'));
+        }
     } else {
         state.print(&ANY.to_string());
     }
@@ -126,7 +127,7 @@ pub(super) fn unset(shell: &mut Shell, call: &Call, mut state: State) -> States 
     for word in flags.operands {
         let is_function = flags.has('f') || !flags.has('v') && state.variables.own(word).is_none();
         if is_function && state.definitions.functions.contains_key(word) {
-            Rc::make_mut(&mut state.definitions).functions.remove(word);
+            Rc::make_mut(&mut state.definitions).functions.remove_mut(word);
         } else if !flags.has('f') {
             let place = if flags.has('n') {
                 Place { name: word.clone(), subscript: Subscript::None }

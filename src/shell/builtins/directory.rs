@@ -231,6 +231,7 @@ fn anywhere_on_stack(shell: &mut Shell, call: &Call, mut state: State) -> States
 pub(super) fn dirs(_: &mut Shell, call: &Call, mut state: State) -> States {
     if call.flags("").has('c') {
         state.stack = Rc::default();
+        return vec![state.ending(Status::SUCCESS)];
     }
     state.print(&format!("{ANY}\n"));
     vec![state.ending(Status::Either)]

@@ -55,7 +55,10 @@ pub(super) fn source(shell: &mut Shell, call: &Call, state: State) -> States {
     if !arguments.is_empty() {
         start.arguments = Rc::new(call.line.fields.array_from(flags.first + 1));
     }
-    let mut ends = shell.wrapped(call.invocation, start, |shell, start| shell.source(&path, start));
+    let mut ends = shell.wrapped(call.invocation, start, |shell, start| {
+        shell.scope.may_return = true;
+        shell.source(&path, start)
+    });
     ends.iter_mut().filter(|_| !arguments.is_empty()).for_each(|end| end.arguments = state.arguments.clone());
     ends
 }

@@ -40,7 +40,7 @@ impl Shell<'_> {
         if text.bytes().all(|byte| byte.is_ascii_digit()) {
             return literal(text);
         }
-        self.steps += 1;
+        self.budget.steps += 1;
         if self.is_exhausted() {
             return None;
         }

@@ -20,12 +20,18 @@ pub(in crate::shell) struct Fields {
     pub loose_from: Option<usize>,
     /// The words that are assignments of `declare` and its kin.
     pub bindings: Vec<(usize, Binding)>,
-    bytes: usize,
+    pub bytes: usize,
+    /// Bash refuses more than one word here, so what is unknown is not split.
+    is_single: bool,
 }
 
 impl Fields {
     pub fn of(words: Vec<String>, span: &Span) -> Self {
         Self { spans: vec![span.clone(); words.len()], words, ..Self::default() }
+    }
+
+    pub fn single() -> Self {
+        Self { is_single: true, ..Self::default() }
     }
 
     pub fn push(&mut self, word: String, span: &Span) {
@@ -51,13 +57,9 @@ impl Fields {
         Array::new(self.words.iter().skip(first).cloned(), self.loose_from.is_some())
     }
 
-    pub(super) fn is_too_large(&self) -> bool {
-        self.bytes > 4 * limits::TEXT_BYTES || self.words.len() > limits::EXPANSION
-    }
-
-    /// Puts unknown words in place of those that come from `span`.
-    pub(super) fn forget(&mut self, span: &Span) {
-        let kept = self.spans.iter().rposition(|other| other != span).map_or(0, |last| last + 1);
+    /// Puts unknown words in place of those that come from `span`, and of all but the first `most`.
+    pub(super) fn forget(&mut self, span: &Span, most: usize) {
+        let kept = self.spans.iter().rposition(|other| other != span).map_or(0, |last| last + 1).min(most);
         self.bytes -= self.words.drain(kept..).map(|word| word.len()).sum::<usize>().min(self.bytes);
         self.spans.truncate(kept);
         self.loose_from = Some(self.loose_from.map_or(kept, |loose| loose.min(kept)));
@@ -112,6 +114,7 @@ struct Splitter {
     field: Field,
     /// The last word ended at white space, so one more separator adds no empty word.
     after_space: bool,
+    keeps_marks_whole: bool,
 }
 
 impl Splitter {
@@ -128,6 +131,12 @@ impl Splitter {
     }
 
     fn split(&mut self, text: &str, separators: &str) {
+        if !text.is_empty()
+            && text.is_ascii()
+            && !separators.chars().any(|separator| text.contains(separator))
+        {
+            return self.add(text, text);
+        }
         for c in text.chars() {
             let mut buffer = [0; 4];
             let one = &*c.encode_utf8(&mut buffer);
@@ -151,7 +160,7 @@ impl Splitter {
         let holds = |c: char| if c.is_ascii_whitespace() { mark == ANY } else { unknown::may_hold(mark, c) };
         self.add(text, text);
         self.field.is_loose |= is_listing;
-        if separators.chars().any(holds) {
+        if !self.keeps_marks_whole && separators.chars().any(holds) {
             self.field.is_loose = true;
             self.end();
             let rest = if is_listing { unknown::PATH.to_string() } else { text.to_owned() };
@@ -162,7 +171,7 @@ impl Splitter {
 
 impl Shell<'_> {
     pub(super) fn add_fields(&mut self, pieces: Vec<Piece>, span: &Span, state: &State, fields: &mut Fields) {
-        let mut splitter = Splitter::default();
+        let mut splitter = Splitter { keeps_marks_whole: fields.is_single, ..Splitter::default() };
         let globs = !state.options.noglob
             && pieces
                 .iter()

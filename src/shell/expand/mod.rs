@@ -32,19 +32,30 @@ impl Shell<'_> {
     /// Adds the words that a word of a command expands to.
     pub(super) fn expand(&mut self, word: &Word, state: &mut State, fields: &mut Fields) {
         match &*word.parts {
-            [Part::Quoted(text)] => return fields.push(text.clone(), &word.span),
+            [Part::Quoted(text)] => fields.push(text.clone(), &word.span),
             [Part::Bare(text)] if !text.contains(['{', '~', '*', '?', '[', '(']) => {
-                return fields.push(text.clone(), &word.span);
+                fields.push(text.clone(), &word.span)
             }
-            _ => {}
+            _ => self.expand_parts(word, state, fields),
         }
+        if self.is_too_large(fields) {
+            self.too_many(Limit::Expansion, word, fields);
+        }
+    }
+
+    fn is_too_large(&self, fields: &Fields) -> bool {
+        fields.words.len() > self.allowed(limits::EXPANSION)
+            || fields.bytes > self.allowed(limits::TEXT_BYTES) * 16
+    }
+
+    fn expand_parts(&mut self, word: &Word, state: &mut State, fields: &mut Fields) {
         let alternatives = if state.options.nobraces { Ok(None) } else { braces::expand(&word.parts) };
         let alternatives = match alternatives {
             Ok(alternatives) => alternatives,
             Err(limit) => return self.too_many(limit, word, fields),
         };
         let all = alternatives.as_ref().map_or(vec![&word.parts], |all| all.iter().collect());
-        self.steps += all.len() / 8;
+        self.budget.steps += all.len() / 8;
         for parts in all {
             let tildes = if looks_like_assignment(parts) { Tildes::Assignment } else { Tildes::Start };
             let pieces = self.pieces(parts, tildes, state);
@@ -52,15 +63,15 @@ impl Shell<'_> {
                 fields.loosen();
             }
             self.add_fields(pieces, &word.span, state, fields);
-            if fields.is_too_large() {
-                return self.too_many(Limit::Expansion, word, fields);
+            if self.is_too_large(fields) {
+                return;
             }
         }
     }
 
     fn too_many(&mut self, limit: Limit, word: &Word, fields: &mut Fields) {
-        self.unresolved(Cause::Limit(limit));
-        fields.forget(&word.span);
+        self.overflow(limit);
+        fields.forget(&word.span, self.allowed(limits::EXPANSION) / 2);
     }
 
     /// The one text that a word gives where nothing is split or globbed.
@@ -86,11 +97,7 @@ impl Shell<'_> {
     pub(super) fn expand_again(&mut self, text: &str, state: &mut State) -> String {
         let source = self.scope.source.nested(text, &self.scope.span, false);
         self.scoped(|shell| {
-            (shell.steps, shell.scope.depth) = (shell.steps + 1, shell.scope.depth + 1);
-            if shell.scope.depth > limits::NESTING {
-                shell.give_up(Limit::Nesting);
-            }
-            if shell.is_exhausted() {
+            if !shell.descend() || shell.is_exhausted() {
                 return ANY.into();
             }
             (shell.scope.source, shell.scope.span) = (source, 0..text.len());
@@ -118,11 +125,12 @@ impl Shell<'_> {
                 Part::Expansion { kind, quoted, .. } => self.expansion(kind, *quoted, state, &mut pieces),
             }
             bytes += pieces[before..].iter().map(|piece| piece.text.len()).sum::<usize>();
-            if bytes > limits::TEXT_BYTES {
-                self.unresolved(Cause::Limit(Limit::Text));
+            if bytes > self.allowed(limits::TEXT_BYTES) {
+                self.overflow(Limit::Text);
                 (pieces, bytes) = (vec![Piece::new(ANY, Quoting::Split)], 0);
             }
         }
+        self.spend(0, bytes);
         pieces
     }
 
