@@ -145,6 +145,11 @@ impl View<'_> {
         (self.kind(path) == Kind::Link).then(|| self.disk.link_target(path))
     }
 
+    /// The targets, as spelled, that a real path may have as a link.
+    pub fn link_targets(&self, path: &AbsPath) -> Vec<String> {
+        self.links(path, path, &mut false).0
+    }
+
     /// What the command may have done to exactly this real path, oldest first.
     pub fn changes_at(&self, path: &str) -> Vec<(Moment, Change)> {
         self.disk.changes().at(path, self.moment).to_vec()

@@ -86,11 +86,18 @@ pub(super) fn mirror(reading: &mut Reading, source: &str, target: Start, descent
     reading.reach(target.path, target.word, Role::Edit, reach);
 }
 
-/// What a copy of `source` is a copy of.
-pub(super) fn copy_of(reading: &Reading, source: &str, links: Links) -> Change {
-    let follows = links != Links::Never && reading.is_link(source);
-    let ends = follows.then(|| reading.call.view.resolve(&reading.directory(), source, Last::Follow));
-    Change::CopyOf(if let Some([end]) = ends.as_deref() { end.to_string() } else { source.to_owned() })
+/// Notes for later commands that `target` is a copy of `source`. A link that is not followed stays a
+/// link, and its text then leads from the new place.
+pub(super) fn note_copy(reading: &mut Reading, source: &str, target: &str, links: Links) {
+    let view = reading.call.view;
+    if links == Links::Never {
+        let sources = view.resolve(&reading.directory(), source, Last::Keep);
+        let texts = sources.iter().flat_map(|source| view.link_targets(source));
+        texts.for_each(|text| reading.change(target, Change::Link(text)));
+    }
+    if links != Links::Never || !reading.is_link(source) {
+        reading.change(target, Change::CopyOf(source.to_owned()));
+    }
 }
 
 fn cp(reading: &mut Reading) {
@@ -118,12 +125,14 @@ fn cp(reading: &mut Reading) {
             if is_recursive {
                 mirror(reading, source.text, Start { path: &path, word: transfer.word() }, &descent);
             } else {
-                reading.file(&path, transfer.word(), Role::Edit);
+                let replaces = only_links || reading.has_any(&["--remove-destination", "--link"]);
+                reading.file(&path, transfer.word(), if replaces { Role::Remove } else { Role::Edit });
             }
-            let is_link = only_links && !is_recursive;
-            let change =
-                if is_link { Change::Link(source.text.into()) } else { copy_of(reading, source.text, links) };
-            reading.change(&path, change);
+            if only_links && !is_recursive {
+                reading.change(&path, Change::Link(source.text.to_owned()));
+            } else {
+                note_copy(reading, source.text, &path, links);
+            }
         }
     }
 }
@@ -140,7 +149,7 @@ fn mv(reading: &mut Reading) {
             } else {
                 mirror(reading, source.text, Start { path: &path, word: transfer.word() }, &descent);
             }
-            reading.change(&path, Change::CopyOf(source.text.to_owned()));
+            note_copy(reading, source.text, &path, Links::Never);
         }
         remove_tree(reading, (*source).into());
     }
@@ -180,7 +189,7 @@ fn scp(reading: &mut Reading) {
                 reading.reach(source.text, Some(source.word), Role::Read, reach);
                 for path in transfer.targets(&base(source.text)).iter().filter(|_| stays_here) {
                     mirror(reading, source.text, Start { path, word: transfer.word() }, &descent);
-                    reading.change(path, copy_of(reading, source.text, Links::Always));
+                    note_copy(reading, source.text, path, Links::Always);
                 }
             }
         }

@@ -43,12 +43,6 @@ fn grep(reading: &mut Reading) {
     } else if files.iter().all(|file| file.text == "-") {
         reading.print(filter);
     } else {
-        if reading.has_any(&["--include", "--exclude"]) {
-            let descent = descent(reading);
-            let mut operands = std::mem::take(&mut reading.line.operands);
-            operands.retain(|operand| !reading.turns_away(operand.text, &descent));
-            reading.line.operands = operands;
-        }
         reading.print(|it| lists.then(|| it.some_of(files.iter().map(|file| file.text), end)));
     }
     if reading.has("--quiet") {
@@ -74,10 +68,14 @@ fn descent(reading: &Reading) -> Descent {
     let links = if reading.has_any(&["--dereference-recursive", "-S"]) { Links::Always } else { Links::Root };
     Descent::new(links).avoided_by(avoid).with(contents).with(move |entry| {
         // An operand is tried with each of its ends, and what is found below it by its name alone.
+        // A file that is an operand is opened before any pattern is tried.
         let names = || tails(if entry.depth == 0 { entry.spelled } else { entry.name() });
         let excludes = |pattern: &Wildcard| names().any(|name| !name.is_empty() && pattern.must_match(name));
         if entry.is_directory() {
             return Admit::both(!directories.iter().any(excludes));
+        }
+        if entry.depth == 0 {
+            return Admit::ALL;
         }
         let decides = |(includes, pattern): &&(bool, Wildcard)| match includes {
             true => names().any(|name| pattern.may_match(name)),

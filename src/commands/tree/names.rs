@@ -3,7 +3,7 @@
 use super::reach::Start;
 use crate::commands::Reading;
 use crate::path::walk::{Admit, Descent, Links};
-use crate::path::{self, base_name};
+use crate::path::{Change, Kind, Last, Moment, base_name};
 use crate::unknown::{self, NamePart};
 
 /// Named files that get a listing each. One is enough to tell that the number of lines is open.
@@ -30,19 +30,40 @@ impl Reading<'_> {
         let itself = Descent::new(Links::Never).with(|_| Admit { take: true, enter: false });
         let line = |(index, name): (usize, &str)| {
             // What is not there yet may be built by then, and a listing would miss it.
-            let is_there = || matches!(self.kind(name), path::Kind::File | path::Kind::Directory);
+            let is_there = || matches!(self.kind(name), Kind::File | Kind::Directory);
             let listed = (index < NAMED_LISTINGS && is_there()).then(|| self.listed(name, &itself));
             format!("{}{end}", listed.as_deref().unwrap_or(name))
         };
         names.into_iter().enumerate().map(line).collect()
     }
 
-    /// The names in a list such as that of `--files-from`, where `-` is standard input.
+    /// The names in a list such as that of `--files-from`.
     pub(super) fn names_from(&self, list: &str) -> Vec<String> {
-        match self.call.input.filter(|_| matches!(list, "-" | "/dev/stdin")) {
-            Some(input) => input.split(['\n', '\0']).filter(|it| !it.is_empty()).map(str::to_owned).collect(),
-            None => vec![unknown::ANY.to_string()],
-        }
+        self.list_text(list).split(['\n', '\0']).filter(|name| !name.is_empty()).map(str::to_owned).collect()
+    }
+
+    /// The text of a list, where `-` is standard input. Of files, only one that the command itself wrote
+    /// is known: what another holds may be a secret, and would show in messages.
+    pub(super) fn list_text(&self, list: &str) -> String {
+        let text = match list {
+            "-" | "/dev/stdin" => self.call.input.map(str::to_owned),
+            _ => self.written_text(list),
+        };
+        text.unwrap_or_else(|| unknown::ANY.into())
+    }
+
+    /// Every text that the command may have given a new file, one after the other.
+    fn written_text(&self, path: &str) -> Option<String> {
+        let view = self.call.view;
+        let [file] = &view.resolve(&self.directory(), path, Last::Follow)[..] else { return None };
+        let changes = view.changes_at(file);
+        let is_new = view.disk.at(Moment::START).kind(file) == Kind::Missing && view.sources(file).len() == 1;
+        let texts = changes.iter().map(|(_, change)| match change {
+            Change::Written(text) | Change::Appended(text) if text.ends_with(['\n', '\0']) => Some(&**text),
+            Change::Removed => Some(""),
+            _ => None,
+        });
+        (is_new && !changes.is_empty()).then(|| texts.collect())?
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::commands::line::Argument;
 use crate::commands::{Reach, Reading, Role};
-use crate::path::walk::{Admit, Descent, Entry, Links, Listing, Visit};
+use crate::path::walk::{Admit, Descent, Entry, Listing, Visit};
 use crate::path::{Change, Kind, Last};
 use crate::{glob, unknown};
 
@@ -79,23 +79,9 @@ impl Reading<'_> {
         is_known.then(|| Listing { directory, root: root.to_owned(), descent })
     }
 
-    /// Uses a path and what a descent takes below it, unless the filters turn the path itself away.
+    /// Uses what a descent takes, from a path down.
     pub(super) fn descend(&mut self, start: Start, role: Role, descent: &Descent) {
-        if !self.turns_away(start.path, descent) {
-            self.reach(start.openable(), start.word, role, Reach::Tree(descent.clone()));
-        }
-    }
-
-    pub(super) fn turns_away(&self, path: &str, descent: &Descent) -> bool {
-        let meets = |descent: Descent| {
-            let mut met = false;
-            let mut visit = |_: &Entry, _| {
-                met = true;
-                Visit::Stop
-            };
-            self.listing(path, descent)?.walk(self.call.view, &mut visit).ok().map(|()| met)
-        };
-        meets(descent.clone()) == Some(false) && meets(Descent::new(descent.links)) == Some(true)
+        self.reach(start.openable(), start.word, role, Reach::Tree(descent.clone()));
     }
 
     /// Removes what a descent picks out, and leaves later commands sure of the rest.
@@ -115,7 +101,8 @@ impl Reading<'_> {
 
     /// Whether a path is surely a symbolic link.
     pub(super) fn is_link(&self, path: &str) -> bool {
-        self.turns_away(path, &Descent::new(Links::Never).with(|entry| Admit::both(entry.kind != Kind::Link)))
+        let view = self.call.view;
+        matches!(&view.resolve(&self.directory(), path, Last::Keep)[..], [only] if view.kind(only) == Kind::Link)
     }
 
     /// The patterns in a file such as that of `--exclude-from`; none if its text is not sure.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::copy::{Transfer, copy_of, fetch, mirror, remote};
+use super::copy::{Transfer, fetch, mirror, note_copy, remote};
 use super::names::base;
 use super::pattern::{Wildcard, tails};
 use super::reach::{Start, contents, down_to, exclude};
@@ -117,7 +117,7 @@ fn send(
     descent: &Descent,
     has_rules: bool,
 ) {
-    if reading.turns_away(source.path, descent) {
+    if reading.listing(source.path, descent.clone()).is_some_and(|it| it.spares_root(reading.call.view)) {
         return;
     }
     let files = descent.clone().with(contents);
@@ -132,11 +132,12 @@ fn send(
         let target = Start { path, word: transfer.word() };
         mirror(reading, source.path, target, descent);
         delete(reading, target, &Descent { links: Links::Root, ..descent.clone() });
-        // A plain copy would bring back, for later commands, the very files that were left out.
-        reading.change(
-            path,
-            if has_rules { Change::Built } else { copy_of(reading, source.path, descent.links) },
-        );
+        if has_rules {
+            // A plain copy would bring back, for later commands, the very files that were left out.
+            reading.change(path, Change::Built);
+        } else {
+            note_copy(reading, source.path, path, descent.links);
+        }
     }
 }
 

@@ -73,7 +73,7 @@ fn replace(word: &str, text: &str, item: &str) -> String {
 /// The items of each line of the input.
 fn lines(reading: &Reading, whole_lines: bool) -> Vec<Vec<String>> {
     let list = reading.value("--arg-file").map_or("-", |file| file.text);
-    let input = reading.call.input.filter(|_| matches!(list, "-" | "/dev/stdin"));
+    let input = reading.list_text(list);
     let delimiter = match reading.value("--delimiter").map(|it| it.text) {
         None => Ok(reading.has("--null").then_some('\0')),
         Some("\\n") => Ok(Some('\n')),
@@ -81,7 +81,7 @@ fn lines(reading: &Reading, whole_lines: bool) -> Vec<Vec<String>> {
         Some("\\0") => Ok(Some('\0')),
         Some(text) => text.parse().ok().filter(|c| !unknown::is_mark(*c)).map(Some).ok_or(()),
     };
-    let (Some(input), Ok(delimiter)) = (input, delimiter) else { return vec![vec![unknown::ANY.into()]] };
+    let Ok(delimiter) = delimiter else { return vec![vec![unknown::ANY.into()]] };
     let Some(delimiter) = delimiter else {
         let lines = input.split(['\n', '\0']).map(|line| unquoted(line, whole_lines));
         return lines.filter(|items| !items.is_empty()).collect();

@@ -173,4 +173,18 @@ impl Listing {
     pub fn walk(&self, view: View, visit: &mut dyn FnMut(&Entry, bool) -> Visit) -> Result<(), Cause> {
         walker::walk(self, view, visit)
     }
+
+    /// Whether the root is there, and the filters keep the program from acting on it.
+    pub fn spares_root(&self, view: View) -> bool {
+        let is_taken = |listing: &Self| {
+            let mut is_taken = false;
+            let mut visit = |_: &Entry, taken: bool| {
+                is_taken |= taken;
+                Visit::Skip
+            };
+            listing.walk(view, &mut visit).map(|()| is_taken)
+        };
+        let unfiltered = || Self { descent: Descent::new(self.descent.links), ..self.clone() };
+        is_taken(self) == Ok(false) && is_taken(&unfiltered()) == Ok(true)
+    }
 }

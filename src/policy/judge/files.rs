@@ -167,10 +167,11 @@ impl<'a> Guard<'a> {
                 Role::Mention { .. } => kind != Kind::Missing || path::looks_like_path(&file.spelled),
                 _ => kind != Kind::Directory || !matches!(file.reach, Reach::Mirror { .. }),
             };
-            if counts {
-                self.stop(&file.path, real, is_directory)
-                    .into_iter()
-                    .for_each(|hit| objections.add(Objection::Named(hit)));
+            if counts
+                && let Some(hit) = self.stop(&file.path, real, is_directory)
+                && !self.is_spared(file)
+            {
+                objections.add(Objection::Named(hit));
             }
             if objections.are_final(self) {
                 return;

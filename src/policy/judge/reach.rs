@@ -21,7 +21,18 @@ struct Walk<'w> {
     follows_names: bool,
 }
 
+fn listing(file: &FileAccess, root: &str, descent: &Descent) -> Listing {
+    Listing { directory: file.directory.real.clone(), root: root.to_owned(), descent: descent.clone() }
+}
+
 impl<'a> Guard<'a> {
+    /// Whether a recursive program's own filters keep it from the very path that it is given.
+    pub fn is_spared(&self, file: &FileAccess) -> bool {
+        let Reach::Tree(descent) = &file.reach else { return false };
+        unknown::is_known(&file.spelled)
+            && listing(file, &file.spelled, descent).spares_root(self.disk.at(file.moment))
+    }
+
     /// Adds the objections to what lies below a known path.
     pub fn examine_below(
         &self,
@@ -45,8 +56,7 @@ impl<'a> Guard<'a> {
             let at_risk = self.possible(&inside, false).into_iter().find(|stop| !stop.starts.is_empty());
             return self.note_failure(Err(Cause::Path), at_risk.map(|stop| stop.rule), objections);
         }
-        let listing =
-            Listing { directory: file.directory.real.clone(), root: root.clone(), descent: descent.clone() };
+        let listing = listing(file, root, descent);
         self.walk(
             &Walk {
                 listing: &listing,
@@ -87,7 +97,7 @@ impl<'a> Guard<'a> {
 
     fn walk(&self, walk: &Walk, objections: &mut Objections<'a>) {
         let (spelled, real) = walk.roots;
-        let Descent { links, avoid, .. } = &walk.listing.descent;
+        let links = &walk.listing.descent.links;
         let may_leave = *links == Links::Always || walk.follows_names && !walk.is_copy;
         let stops: Vec<&Stop> = self
             .stops
@@ -109,10 +119,7 @@ impl<'a> Guard<'a> {
                 is_direct && *links != Links::Always && (entry.kind != Kind::Link || !walk.follows_names);
             if taken && counts && (!is_plain || self.is_suspect(&stops, entry.real, is_directory)) {
                 if let Some(hit) = self.entry(walk, entry, &stops) {
-                    objections.add(Objection::Reached(
-                        hit,
-                        avoid.filter(|_| entry.depth > 0).map(|avoid| avoid(entry)),
-                    ));
+                    objections.add(Objection::Reached(hit, self.hint(walk, entry)));
                 }
                 if objections.are_final(self) {
                     return Visit::Stop;
@@ -125,6 +132,21 @@ impl<'a> Guard<'a> {
             if is_dead_end { Visit::Skip } else { Visit::Continue }
         });
         self.note_failure(walked, Some(first.rule), objections);
+    }
+
+    /// The option that avoids an entry, or the highest protected directory that it lies in.
+    fn hint(&self, walk: &Walk, entry: &Entry) -> Option<String> {
+        let avoid = walk.listing.descent.avoid.filter(|_| entry.depth > 0)?;
+        let (spelled, real) = walk.roots;
+        let mut above = entry.below.match_indices('/').map(|(end, _)| &entry.below[..end]);
+        let protected = above.find(|below| {
+            let reals = walk.view.resolve(real, below, Last::Follow);
+            reals.iter().any(|real| self.stop(&path::join(spelled, below), real, true).is_some())
+        });
+        Some(avoid(&protected.map_or(*entry, |below| {
+            let spelled = &entry.spelled[..entry.spelled.len() - entry.below.len() + below.len()];
+            Entry { spelled, below, kind: Kind::Directory, ..*entry }
+        })))
     }
 
     fn entry(&self, walk: &Walk, entry: &Entry, stops: &[&Stop]) -> Option<super::guard::Hit<'a>> {

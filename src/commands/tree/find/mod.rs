@@ -13,7 +13,7 @@ use super::reach::{Start, quoted_pattern, starts_or};
 use super::xargs::filled;
 use crate::commands::entry::{entry, table};
 use crate::commands::{Reading, Role, Run};
-use crate::path::walk::{Descent, Entry};
+use crate::path::walk::{Descent, Entry, Links};
 use crate::unknown;
 
 table! {
@@ -31,8 +31,11 @@ fn search(reading: &mut Reading) {
     if parsed.starts_from.is_some() {
         starts = listed.iter().map(|name| Start::implied(name)).collect();
     }
-    let role = if parsed.search.depths.end() == &0 { Role::Metadata } else { Role::List };
-    starts.iter().for_each(|start| reading.file(start.path, start.word, role));
+    for start in &starts {
+        let is_left_shut = parsed.search.links == Links::Never && reading.is_link(start.path);
+        let role = if is_left_shut || *parsed.search.depths.end() == 0 { Role::Metadata } else { Role::List };
+        reading.file(start.path, start.word, role);
+    }
     let anywhere = unknown::PATH.to_string();
     if starts.len() * parsed.actions.len() > PAIRS {
         starts = vec![Start::implied(&anywhere)];
