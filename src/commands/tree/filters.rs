@@ -1,6 +1,7 @@
 //! Programs that pass lines on: they keep or narrow a list of names, or work out known text.
 
 use super::pattern::Expression;
+use super::rewrite;
 use crate::commands::Reading;
 use crate::commands::entry::Purpose;
 use crate::path::walk::{Admit, Entry, Listing};
@@ -15,7 +16,9 @@ pub(in crate::commands) fn filtered(reading: &Reading) -> Option<String> {
     let is_open = !unknown::is_known(input);
     let only = |names: &[&str]| has_only(reading, names);
     match &*reading.line.name {
-        "tr" => translate(reading, input),
+        "tr" => rewrite::translate(reading, input),
+        "cut" => rewrite::cut(reading, input),
+        "head" if reading.has("--bytes") => rewrite::start_of(input, reading.count("--bytes")?),
         "head" | "tail" if !only(&["--lines", "--quiet", "--zero-terminated"]) => None,
         "uniq" if reading.has("--count") || reading.has("-c") => None,
         "sort" | "shuf" if reading.has_any(&["--output", "--echo", "--input-range", "--files0-from"]) => None,
@@ -31,7 +34,6 @@ pub(in crate::commands) fn filtered(reading: &Reading) -> Option<String> {
             Some(joined(lines))
         }
         "tac" if only(&[]) => Some(input.split_inclusive('\n').rev().collect()),
-        "cut" if only(&["--delimiter", "--fields"]) => cut(reading, input),
         _ => None,
     }
 }
@@ -95,56 +97,6 @@ fn sorted(reading: &Reading, input: &str) -> Option<String> {
         lines.reverse();
     }
     (is_sure && input.is_ascii() && has_only(reading, &["--unique", "--reverse"])).then(|| joined(lines))
-}
-
-/// `cut -d: -f2`, `-f2-` or `-f1-3`.
-fn cut(reading: &Reading, input: &str) -> Option<String> {
-    let delimiter = reading.value("--delimiter").map_or("\t", |it| it.text);
-    let fields = reading.value("--fields").filter(|_| delimiter.len() == 1)?.text;
-    let (first, last) = fields.split_once('-').unwrap_or((fields, fields));
-    let bound = |text: &str, open: usize| if text.is_empty() { Some(open) } else { text.parse().ok() };
-    let (skipped, last) = (bound(first, 1)?.checked_sub(1)?, bound(last, usize::MAX)?);
-    let line = |line: &str| match line.contains(delimiter) {
-        true => line.split(delimiter).take(last).skip(skipped).collect::<Vec<_>>().join(delimiter) + "\n",
-        false => format!("{line}\n"),
-    };
-    Some(input.split_terminator('\n').map(line).collect())
-}
-
-fn translate(reading: &Reading, input: &str) -> Option<String> {
-    let sets: Vec<_> = reading.operands().iter().map(|set| characters(set.text)).collect::<Option<_>>()?;
-    let (from, to) = match &sets[..] {
-        [from] if reading.has("--delete") && has_only(reading, &["--delete"]) => (from, &Vec::new()),
-        [from, to] if has_only(reading, &[]) && !to.is_empty() => (from, to),
-        _ => return None,
-    };
-    // A name behind a mark would be rewritten too, unless only what ends names is.
-    if !unknown::is_known(input) && (to.is_empty() || from.iter().any(|c| !"\n\0".contains(*c))) {
-        return None;
-    }
-    let replace = |c: char| match from.iter().rposition(|member| *member == c) {
-        Some(index) => to.get(index).or(to.last()).copied(),
-        None => Some(c),
-    };
-    Some(input.chars().filter_map(replace).collect())
-}
-
-/// The members of one of `tr`'s sets.
-fn characters(set: &str) -> Option<Vec<char>> {
-    let escapes = [("[:lower:]", "a-z"), ("[:upper:]", "A-Z"), ("\\n", "\n"), ("\\t", "\t"), ("\\r", "\r")];
-    let escapes = escapes.into_iter().chain([("\\000", "\0"), ("\\012", "\n")]);
-    let set = if set == "\\0" { "\0" } else { set };
-    let set = escapes.fold(set.to_owned(), |set, (escape, text)| set.replace(escape, text));
-    if set.contains(['[', '\\']) || !set.is_ascii() || set.len() > 128 {
-        return None;
-    }
-    let (mut members, mut rest) = (Vec::new(), set.as_bytes());
-    while let [low, after @ ..] = rest {
-        let high;
-        (high, rest) = if let [b'-', high, after @ ..] = after { (high, after) } else { (low, after) };
-        members.extend((*low..=*high).map(char::from));
-    }
-    Some(members)
 }
 
 /// The lines of standard input for which a search gives `wanted`.

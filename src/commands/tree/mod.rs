@@ -16,6 +16,7 @@ mod list;
 mod names;
 mod pattern;
 mod reach;
+mod rewrite;
 mod rsync;
 mod search;
 mod tar;

@@ -2,6 +2,7 @@
 
 use super::names;
 use crate::commands::entry::{Purpose, entry, table};
+use crate::commands::line::Line;
 use crate::commands::{Reading, Run};
 use crate::{limits, unknown};
 
@@ -24,50 +25,49 @@ const PARALLEL: &str =
 const RUNS: usize = 1_000;
 
 fn xargs(reading: &mut Reading) {
-    let Some(command) = command(reading) else { return };
-    let replaced = match reading.last_of(&["-I", "--replace", "-J"]) {
-        Some(name) => Some(reading.value(name).map_or("{}", |text| text.text)),
-        None => None,
-    };
+    if reading.has_any(&["--help", "--version"]) {
+        return;
+    }
+    let command: Vec<_> = reading.operands().iter().map(|word| word.text.to_owned()).collect();
+    let replaced = reading.last_of(&["-I", "--replace", "-J"]);
+    let replaced = replaced.map(|name| reading.value(name).map_or("{}", |text| text.text));
+    let size = if replaced.is_some() { 1 } else { reading.count("--max-args").unwrap_or(usize::MAX) };
     let lines = lines(reading, replaced.is_some() && !reading.has("-J"));
-    let mut batches = match (replaced, reading.count("--max-args")) {
-        (Some(_), _) => batches(lines.concat(), 1),
-        (None, Some(size)) => batches(lines.concat(), size),
-        (None, None) if reading.has_any(&["-L", "--max-lines"]) => {
-            let size = reading.count("-L").or(reading.count("--max-lines")).unwrap_or(1);
-            lines.chunks(size.max(1)).map(<[_]>::concat).collect()
-        }
-        (None, None) => batches(lines.concat(), usize::MAX),
+    let mut batches = match reading.last_of(&["-L", "--max-lines"]).filter(|_| size == usize::MAX) {
+        Some(name) => lines.chunks(reading.count(name).unwrap_or(1).max(1)).map(<[_]>::concat).collect(),
+        None => lines.concat().chunks(size.max(1)).map(<[_]>::to_vec).collect::<Vec<_>>(),
     };
     if batches.is_empty() && replaced.is_none() && !reading.has("--no-run-if-empty") {
         batches.push(Vec::new());
     }
-    let spelled_by = reading.operands().first().map(|first| first.word..reading.call.words.len());
+    let Some(first) = reading.operands().first().copied() else {
+        // Without a command, it echoes its items.
+        return reading.print(|_| Some(batches.iter().map(|batch| batch.join(" ") + "\n").collect()));
+    };
+    reading.meaning.output = Some(String::new());
+    let (spelled_by, inherits_input) = (first.word..reading.call.words.len(), reading.has("--arg-file"));
     for batch in bounded(batches, &command) {
         let words = match replaced.zip(batch.first()) {
-            Some((text, item)) => command.iter().map(|word| replace(word, text, item)).collect(),
-            None => [command.clone(), batch].concat(),
+            Some((text, _)) if !unknown::is_known(text) => vec![unknown::ANY.into()],
+            Some((text, item)) => {
+                command.iter().map(|word| filled(word, &[(text.into(), item.clone())])).collect()
+            }
+            None if size == 1 => [command.clone(), batch].concat(),
+            None => with_many([command.clone(), batch].concat()),
         };
-        let inherits_input = reading.has("--arg-file");
-        reading.run(Run::Program { words, spelled_by: spelled_by.clone() }).inherits_input = inherits_input;
+        reading.run(Run::Program { words, spelled_by: Some(spelled_by.clone()) }).inherits_input =
+            inherits_input;
     }
 }
 
-fn command(reading: &mut Reading) -> Option<Vec<String>> {
-    if reading.has_any(&["--help", "--version"]) {
-        return None;
-    }
-    reading.meaning.output = Some(String::new());
-    let words: Vec<_> = reading.operands().iter().map(|word| word.text.to_owned()).collect();
-    Some(if words.is_empty() { vec!["echo".to_owned()] } else { words })
-}
-
-fn replace(word: &str, text: &str, item: &str) -> String {
-    if unknown::is_known(text) {
-        filled(word, &[(text.to_owned(), item.to_owned())])
-    } else {
-        unknown::ANY.into()
-    }
+/// A command whose last word, if it has a mark, stands for many. Where that word would be no file, as
+/// the pattern of `grep`, it is given again, for the next one may be.
+pub(super) fn with_many(mut words: Vec<String>) -> Vec<String> {
+    let is_text =
+        |words: &[String]| Line::parse(words).operands.last().is_some_and(|it| it.purpose == Purpose::Text);
+    let again = words.last().filter(|last| !unknown::is_known(last) && is_text(&words)).cloned();
+    words.extend(again);
+    words
 }
 
 /// The items of each line of the input.
@@ -107,10 +107,6 @@ fn unquoted(line: &str, is_one_item: bool) -> Vec<String> {
     }
     items.extend(item);
     items
-}
-
-fn batches(items: Vec<String>, size: usize) -> Vec<Vec<String>> {
-    items.chunks(size.max(1)).map(<[_]>::to_vec).collect()
 }
 
 /// The batches, or one of unknown items if their commands would be too many or too long.

@@ -19,6 +19,8 @@ pub(super) enum Action {
     Run {
         words: Range<usize>,
         in_directory: bool,
+        /// It ends in `+`, and so gets many names at once.
+        takes_many: bool,
     },
 }
 

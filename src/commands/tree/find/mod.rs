@@ -10,7 +10,7 @@ use expression::{Action, Search};
 
 use super::names;
 use super::reach::{Start, quoted_pattern, starts_or};
-use super::xargs::filled;
+use super::xargs::{filled, with_many};
 use crate::commands::entry::{entry, table};
 use crate::commands::{Reading, Role, Run};
 use crate::path::walk::{Descent, Entry, Links};
@@ -55,8 +55,10 @@ fn search(reading: &mut Reading) {
                 output = output.zip(lines).map(|(before, lines)| before + &lines);
             }
             Action::Delete => starts.iter().for_each(|start| reading.remove_some(*start, &descent)),
-            Action::Run { words, in_directory } => {
-                names(reading).iter().for_each(|name| run(reading, words.clone(), *in_directory, name));
+            Action::Run { words, in_directory, takes_many } => {
+                for name in names(reading) {
+                    run(reading, words.clone(), *in_directory, *takes_many, &name);
+                }
             }
         }
     }
@@ -100,11 +102,12 @@ fn printed(format: &str, name: &str) -> Option<String> {
     is_understood.then_some(line)
 }
 
-fn run(reading: &mut Reading, words: Range<usize>, in_directory: bool, name: &str) {
+fn run(reading: &mut Reading, words: Range<usize>, in_directory: bool, takes_many: bool, name: &str) {
     let value =
         [("{}".to_owned(), if in_directory { format!("./{}", names::base(name)) } else { name.into() })];
     let spelled_by = Some(words.clone());
     let words = reading.call.words.get(words).unwrap_or_default().iter().map(|word| filled(word, &value));
-    let inner = reading.run(Run::Program { words: words.collect(), spelled_by });
+    let words = if takes_many { with_many(words.collect()) } else { words.collect() };
+    let inner = reading.run(Run::Program { words, spelled_by });
     inner.directory = in_directory.then(|| names::directory(name));
 }

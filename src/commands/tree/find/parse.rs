@@ -205,13 +205,10 @@ impl<'a> Parser<'a, '_> {
         };
         let length = (0..words.len()).find(ends).unwrap_or(words.len());
         self.rest = &words[length..];
-        let value = (self.value() == "+").then_some(true);
-        match words[..length].first() {
-            Some(first) => {
-                self.action(Action::Run { words: first.word..first.word + length, in_directory }, value)
-            }
-            None => Node::Constant(None),
-        }
+        let takes_many = self.value() == "+";
+        let Some(first) = words[..length].first() else { return Node::Constant(None) };
+        let words = first.word..first.word + length;
+        self.action(Action::Run { words, in_directory, takes_many }, takes_many.then_some(true))
     }
 
     fn action(&mut self, action: Action, value: Option<bool>) -> Node {
