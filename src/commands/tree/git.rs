@@ -200,10 +200,8 @@ fn grep(reading: &mut Reading) {
     let untracked = no_index || reading.has_any(&["--untracked", "--recurse-submodules"]);
     let ignored = reading.has("--no-exclude-standard") || no_index && !reading.has("--exclude-standard");
     let takes = move |entry: &Entry| may_be_tracked(entry) || untracked && (ignored || !is_ignored(entry));
-    let picks = picks(reading, &paths, Some("."), takes);
-    picks
-        .iter()
-        .for_each(|pick| reading.descend(pick.start(), Role::Read, &pick.descent.clone().with(contents)));
+    let picks = picks(reading, &paths, Some("."), move |entry| entry.kind != Kind::Link && takes(entry));
+    picks.iter().for_each(|pick| reading.descend(pick.start(), Role::Read, &pick.descent));
     if reading.has_any(&["--files-with-matches", "--files-without-match"])
         && !has_revisions
         && !reading.has("--full-name")

@@ -262,7 +262,7 @@ fn find_runs_its_commands_on_what_it_finds() {
         ("find … -name '*.rs' -exec cat {} +", "list …, run [cat|…….rs]"),
         ("find -exec echo + ';' -fprintf out %p", "edit out, list ., out=written, run [echo|+]"),
         ("find a -maxdepth 0 -delete", "metadata a, remove a/**, a=removed"),
-        ("find a ')' -exec cat b ';'", "list a, run [cat|b]"),
+        ("find a -true ')' -exec cat b ';'", "list a, run [cat|b]"),
     ]);
     let deep = format!("find {} -exec cat b ';'", "'(' ! ".repeat(2_000));
     check(&[(&deep, "list ., run [cat|b]")]);
