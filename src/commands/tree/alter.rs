@@ -5,6 +5,7 @@ use crate::commands::entry::{Purpose, entry, table};
 use crate::commands::{Reach, Reading, Role};
 use crate::path::walk::{Admit, Descent, Links};
 use crate::path::{Change, Kind};
+use crate::unknown;
 
 table! {
     "rm" | "grm" => entry("+gnu +silent <remove>...", "-r|-R|--recursive -f|--force -d|--dir -i -I --interactive=?
@@ -40,7 +41,31 @@ pub(super) fn remove_tree(reading: &mut Reading, start: Start) {
 }
 
 fn chmod(reading: &mut Reading) {
+    // For later commands, a directory that cannot be entered or a file that cannot be read is as good as gone.
+    let mode = reading.operands_for(Purpose::Text).first().map(|mode| mode.text);
+    let takes = |right: char| {
+        mode.map_or(reading.has_any(&[&format!("-{right}"), "--reference"]), |it| may_take(it, right))
+    };
+    let (takes_reading, takes_entry) = (takes('r'), takes('x'));
+    for operand in reading.operands_for(Purpose::Edit) {
+        if takes_reading || takes_entry && reading.kind(operand.text) == Kind::Directory {
+            reading.change(operand.text, Change::Removed);
+        }
+    }
     change_status(reading, Links::Root);
+}
+
+/// Whether a mode may take the right `r` or `x` from the owner.
+fn may_take(mode: &str, right: char) -> bool {
+    if let Ok(bits) = u32::from_str_radix(mode, 8) {
+        return bits & if right == 'r' { 0o400 } else { 0o100 } == 0;
+    }
+    let takes = |clause: &str| {
+        let (who, change) = clause.split_at(clause.find(['+', '-', '=']).unwrap_or(0));
+        let names_it = change.to_lowercase().contains(right);
+        (who.is_empty() || who.contains(['u', 'a'])) && change.contains(if names_it { '-' } else { '=' })
+    };
+    !unknown::is_known(mode) || mode.split(',').any(takes)
 }
 
 fn chown(reading: &mut Reading) {

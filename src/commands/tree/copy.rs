@@ -75,6 +75,13 @@ impl<'a> Transfer<'a> {
     }
 }
 
+/// With a suffix, a file that is replaced is kept under another name.
+fn back_up(reading: &mut Reading, target: &str) {
+    if let Some(suffix) = reading.value("--suffix").filter(|_| reading.kind(target) != Kind::Missing) {
+        reading.apply_to(&[target, suffix.text].concat(), suffix, Purpose::Write);
+    }
+}
+
 /// Writes `target` as a copy of what a descent takes from `source`.
 pub(super) fn mirror(reading: &mut Reading, source: &str, target: Start, descent: &Descent) {
     let reach = match reading.kind(source) {
@@ -122,6 +129,7 @@ fn cp(reading: &mut Reading) {
         }
         let name = if reading.has("--parents") { source.text.to_owned() } else { base(source.text) };
         for path in transfer.targets(&name) {
+            back_up(reading, &path);
             if is_recursive {
                 mirror(reading, source.text, Start { path: &path, word: transfer.word() }, &descent);
             } else {
@@ -144,6 +152,7 @@ fn mv(reading: &mut Reading) {
         // Under another name, a file would be out of its rules' sight, so a move counts as a read.
         reading.descend((*source).into(), Role::Read, &descent.clone().with(contents));
         for path in transfer.targets(&base(source.text)) {
+            back_up(reading, &path);
             if reading.kind(source.text) == Kind::File || reading.is_link(source.text) {
                 reading.file(&path, transfer.word(), Role::Remove);
             } else {

@@ -55,8 +55,8 @@ fn joined<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
 
 /// A line that stands for any of the lines.
 fn any_of(input: &str) -> String {
-    let line = input.lines().map(str::to_owned).reduce(|all, line| unknown::either(&all, &line));
-    joined(line.as_deref())
+    let lines: Vec<_> = input.lines().map(str::to_owned).collect();
+    joined((!lines.is_empty()).then(|| unknown::any_of(&lines)).as_deref())
 }
 
 /// `sed -n 1,20p`, `sed 1d` and `sed 5q` do what `head` and `tail` do.

@@ -52,7 +52,8 @@ fn names(reading: &Reading) -> String {
     });
     let (mut themselves, mut output) = (Vec::new(), String::new());
     for start in starts_or(reading.operands(), ".") {
-        let kind = if reading.has("--directory") { Kind::File } else { reading.kind(start.path) };
+        let is_plain = reading.has("--directory") || reading.lists_only_files(start.path);
+        let kind = if is_plain { Kind::File } else { reading.kind(start.path) };
         if kind != Kind::Directory {
             themselves.push(start.path);
         }

@@ -1,5 +1,7 @@
 //! Names of files as they flow from one program to the next.
 
+use std::ops::ControlFlow;
+
 use super::reach::Start;
 use crate::commands::Reading;
 use crate::path::walk::{Admit, Descent, Links};
@@ -8,6 +10,8 @@ use crate::unknown::{self, NamePart};
 
 /// Named files that get a listing each. One is enough to tell that the number of lines is open.
 const NAMED_LISTINGS: usize = 16;
+/// Entries of a listing that are looked at before any rule needs them.
+const SHORT_WALK: usize = 10_000;
 
 impl Reading<'_> {
     /// The text that stands for any name that a descent takes.
@@ -35,6 +39,16 @@ impl Reading<'_> {
             format!("{}{end}", listed.as_deref().unwrap_or(name))
         };
         names.into_iter().enumerate().map(line).collect()
+    }
+
+    /// Whether a word is the mark of a short listing of regular files.
+    pub(super) fn lists_only_files(&self, word: &str) -> bool {
+        let mut only_files = unknown::first_listing(word).is_some();
+        let walked = self.call.view.each_name(word, SHORT_WALK, &mut |name| {
+            only_files = self.kind(&name.put_into(word)) == Kind::File;
+            if only_files { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        only_files && walked.is_ok()
     }
 
     /// The names in a list such as that of `--files-from`.

@@ -119,6 +119,8 @@ fn find_prints_what_the_real_one_does() {
         find . -regex '.*/\(main\|mod\)\.rs'
         find . -regextype posix-extended -iregex '.*\.(txt|md)'
         find . -empty
+        find . -perm -u+x ! -type l
+        find . -type f '(' -executable -o -perm /111 -o -perm 777 ')'
         find . -type f -size -1
         find . -type f -size +6c -mtime -1
         find . -type f -mmin +600

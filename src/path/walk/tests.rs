@@ -130,6 +130,14 @@ fn what_the_command_made_counts() {
 }
 
 #[test]
+fn a_copy_under_an_unknown_name_leaves_no_gap() {
+    let tree = Tree::new(&["out/"]);
+    let anything = tree.root.join(&unknown::PATH.to_string()).to_string();
+    tree.disk.record(&tree.root.join(&format!("out/{}", unknown::NAME)), Change::CopyOf(anything));
+    assert_eq!(tree.real_files("out", Links::Always), format!("out/{}", unknown::NAME));
+}
+
+#[test]
 fn a_copy_into_itself_ends() {
     let tree = Tree::new(&["a/key"]);
     tree.disk.record(&tree.root.join("a/copy"), Change::CopyOf(tree.root.join("a").to_string()));

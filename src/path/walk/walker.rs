@@ -30,7 +30,12 @@ struct Walker<'a> {
     ignores: Option<Ignores<'a>>,
     /// Every directory met so far, in the order in which they are read.
     directories: Vec<Directory>,
+    /// Some part could not be looked at. The walk goes on, for the rest may still settle the matter.
+    has_gap: bool,
 }
+
+/// Breaks with the outcome of the whole walk.
+type Progress = ControlFlow<Result<(), Cause>>;
 
 pub(super) fn walk(
     listing: &Listing,
@@ -38,15 +43,12 @@ pub(super) fn walk(
     visit: &mut dyn FnMut(&Entry, bool) -> Visit,
 ) -> Result<(), Cause> {
     view.disk.spend(1)?;
-    let mut walker = Walker { listing, view, visit, ignores: None, directories: Vec::new() };
-    let mut outcome = Ok(());
-    for (real, kind) in roots(listing, view) {
-        match walker.walk_from(&real, kind) {
-            ControlFlow::Break(end) => return end,
-            ControlFlow::Continue(end) => outcome = outcome.and(end),
-        }
+    let mut walker = Walker { listing, view, visit, ignores: None, directories: Vec::new(), has_gap: false };
+    match roots(listing, view).iter().try_for_each(|(real, kind)| walker.walk_from(real, *kind)) {
+        ControlFlow::Break(outcome) => outcome,
+        ControlFlow::Continue(()) if walker.has_gap => Err(Cause::Disk),
+        ControlFlow::Continue(()) => Ok(()),
     }
-    outcome
 }
 
 fn roots(listing: &Listing, view: View) -> Vec<(AbsPath, Kind)> {
@@ -66,15 +68,13 @@ fn ends(view: View, from: &AbsPath, path: &str, last: Last) -> Vec<(AbsPath, Kin
     ends
 }
 
-/// Breaks when the whole walk is over. Either way, it tells whether all was seen.
-type Progress = ControlFlow<Result<(), Cause>, Result<(), Cause>>;
-
 impl Walker<'_> {
     fn walk_from(&mut self, real: &AbsPath, kind: Kind) -> Progress {
         let listing = self.listing;
         let files = listing.descent.ignore_files.as_deref();
         self.ignores = files.map(|files| Ignores::new(files, self.view, listing, real));
         self.directories.clear();
+        self.has_gap |= !unknown::is_known(real);
         let changed = children::is_changed(self.view, real);
         let (ignored, tracked) = (None, Tracked::No);
         let root =
@@ -82,27 +82,19 @@ impl Walker<'_> {
         let scope = self.ignores.as_ref().map(Ignores::outer_scope).unwrap_or_default();
         self.offer(root, None, scope, || PathBuf::from(&**real))?;
 
-        let (mut next, mut outcome) = (0, Ok(()));
+        let mut next = 0;
         while let Some(directory) = self.directories.get(next).cloned() {
-            let is_found =
-                unknown::is_known(&directory.real) || directory.bytes.as_os_str() != &*directory.real;
             match children::of(self.view, &directory.real, &directory.bytes) {
-                Ok(children) if is_found => self.offer_all(next, &directory, &children)?,
-                Err(Cause::Limit(limit)) => return ControlFlow::Break(Err(Cause::Limit(limit))),
-                // The rest may still settle the matter.
-                _ => outcome = Err(Cause::Disk),
+                Ok(children) => self.offer_all(next, &directory, &children)?,
+                Err(Cause::Disk) => self.has_gap = true,
+                Err(limit) => return ControlFlow::Break(Err(limit)),
             }
             next += 1;
         }
-        ControlFlow::Continue(outcome)
+        ControlFlow::Continue(())
     }
 
-    fn offer_all(
-        &mut self,
-        index: usize,
-        directory: &Directory,
-        children: &[Child],
-    ) -> ControlFlow<Result<(), Cause>> {
+    fn offer_all(&mut self, index: usize, directory: &Directory, children: &[Child]) -> Progress {
         let scope = match &mut self.ignores {
             Some(ignores) => ignores.enter(directory.scope, &directory.below, &directory.real, children),
             None => directory.scope,
@@ -131,6 +123,7 @@ impl Walker<'_> {
                 self.offer(entry, Some(index), scope, || directory.bytes.join(&child.name))?;
             }
             for (real, kind) in &targets {
+                self.has_gap |= !unknown::is_known(real);
                 if !self.leads_back(index, real) {
                     let changed = children::is_changed(self.view, real);
                     let entry = Entry { real, kind: *kind, changed, ..entry };
@@ -158,7 +151,7 @@ impl Walker<'_> {
         parent: Option<usize>,
         scope: Scope,
         bytes: impl FnOnce() -> PathBuf,
-    ) -> ControlFlow<Result<(), Cause>> {
+    ) -> Progress {
         if let Some(ignores) = &mut self.ignores {
             (entry.ignored, entry.tracked) = ignores.judge(scope, &entry);
         }

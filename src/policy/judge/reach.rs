@@ -1,7 +1,7 @@
 //! What a recursive command reaches on disk.
 
 use super::files::{Objection, Objections};
-use super::guard::{Guard, Stop};
+use super::guard::{Guard, Hit, Stop};
 use crate::FileAccess;
 use crate::commands::{Reach, Role};
 use crate::path::walk::{Descent, Entry, Links, Listing, Visit};
@@ -12,13 +12,63 @@ use crate::unresolved::Cause;
 /// One walk, and what it is after.
 struct Walk<'w> {
     listing: &'w Listing,
+    /// The disk when the walk is made, and when its entries are used.
+    listed: View<'w>,
     view: View<'w>,
     role: Role,
-    /// Where an entry is, or goes to in a copy: the root as spelled, and as it really is.
-    roots: (&'w AbsPath, &'w AbsPath),
-    is_copy: bool,
-    /// A link that the walk only names is followed by the program that gets the name.
-    follows_names: bool,
+    purpose: Purpose,
+    /// Where the root is, or goes to in a copy: as spelled, and really.
+    spelled: &'w AbsPath,
+    real: &'w AbsPath,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    /// The program that walks acts on the entries.
+    Own,
+    /// Another program gets their names, and follows the links among them.
+    Names,
+    /// Each is written at its place below another root.
+    Copy,
+}
+
+impl Walk<'_> {
+    /// Whether the access means anything for an entry of this kind.
+    fn counts(&self, entry: &Entry) -> bool {
+        match self.role {
+            Role::List if entry.kind == Kind::Link => self.purpose == Purpose::Names,
+            Role::List => entry.is_directory() && (entry.depth == 0 || self.purpose == Purpose::Names),
+            Role::Read | Role::Mention { .. } if entry.kind == Kind::Link => self.purpose == Purpose::Names,
+            Role::Read | Role::Mention { .. } => !entry.is_directory(),
+            _ => !entry.is_directory() || self.purpose != Purpose::Copy,
+        }
+    }
+
+    /// Whether a link may take the access away from what lies below the root.
+    fn may_leave(&self) -> bool {
+        match self.purpose {
+            Purpose::Copy => self.view.kind(self.real) != Kind::Missing,
+            Purpose::Names if self.role != Role::Remove || self.is_stale() => true,
+            _ => self.listing.descent.links == Links::Always,
+        }
+    }
+
+    /// Whether the command may have changed the disk since the walk.
+    fn is_stale(&self) -> bool {
+        self.listed.moment != self.view.moment
+    }
+
+    /// Where the access to an entry really lands, unless that is the entry itself.
+    fn targets(&self, entry: &Entry) -> Option<Vec<AbsPath>> {
+        let last = if self.role == Role::Remove { Last::Keep } else { Last::Follow };
+        match self.purpose {
+            Purpose::Copy => Some(self.view.resolve(self.real, entry.below, last)),
+            Purpose::Names if self.is_stale() || entry.kind == Kind::Link && last == Last::Follow => {
+                Some(self.view.resolve(&self.listing.directory, entry.spelled, last))
+            }
+            _ => None,
+        }
+    }
 }
 
 fn listing(file: &FileAccess, root: &str, descent: &Descent) -> Listing {
@@ -56,79 +106,57 @@ impl<'a> Guard<'a> {
             let at_risk = self.possible(&inside, false).into_iter().find(|stop| !stop.starts.is_empty());
             return self.note_failure(Err(Cause::Path), at_risk.map(|stop| stop.rule), objections);
         }
-        let listing = listing(file, root, descent);
-        self.walk(
-            &Walk {
-                listing: &listing,
-                view,
-                role: file.role,
-                roots: (&file.path, real),
-                is_copy,
-                follows_names: is_copy,
-            },
-            objections,
-        );
+        let (listing, purpose) =
+            (&listing(file, root, descent), if is_copy { Purpose::Copy } else { Purpose::Own });
+        let walk = Walk { listing, listed: view, view, role: file.role, purpose, spelled: &file.path, real };
+        self.walk(&walk, objections);
     }
 
     /// Judges a path that is just the names of a listing, in one walk. Returns whether it is such a path.
     pub fn examine_listing(&self, file: &FileAccess, objections: &mut Objections<'a>) -> bool {
-        let listing = file.spelled.parse().ok().and_then(|mark| self.disk.listing(mark));
-        let Some((listing, NamePart::Whole)) = listing else { return false };
-        let view = self.disk.at(file.moment);
-        let reals = view.resolve(&listing.directory, &listing.root, Last::Follow);
+        let Ok(mark) = file.spelled.parse() else { return false };
+        let (Some((listing, NamePart::Whole)), Some((index, _))) =
+            (self.disk.listing(mark), unknown::listing_of(mark))
+        else {
+            return false;
+        };
+        let (listed, view) = (self.disk.when_listed(index), self.disk.at(file.moment));
+        let reals = listed.resolve(&listing.directory, &listing.root, Last::Follow);
         let ([real], Reach::Itself, true) = (&*reals, &file.reach, listing.directory == file.directory.real)
         else {
             return false;
         };
-        let roots = (&view.spell(&file.directory.logical, &listing.directory, &listing.root), real);
-        self.walk(
-            &Walk {
-                listing: &listing,
-                view,
-                role: file.role,
-                roots,
-                is_copy: false,
-                follows_names: file.role != Role::Remove,
-            },
-            objections,
-        );
+        let spelled = &view.spell(&file.directory.logical, &listing.directory, &listing.root);
+        let (listing, purpose) = (&*listing, Purpose::Names);
+        self.walk(&Walk { listing, listed, view, role: file.role, purpose, spelled, real }, objections);
         true
     }
 
     fn walk(&self, walk: &Walk, objections: &mut Objections<'a>) {
-        let (spelled, real) = walk.roots;
-        let links = &walk.listing.descent.links;
-        let may_leave = *links == Links::Always || walk.follows_names && !walk.is_copy;
-        let stops: Vec<&Stop> = self
-            .stops
-            .iter()
-            .filter(|stop| may_leave || stop.reaches_below(real) || stop.reaches_below(spelled))
-            .collect();
+        let may_leave = walk.may_leave();
+        let is_near =
+            |stop: &&Stop| may_leave || stop.reaches_below(walk.real) || stop.reaches_below(walk.spelled);
+        let stops: Vec<&Stop> = self.stops.iter().filter(is_near).collect();
         let Some(first) = stops.first() else { return };
-        let is_direct = spelled == real && !walk.is_copy;
-        let walked = walk.listing.walk(walk.view, &mut |entry, taken| {
-            let is_directory = entry.kind == Kind::Directory;
-            let counts = match walk.role {
-                Role::List => is_directory && (entry.depth == 0 || walk.follows_names),
-                Role::Read | Role::Mention { .. } => {
-                    !is_directory && (entry.kind != Kind::Link || walk.follows_names)
-                }
-                _ => !is_directory || !walk.is_copy,
-            };
-            let is_plain =
-                is_direct && *links != Links::Always && (entry.kind != Kind::Link || !walk.follows_names);
-            if taken && counts && (!is_plain || self.is_suspect(&stops, entry.real, is_directory)) {
-                if let Some(hit) = self.entry(walk, entry, &stops) {
-                    objections.add(Objection::Reached(hit, self.hint(walk, entry)));
-                }
+        // The entry as it is spelled from the root. One buffer serves the whole walk.
+        let mut path = String::new();
+        let walked = walk.listing.walk(walk.listed, &mut |entry, taken| {
+            path.clear();
+            let slash = if walk.spelled.len() > 1 && entry.depth > 0 { "/" } else { "" };
+            path.extend([&**walk.spelled, slash, entry.below]);
+            if taken
+                && walk.counts(entry)
+                && let Some(hit) = self.entry(walk, entry, &path, &stops)
+            {
+                objections.add(Objection::Reached(hit, self.hint(walk, entry)));
                 if objections.are_final(self) {
                     return Visit::Stop;
                 }
             }
-            let is_dead_end = is_directory
-                && is_direct
-                && !may_leave
-                && !stops.iter().any(|stop| stop.reaches_below(entry.real));
+            let leads_on = |stop: &&Stop| {
+                stop.reaches_below(&path) || stop.reaches_below(&path::join(walk.real, entry.below))
+            };
+            let is_dead_end = entry.is_directory() && !may_leave && !stops.iter().any(leads_on);
             if is_dead_end { Visit::Skip } else { Visit::Continue }
         });
         self.note_failure(walked, Some(first.rule), objections);
@@ -137,7 +165,7 @@ impl<'a> Guard<'a> {
     /// The option that avoids an entry, or the highest protected directory that it lies in.
     fn hint(&self, walk: &Walk, entry: &Entry) -> Option<String> {
         let avoid = walk.listing.descent.avoid.filter(|_| entry.depth > 0)?;
-        let (spelled, real) = walk.roots;
+        let Walk { spelled, real, .. } = walk;
         let mut above = entry.below.match_indices('/').map(|(end, _)| &entry.below[..end]);
         let protected = above.find(|below| {
             let reals = walk.view.resolve(real, below, Last::Follow);
@@ -149,21 +177,18 @@ impl<'a> Guard<'a> {
         })))
     }
 
-    fn entry(&self, walk: &Walk, entry: &Entry, stops: &[&Stop]) -> Option<super::guard::Hit<'a>> {
-        let (spelled, real) = walk.roots;
-        let path = path::join(spelled, entry.below);
-        let reals = match entry.kind {
-            _ if walk.is_copy => walk.view.resolve(real, entry.below, Last::Follow),
-            Kind::Link if walk.follows_names => walk.view.resolve(&AbsPath::root(), entry.real, Last::Follow),
-            _ => vec![AbsPath::root().join(entry.real)],
+    fn entry(&self, walk: &Walk, entry: &Entry, path: &str, stops: &[&Stop]) -> Option<Hit<'a>> {
+        let judge = |real: &str, is_directory: bool| {
+            let is_suspect = |path: &str| self.is_suspect(stops, path, is_directory);
+            (is_suspect(real) || path != real && is_suspect(path))
+                .then(|| self.stop(path, real, is_directory))?
         };
-        reals.iter().find_map(|real| {
-            let is_directory = entry.kind == Kind::Directory
-                || entry.kind == Kind::Link && walk.view.kind(real) == Kind::Directory;
-            let is_suspect =
-                [real, path.as_str()].iter().any(|path| self.is_suspect(stops, path, is_directory));
-            (is_suspect && !(is_directory && walk.role == Role::Read))
-                .then(|| self.stop(&path, real, is_directory))?
+        let Some(targets) = walk.targets(entry) else { return judge(entry.real, entry.is_directory()) };
+        targets.iter().find_map(|real| {
+            let is_directory =
+                entry.is_directory() || entry.kind == Kind::Link && walk.view.kind(real) == Kind::Directory;
+            let is_idle = walk.role == if is_directory { Role::Read } else { Role::List };
+            (!is_idle).then(|| judge(real, is_directory))?
         })
     }
 }

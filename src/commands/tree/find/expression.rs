@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::ops::{Range, RangeInclusive};
+use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
 use crate::commands::tree::pattern::{Expression, Wildcard};
@@ -35,6 +36,10 @@ pub(super) enum Node {
     Empty,
     /// In units of so many bytes, rounded up.
     Size(Ordering, u64, u64),
+    /// Its mode has any of these bits.
+    AnyMode(u32),
+    /// The bits of its mode under the first mask are the second.
+    Mode(u32, u32),
     /// Last changed at least this long ago.
     Older(Duration),
     Prune,
@@ -135,6 +140,8 @@ impl Trial<'_> {
             Node::Size(order, count, unit) => {
                 Some(entry.status()?.len().div_ceil(*unit).cmp(count) == *order)
             }
+            Node::AnyMode(bits) => Some(entry.status()?.mode() & bits != 0),
+            Node::Mode(mask, bits) => Some(entry.status()?.mode() & mask == *bits),
             Node::Older(least) => {
                 let age = entry.status()?.modified().ok()?.elapsed().ok()?;
                 (age >= *least || age + DELAY < *least).then_some(age >= *least)

@@ -90,6 +90,7 @@ fn found(reading: &Reading, root: &str, search: &Search, action: usize, descent:
 fn printed(format: &str, name: &str) -> Option<String> {
     let values = [
         ("%p", name.to_owned()),
+        ("%P", unknown::PATH.into()),
         ("%f", names::base(name)),
         ("%h", names::directory(name)),
         ("\\n", "\n".to_owned()),

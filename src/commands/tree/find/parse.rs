@@ -14,7 +14,7 @@ use crate::{limits, unknown};
 /// Tests that are not worked out, and take one word.
 const OTHER_TESTS: &str =
     "-amin -anewer -atime -Bmin -Bnewer -Btime -cmin -cnewer -context -ctime -flags -fstype -gid
-    -group -ilname -inum -links -lname -mnewer -perm -samefile -uid -used -user -xattrname -xtype";
+    -group -ilname -inum -links -lname -mnewer -samefile -uid -used -user -xattrname -xtype";
 
 pub(super) struct Parsed<'a> {
     pub starts: Vec<Argument<'a>>,
@@ -160,11 +160,13 @@ impl<'a> Parser<'a, '_> {
             "-size" => size(self.value()).unwrap_or(maybe),
             "-mtime" => age(self.value(), 86_400, 1).unwrap_or(maybe),
             "-mmin" => age(self.value(), 60, 0).unwrap_or(maybe),
+            "-perm" => mode(self.value()).unwrap_or(maybe),
+            "-executable" => Node::All(vec![Node::AnyMode(0o111), maybe]),
             "-empty" => Node::Empty,
             "-true" | "-quit" => Node::Constant(Some(true)),
             "-false" => Node::Constant(Some(false)),
             "-prune" => Node::Prune,
-            "-readable" | "-writable" | "-executable" | "-nouser" | "-nogroup" => maybe,
+            "-readable" | "-writable" | "-nouser" | "-nogroup" => maybe,
             _ if name.starts_with("-newer") || OTHER_TESTS.split_ascii_whitespace().any(|it| it == name) => {
                 self.take();
                 maybe
@@ -273,6 +275,25 @@ fn size(text: &str) -> Option<Node> {
     let unit = units.into_iter().find_map(|(letter, unit)| Some((text.strip_suffix(letter)?, unit)));
     let (number, unit) = unit.unwrap_or((text, 512));
     compared(number).map(|(order, count)| Node::Size(order, count, unit))
+}
+
+/// `644`, `-u+x` or `/111`.
+fn mode(text: &str) -> Option<Node> {
+    let rest = text.strip_prefix(['-', '/', '+']).unwrap_or(text);
+    let bits = u32::from_str_radix(rest, 8).ok().or_else(|| {
+        let bits = |letters: &str, table: &[(char, u32)]| {
+            letters.chars().try_fold(0, |all, c| Some(all | table.iter().find(|it| it.0 == c)?.1))
+        };
+        let (who, rights) = rest.split_once(['+', '='])?;
+        let who = bits(who, &[('u', 0o700), ('g', 0o070), ('o', 0o007), ('a', 0o777)])?;
+        Some(who & bits(rights, &[('r', 0o444), ('w', 0o222), ('x', 0o111)])?)
+    });
+    let bits = bits.filter(|bits| *bits != 0)?;
+    Some(match text.chars().next()? {
+        '-' => Node::Mode(bits, bits),
+        '/' | '+' => Node::AnyMode(bits),
+        _ => Node::Mode(0o7777, bits),
+    })
 }
 
 /// `-mtime +1` drops the fraction of a day first, which makes its `slack` one.
