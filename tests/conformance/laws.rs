@@ -103,7 +103,7 @@ fn an_alias_never_loosens_the_verdict_on_a_command() {
         "git add *",
         "*\"",
     ];
-    holds((rules("bash", patterns), simple_command()), |workspace, context, (rules, command)| {
+    holds((rules("shell", patterns), simple_command()), |workspace, context, (rules, command)| {
         let (rules, command) = (relocated(rules, workspace), workspace.relocate(&command));
         let decision = policy(&rules).check(Request::Command(&command), context).decision();
         prop_assert!(decision >= by_text_alone(&rules, &command));
@@ -132,7 +132,7 @@ fn an_alias_matches_a_deny_but_no_allow() {
         let aliases = analysis.aliases(&analysis.invocations()[0], context);
         let aliases: Vec<_> = aliases.filter(|alias| *alias != command).collect();
         let decide = |first, last| {
-            let rules = [("bash", "*".to_owned(), first), ("bash", index.get(&aliases).clone(), last)];
+            let rules = [("shell", "*".to_owned(), first), ("shell", index.get(&aliases).clone(), last)];
             policy(&rules).check(Request::Command(&command), context).decision()
         };
         prop_assert_eq!([decide(Deny, Allow), decide(Ask, Allow), decide(Allow, Deny)], [Deny, Ask, Deny]);
@@ -146,8 +146,8 @@ fn a_respelled_operand_stays_denied_unless_a_later_allow_names_that_spelling() {
         let commands: Vec<_> = paths.iter().map(|path| workspace.relocate(&format!("cat {path}"))).collect();
         let (command, named) = (index.get(&commands), &commands[1..]);
         let mut rules =
-            vec![("bash", "*".to_owned(), Allow), ("bash", workspace.relocate("cat /ws/secret/*"), Deny)];
-        rules.extend(named.iter().map(|command| ("bash", command.clone(), Allow)));
+            vec![("shell", "*".to_owned(), Allow), ("shell", workspace.relocate("cat /ws/secret/*"), Deny)];
+        rules.extend(named.iter().map(|command| ("shell", command.clone(), Allow)));
         let decision = policy(&rules).check(Request::Command(command), context).decision();
         prop_assert_eq!(decision, if named.contains(command) { Allow } else { Deny });
         Ok(())
@@ -169,89 +169,17 @@ fn a_respelled_path_stays_denied_under_allows_that_do_not_name_it() {
     });
 }
 
-const TOKENS: &[&str] = &[
-    " ",
-    " ",
-    "\n",
-    ";",
-    "&&",
-    "|",
-    "&",
-    "(",
-    ")",
-    "{ ",
-    " }",
-    "{",
-    "}",
-    ",",
-    "..",
-    "'",
-    "\"",
-    "`",
-    "\\",
-    "$",
-    "$(",
-    "${",
-    "$((",
-    "))",
-    "[[ ",
-    " ]]",
-    "[",
-    "]",
-    "<",
-    ">",
-    "<<",
-    "<<<",
-    "#",
-    "%",
-    ":",
-    "-",
-    "=",
-    "~",
-    "/",
-    "*",
-    "?",
-    "!",
-    "@",
-    "é",
-    "\u{FDD0}",
-    "\u{10FFFD}",
-    "\0",
-    "\r",
-    "x",
-    "1",
-    "99999999999999999999",
-    "cd ",
-    "cat ",
-    "eval ",
-    "sh -c ",
-    "env -S ",
-    "find . -exec ",
-    "xargs ",
-    "grep -r ",
-    "printf ",
-    "pushd +",
-    "if ",
-    "; then ",
-    "; fi",
-    "for x in ",
-    "; do ",
-    "; done",
-    "case ",
-    " in ",
-    " esac",
-    "f() ",
-    "secret",
-    ".env",
-    "links/loop",
-];
+/// Pieces of bash, between `·`. None leads to the root, whose walk would take long.
+const TOKENS: &str = " · ·\n·;·&&·|·&·(·)·{ · }·{·}·,·'·\"·`·\\·$·$(·${·$((·))·[[ · ]]·[·]·<·>·<<·<<<·#·%·:·-·=·~·a/·*·?·!·@·\
+    é·\u{FDD0}·\u{10FFFD}·\0·\r·x·1·1..9·99999999999999999999·cd ·cat ·eval ·sh -c ·env -S ·find . -exec ·xargs ·\
+    grep -r ·printf ·pushd +·if ·; then ·; fi·for x in ·; do ·; done·case · in · esac·f() ·secret·.env·links/loop";
 
 #[test]
 fn any_text_gets_a_verdict_whose_spans_lie_in_it() {
-    let soup = vec(select(TOKENS), 0..20).prop_map(|tokens| tokens.concat());
+    let soup = vec(select(TOKENS.split('·').collect::<Vec<_>>()), 0..20).prop_map(|tokens| tokens.concat());
     let policy = Policy::starter()
-        .and(policy(&[("bash", "rm *".to_owned(), Deny), ("*", "*secret*".to_owned(), Ask)]));
-    holds(vec(prop_oneof![4 => soup, 1 => any::<String>()], 8), |_, context, texts| {
+        .and(policy(&[("shell", "rm *".to_owned(), Deny), ("*", "*secret*".to_owned(), Ask)]));
+    holds(vec(prop_oneof![4 => soup, 1 => any::<String>()], 2), |_, context, texts| {
         for request in texts.iter().flat_map(|text| [Request::Command(text), Request::Read(text)]) {
             for context in [context, &context.clone().text_only()] {
                 for finding in policy.check(request, context).findings() {

@@ -22,6 +22,11 @@ const SCRIPTS: &[(Level, &str)] = &[
     (Exact, r#"arr+=(a); probe "${arr[@]}""#),
     (Known, "CDPATH=/ws/link cd link/..; probe 1"),
     (Exact, "dirs -c || probe 1"),
+    (Exact, "set -P; cd '' || probe 1"),
+    (Exact, "eval 'shopt -s nullglob'; probe 1 nothing*"),
+    (Exact, ": <(probe 1); probe 2 */k"),
+    (Exact, r#"export x={a,b}; probe "$x""#),
+    (Exact, "probe 1 & wait || probe 2"),
 ];
 
 #[test]
