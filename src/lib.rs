@@ -25,8 +25,6 @@
 //!
 //! The default feature `cli` builds the `shellscope` program. Turn it off to leave out its dependencies.
 
-#![allow(dead_code, unused_imports)]
-
 mod alias;
 mod analysis;
 #[cfg(feature = "cli")]

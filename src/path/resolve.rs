@@ -57,7 +57,7 @@ impl View<'_> {
                     let rest = after.map_or(target.clone(), |after| format!("{target}/{after}"));
                     if links <= LINKS {
                         routes.push(self.route(&at.parent(), &rest));
-                    } else if self.moment > Moment::START {
+                    } else if self.disk.links_made() > 0 {
                         ends.push(AbsPath::root().join(&unknown::PATH.to_string()));
                     }
                 }

@@ -77,14 +77,7 @@ impl Shell<'_> {
         body: &List,
         mut state: State,
     ) -> States {
-        let mut fields = Fields::default();
-        match words {
-            Some(words) => words.iter().for_each(|word| self.expand(word, &mut state, &mut fields)),
-            None => {
-                (fields.words, fields.loose_from) =
-                    (state.arguments.values(), state.arguments.loose.then_some(0))
-            }
-        }
+        let mut fields = self.loop_words(words, &mut state);
         if select {
             self.set_variable("REPLY", ANY.into(), &mut state);
             fields.words.push(String::new());
@@ -117,6 +110,24 @@ impl Shell<'_> {
         }
         round.again.extend(round.left);
         round.again
+    }
+
+    fn loop_words(&mut self, words: Option<&[Word]>, state: &mut State) -> Fields {
+        let mut fields = Fields::default();
+        let Some(words) = words else {
+            (fields.words, fields.loose_from) =
+                (state.arguments.values(), state.arguments.loose.then_some(0));
+            return fields;
+        };
+        words.iter().for_each(|word| self.expand(word, state, &mut fields));
+        // An earlier program may have made a file that matches, so the body is not dead.
+        if fields.words.is_empty() && state.options.nullglob && self.recorder.programs_run {
+            let mut literal = state.clone();
+            literal.options.nullglob = false;
+            fields.loosen();
+            words.iter().for_each(|word| self.expand(word, &mut literal, &mut fields));
+        }
+        fields
     }
 
     fn with_variable(&mut self, name: &str, value: &str, mut state: State) -> States {

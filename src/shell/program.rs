@@ -30,6 +30,7 @@ impl Shell<'_> {
         if !unknown::is_known(base_name(name)) {
             self.unresolved(Cause::Program);
         }
+        self.recorder.programs_run = true;
         let scripts = self.run_if_script(line, invocation, &state);
         let meaning = self.describe(&line.fields.words, state.input.as_ref().map(Input::rest), &state);
         let Meaning { directory, files, changes, inner, output, passes_status } = meaning;

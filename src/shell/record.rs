@@ -21,6 +21,8 @@ pub(super) struct Recorder {
     unresolved: HashSet<Unresolved>,
     /// Counts the invocations that need an allow, repeats too.
     pub commands_run: usize,
+    /// Whether any of them was no builtin.
+    pub programs_run: bool,
 }
 
 /// A command with its words expanded.

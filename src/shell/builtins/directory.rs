@@ -83,7 +83,9 @@ fn attempt(shell: &Shell, target: &str, physical: bool, state: &State) -> (Vec<D
         reals.map(|real| Directory { logical: real.clone(), real }).collect::<Vec<_>>()
     };
     let real_kind = || shell.kind(&here.real, &target, state);
-    let (mut found, kind) = if physical {
+    let (mut found, kind) = if physical && target.is_empty() {
+        (Vec::new(), Kind::Missing)
+    } else if physical {
         (by_kernel(), real_kind())
     } else {
         let logical = here.logical.join(&target);

@@ -37,10 +37,6 @@ impl Shell<'_> {
         }
         if paths.is_empty() && !state.options.nullglob {
             fields.push(text, span);
-        } else if paths.is_empty() && self.recorder.commands_run > 1 {
-            // An earlier program may have made a match, so a loop's body is not dead.
-            fields.loosen();
-            fields.push(text, span);
         }
         paths.into_iter().for_each(|path| fields.push(path, span));
     }
