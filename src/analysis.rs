@@ -122,8 +122,6 @@ pub struct Invocation {
     pub(crate) needs_no_allow: bool,
     /// Comes from a script on disk, where only definite findings count.
     pub(crate) from_disk: bool,
-    /// The index of the first word that may turn out to be any number of words.
-    pub(crate) loose_from: Option<usize>,
 }
 
 impl Invocation {

@@ -25,6 +25,8 @@ pub struct Context {
     pub(crate) uses_disk: bool,
     /// The shell may be zsh.
     pub(crate) zsh: bool,
+    /// A host may wrap the text, as in `eval TEXT && pwd`.
+    pub(crate) in_host: bool,
 }
 
 impl Context {
@@ -44,6 +46,7 @@ impl Context {
             variables: BTreeMap::new(),
             uses_disk: true,
             zsh: false,
+            in_host: false,
         })
     }
 

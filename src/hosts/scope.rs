@@ -28,6 +28,7 @@ impl Scope {
             if let Some(rules) = own_rules(call).filter(|_| scopes.is_empty()) {
                 policies.add_host(rules, &places)?;
             }
+            let context = Context { in_host: true, ..context };
             let context = if may_use_zsh(call.host) { context.with_zsh() } else { context };
             // The starter policy stands in for a missing policy; it is not added to the session's.
             if scopes.is_empty() || !policies.is_starter() {

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Shell;
 use super::contents::Contents;
 use super::source::Source;
 use super::state::{Definitions, Input, Jump, State, States, Status};
 use super::variables::{Array, Variable, Variables};
+use super::{Scope, Shell};
 use crate::analysis::Directory;
 use crate::commands::{Role, Script};
 use crate::limits::{self, Limit};
@@ -179,11 +179,26 @@ impl Shell<'_> {
         let mut state =
             State { input: parent.input.clone(), output: parent.output.clone(), ..inherited(parent) };
         state.arguments = Rc::new(start.arguments.clone());
-        start.options.iter().for_each(|option| state.options.set(option, true));
+        let passed =
+            ["SHELLOPTS", "BASHOPTS"].map(|name| parent.variables.own(name).and_then(Variable::scalar));
+        for option in passed
+            .iter()
+            .flatten()
+            .flat_map(|names| names.split(':'))
+            .chain(start.options.iter().map(String::as_str))
+        {
+            state.options.set(option, true);
+        }
         self.scoped(|shell| {
-            shell.scope.name = start.name.into();
-            (shell.scope.loops, shell.scope.tested, shell.scope.in_trap, shell.scope.may_return) =
-                (0, false, false, false);
+            shell.scope = Scope {
+                name: start.name.into(),
+                loops: 0,
+                tested: false,
+                may_be_tested: false,
+                in_trap: false,
+                may_return: false,
+                ..shell.scope.clone()
+            };
             let mut states = vec![state];
             if let Some(file) = parent.variables.own("BASH_ENV").and_then(Variable::scalar) {
                 shell.record_path(&parent.directory, &file, Role::Read, &shell.scope.span.clone());

@@ -113,6 +113,7 @@ impl Shell<'_> {
         }
         let (failed, mut others) = split(states, false);
         let mut failed = self.each(failed, |shell, state| shell.trap("ERR", state));
+        others.extend(failed.iter().filter(|_| self.scope.may_be_tested).cloned());
         for state in failed.iter_mut().filter(|state| state.options.errexit) {
             state.jump = Some(Jump::Exit);
         }

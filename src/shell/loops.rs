@@ -195,7 +195,12 @@ impl Shell<'_> {
                 ends.append(&mut states);
             }
         }
-        ends
+        // A signal or a closed pipe ends a loop that has no way out.
+        if ends.is_empty() {
+            seen.into_iter().map(|state| state.ending(Status::Either)).collect()
+        } else {
+            ends
+        }
     }
 
     /// The state to start another round with, widened as the rounds go by; `None` if it adds nothing.

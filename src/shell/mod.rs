@@ -12,6 +12,7 @@ mod compound;
 mod condition;
 mod contents;
 mod expand;
+mod inner;
 mod lists;
 mod loops;
 mod merge;
@@ -102,6 +103,8 @@ struct Scope {
     pipes: usize,
     /// A failure is tested for, so `set -e` lets it pass.
     tested: bool,
+    /// The host may run the whole text in a test, where `set -e` does nothing.
+    may_be_tested: bool,
     in_trap: bool,
     may_return: bool,
 }
@@ -118,6 +121,7 @@ impl<'a> Shell<'a> {
             loops: 0,
             pipes: 0,
             tested: false,
+            may_be_tested: context.in_host,
             in_trap: false,
             may_return: false,
         };

@@ -1,16 +1,13 @@
 //! Runs a program by what the table says of it.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::Shell;
 use super::code::{Code, NewShell, interpreter, is_shell_script};
-use super::expand::Fields;
 use super::record::{Line, plain_use};
 use super::state::{Input, State, States, Status};
-use super::variables::{Array, Variable, Variables};
 use crate::analysis::Directory;
-use crate::commands::{self, Call, Inner, Meaning, Role, Run, Script};
+use crate::commands::{self, Call, FileUse, Meaning, Role, Script};
 use crate::path::{self, Change, Kind, Last, base_name};
 use crate::unknown::{self, ANY};
 use crate::unresolved::Cause;
@@ -52,16 +49,14 @@ impl Shell<'_> {
             states = self
                 .each(states, |shell, state| shell.inner(line, invocation, command, passes_status, &state));
         }
-        let name = base_name(name);
+        // These can stop in the middle of their input, and leave the rest to the next command.
+        let takes_some_input =
+            matches!(base_name(name), "head" | "dd") && files.iter().all(|file| file.role != Role::Read);
         for state in &mut states {
             if !passes_status || inner.is_empty() {
-                state.status = if matches!(name, "echo" | "true") { Status::SUCCESS } else { Status::Either };
+                state.status = Status::success_if(name == "echo");
             }
-            // These can stop in the middle of their input, and leave the rest to the next command.
-            if state.input.is_some()
-                && files.iter().all(|file| file.role != Role::Read)
-                && matches!(name, "head" | "dd")
-            {
+            if takes_some_input && state.input.is_some() {
                 state.input = Some(Input::new(ANY));
             }
         }
@@ -102,7 +97,7 @@ impl Shell<'_> {
     }
 
     /// Where a program is after it has changed directory.
-    fn entered(&mut self, from: &Directory, to: &str) -> Vec<Arc<Directory>> {
+    pub(super) fn entered(&mut self, from: &Directory, to: &str) -> Vec<Arc<Directory>> {
         let to = self.pin(to.to_owned());
         let view = self.disk.now();
         let reals = view.resolve(&from.real, &view.anchored(&to), Last::Follow).into_iter();
@@ -121,12 +116,7 @@ impl Shell<'_> {
         for Code { text, .. } in &others {
             let words = [interpreter(text).unwrap_or_default().to_owned()];
             for file in self.describe(&words, Some(text), state).files {
-                self.record_file(
-                    &state.directory,
-                    commands::FileUse { word: None, ..file },
-                    span,
-                    Some(invocation),
-                );
+                self.record_file(&state.directory, FileUse { word: None, ..file }, span, Some(invocation));
             }
         }
         if codes.is_empty() {
@@ -159,143 +149,4 @@ impl Shell<'_> {
         let mut paths = paths.map(|directory| path::join(directory, name)).filter(is_local);
         paths.find(|path| self.kind(&state.directory.real, path, state) != Kind::Missing)
     }
-
-    fn inner(
-        &mut self,
-        line: &Line,
-        invocation: usize,
-        inner: &Inner,
-        is_sure: bool,
-        state: &State,
-    ) -> States {
-        let ends = self.each_way(state, |shell, mut start| {
-            let mut inner = inner.clone();
-            if let Some(name) = inner.directory.as_ref().and_then(|directory| shell.choose_name(directory)) {
-                texts_of(&mut inner).for_each(|text| *text = name.put_into(text));
-            }
-            if inner.clears_environment {
-                start.variables = Variables::empty();
-            }
-            for (name, value) in &inner.environment {
-                start.variables.insert(
-                    name,
-                    value.as_ref().map_or(Variable::default(), |text| Variable::text(text).exported()),
-                );
-            }
-            start.input = start.input.filter(|_| inner.inherits_input);
-            let directories = match &inner.directory {
-                Some(to) => shell.entered(&state.directory, to),
-                None => vec![state.directory.clone()],
-            };
-            let starts = directories.into_iter().map(|directory| State { directory, ..start.clone() });
-            starts.flat_map(|start| shell.run_inner(line, invocation, &inner.run, start)).collect()
-        });
-        // What runs any number of times, or not at all, leaves nothing certain.
-        let after = |end: State| match &end.output {
-            _ if is_sure => State { input: state.input.clone(), ..state.after_child(end) },
-            Some(text) if end.output != state.output && unknown::is_known(text) => {
-                State { output: Some(String::from(ANY).into()), ..state.clone() }
-            }
-            _ => State { output: end.output, ..state.clone() },
-        };
-        if ends.is_empty() {
-            vec![state.clone().ending(Status::Either)]
-        } else {
-            ends.into_iter().map(after).collect()
-        }
-    }
-
-    fn run_inner(&mut self, line: &Line, invocation: usize, run: &Run, state: State) -> States {
-        let (script, arguments, options, zsh) = match run {
-            Run::Program { words, spelled_by } => {
-                return self.run_inner_program(line, words.clone(), spelled_by.clone(), invocation, state);
-            }
-            Run::Shell { script, arguments, options, zsh } => (script, arguments, options, *zsh),
-        };
-        let mut options = options.clone();
-        options.extend(["lastpipe", "globstar"].map(str::to_owned).into_iter().filter(|_| zsh));
-        if let Script::File(path) = script {
-            self.record_file(
-                &state.directory,
-                plain_use(path, None, Role::Read),
-                &line.span,
-                Some(invocation),
-            );
-        }
-        let name = arguments.first().map_or("bash", String::as_str);
-        let rest = arguments.get(1..).unwrap_or_default();
-        let loose = line.fields.loose_from.is_some() || rest.iter().any(|word| word.contains(ANY));
-        let arguments = Array::new(rest.iter().cloned(), loose);
-        self.scoped(|shell| {
-            shell.scope.outer = Some(invocation);
-            shell.new_shell(&NewShell { script, codes: None, name, arguments, options: &options }, &state)
-        })
-    }
-
-    fn run_inner_program(
-        &mut self,
-        line: &Line,
-        words: Vec<String>,
-        spelled_by: Option<Range<usize>>,
-        outer: usize,
-        state: State,
-    ) -> States {
-        let inner = self.inner_line(line, words, spelled_by);
-        self.wrapped(outer, state, |shell, state| {
-            let invocation = shell.record_invocation(&inner, &state.directory, false);
-            shell.program(&inner, invocation, state)
-        })
-    }
-
-    /// Runs the command inside a wrapper.
-    pub(super) fn wrapped(
-        &mut self,
-        outer: usize,
-        state: State,
-        run: impl FnOnce(&mut Self, State) -> States,
-    ) -> States {
-        self.scoped(|shell| {
-            shell.scope.outer = Some(outer);
-            if !shell.descend() || shell.allowed(usize::MAX) < shell.scope.span.len() {
-                return vec![state.ending(Status::Either)];
-            }
-            run(shell, state)
-        })
-    }
-
-    /// The command that `line` runs. Its authored spelling is the part of the line that spells it.
-    pub(super) fn inner_line(
-        &self,
-        line: &Line,
-        words: Vec<String>,
-        spelled_by: Option<Range<usize>>,
-    ) -> Line {
-        let spans = &line.fields.spans;
-        let starts_a_word =
-            |range: &Range<usize>| range.start == 0 || spans.get(range.start - 1) != spans.get(range.start);
-        let spelled =
-            spelled_by.clone().filter(starts_a_word).and_then(|range| spans.get(range)).unwrap_or_default();
-        let (text, span) = match (spelled.first(), spelled.last()) {
-            (Some(first), Some(last)) => {
-                (self.scope.source.slice(&(first.start..last.end)).into(), first.start..last.end)
-            }
-            _ => (shell_words::join(&words).into(), line.span.clone()),
-        };
-        let skipped = spelled_by.map_or(0, |range| range.start);
-        let mut fields = Fields::of(words, &span);
-        fields.spans.iter_mut().zip(spelled).for_each(|(span, spelled)| span.clone_from(spelled));
-        fields.loose_from = line.fields.loose_from.map(|loose| loose.saturating_sub(skipped));
-        Line { text, span, fields }
-    }
-}
-
-fn texts_of(inner: &mut Inner) -> impl Iterator<Item = &mut String> {
-    let (script, words) = match &mut inner.run {
-        Run::Program { words, .. } => (None, words),
-        Run::Shell { script: Script::Text(text) | Script::File(text), arguments, .. } => {
-            (Some(text), arguments)
-        }
-        Run::Shell { arguments, .. } => (None, arguments),
-    };
-    inner.directory.iter_mut().chain(script).chain(words)
 }

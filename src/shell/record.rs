@@ -73,7 +73,6 @@ impl Shell<'_> {
                 files: 0..0,
                 needs_no_allow,
                 from_disk: source.from_disk,
-                loose_from: line.fields.loose_from,
             });
             effects.invocations.len() - 1
         })

@@ -22,6 +22,8 @@ pub(super) struct Streams {
     errors_join_output: Option<bool>,
     /// Another descriptor leads to the output as well.
     output_is_shared: bool,
+    /// A descriptor is used that may not be open.
+    may_be_closed: bool,
 }
 
 enum Sink {
@@ -121,6 +123,7 @@ impl Shell<'_> {
             _ => None,
         };
         let joined = streams.errors_join_output.unwrap_or(state.options.errors_join_output);
+        streams.may_be_closed |= duplicated.is_some_and(|other| !matches!(other, "0" | "1" | "2"));
         match (descriptor, duplicated) {
             (0, Some("0")) | (1, Some("1")) => {}
             (0, Some(_)) => streams.input = Some(Input::new(ANY)),
@@ -185,8 +188,9 @@ impl Shell<'_> {
         for (path, role, span) in &streams.files {
             self.record_file(&state.directory, plain_use(path, None, *role), span, invocation);
         }
-        let may_fail =
-            in_shell && !streams.files.iter().all(|(path, role, _)| self.can_open(path, *role, &state));
+        let may_fail = in_shell
+            && (streams.may_be_closed
+                || !streams.files.iter().all(|(path, role, _)| self.can_open(path, *role, &state)));
         let from = &before.directory.real;
         let written = if let Some(Sink::File { path, .. }) = &streams.output { Some(path) } else { None };
         for (path, ..) in
@@ -239,14 +243,14 @@ impl Shell<'_> {
         if let (Sink::File { path, appends }, Some(text)) = (sink, printed) {
             let text = text.as_str().into();
             let change = if *appends { Change::Appended(text) } else { Change::Written(text) };
-            self.change(from, path, change, unknown::is_known(path), end);
+            self.change(from, path, change, unknown::is_known(path) && !before.options.noclobber, end);
         }
     }
 
     fn can_open(&self, path: &str, role: Role, state: &State) -> bool {
         let from = &state.directory.real;
         match self.kind(from, path, state) {
-            Kind::File => true,
+            Kind::File => role == Role::Read || !state.options.noclobber,
             Kind::Directory => false,
             _ => role == Role::Edit && self.can_make(from, path, false, state),
         }

@@ -151,7 +151,7 @@ impl Shell<'_> {
         let builtin = builtins::find(name);
         let is_free = function.is_some() || matches!(name.as_str(), "cd" | "pushd" | "popd");
         let invocation = self.record_invocation(line, &state.directory, is_free && !streams.writes());
-        let in_shell = function.is_some() || builtin.is_some();
+        let in_shell = function.is_some() || builtin.is_some() || name == "echo";
         let mut ends = self.with_streams(streams, Some(invocation), in_shell, state, |shell, state| {
             match (&function, builtin) {
                 (Some(function), _) => shell.call_function(function, line.fields.array_from(1), state),

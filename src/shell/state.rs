@@ -80,6 +80,7 @@ pub(super) struct Options {
     pub nobraces: bool,
     pub nocaseglob: bool,
     pub nocasematch: bool,
+    pub noclobber: bool,
     pub noglob: bool,
     pub nullglob: bool,
     pub physical: bool,
@@ -89,7 +90,8 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub fn set(&mut self, name: &str, on: bool) {
+    /// Returns whether bash surely knows the option.
+    pub fn set(&mut self, name: &str, on: bool) -> bool {
         match name {
             "allexport" => self.allexport = on,
             "braceexpand" => self.nobraces = !on,
@@ -103,12 +105,14 @@ impl Options {
             "lastpipe" => self.lastpipe = on,
             "nocaseglob" => self.nocaseglob = on,
             "nocasematch" => self.nocasematch = on,
+            "noclobber" => self.noclobber = on,
             "noglob" => self.noglob = on,
             "nullglob" => self.nullglob = on,
             "physical" => self.physical = on,
             "pipefail" => self.pipefail = on,
-            _ => {}
+            _ => return matches!(name, "extglob" | "nounset" | "xtrace"),
         }
+        true
     }
 }
 
@@ -144,6 +148,11 @@ impl Status {
 
     pub fn of(truth: Option<bool>) -> Self {
         truth.map_or(Self::Either, |truth| Self::Code(u8::from(!truth)))
+    }
+
+    /// For a builtin that may refuse arguments which are not checked here.
+    pub fn success_if(is_sure: bool) -> Self {
+        if is_sure { Self::SUCCESS } else { Self::Either }
     }
 
     pub fn succeeds(self) -> Option<bool> {

@@ -5,6 +5,7 @@
 
 mod cases;
 mod laws;
+mod library;
 mod limits;
 #[path = "../support/workspace.rs"]
 mod workspace;

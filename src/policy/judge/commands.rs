@@ -17,6 +17,14 @@ use crate::{Decision, Invocation, limits, unknown};
 const SURELY: Test = Test { may: false, ignores_case: false };
 const POSSIBLY: Test = Test { may: true, ignores_case: false };
 
+type Found<'a> = Option<Ruling<'a, Alias>>;
+
+struct Outcome<'a> {
+    ruling: Found<'a>,
+    /// A rule that could apply to what is unknown of the words.
+    doubt: Option<(&'a Rule, Cause)>,
+}
+
 impl<'a> Judge<'a> {
     pub(super) fn invocation(&self, index: usize) -> Option<Finding> {
         let invocation = &self.analysis.invocations()[index];
@@ -39,7 +47,7 @@ impl<'a> Judge<'a> {
         let authored = authored.map(|index| rules[index]);
 
         let finding = Finding::on_invocation(index, self.analysis);
-        let (ruling, doubt) = self.with_aliases(invocation, authored, &stops);
+        let Outcome { ruling, doubt } = self.with_aliases(invocation, authored, &stops);
         let action = ruling.as_ref().map_or(Decision::Allow, |ruling| ruling.rule.action);
         if let Some((rule, cause)) = doubt.filter(|_| self.layer.unresolved > action && !invocation.from_disk)
         {
@@ -64,48 +72,73 @@ impl<'a> Judge<'a> {
             .max()
     }
 
-    /// The ruling, and a rule that could apply to what is unknown of the words.
     fn with_aliases(
         &self,
         invocation: &Invocation,
         authored: Option<&'a Rule>,
         stops: &[&'a Rule],
-    ) -> (Option<Ruling<'a, Alias>>, Option<(&'a Rule, Cause)>) {
+    ) -> Outcome<'a> {
         if stops.is_empty() {
-            return (authored.map(|rule| Ruling { rule, alias: None }), None);
+            return Outcome { ruling: authored.map(|rule| Ruling { rule, alias: None }), doubt: None };
         }
-        let decide = |name: Option<&Name>, authored, test| {
-            let command = self.command(invocation, name, stops);
-            order::decide(authored, stops.iter().copied(), command.aliases(), |rule, alias| {
-                self.matches_alias(rule, alias, &command, test)
-            })
-        };
-        let mut ruling = decide(None, authored, SURELY);
+        let ruling = self.decide(invocation, None, authored, stops, SURELY);
         let known_words = invocation.words.iter().all(|word| unknown::is_known(word));
         let is_known = known_words
             && unknown::is_known(&invocation.directory.real)
             && stops.iter().all(|rule| rule.pattern.is_usable());
-        let Some(possible) = (!is_known).then(|| decide(None, None, POSSIBLY)).flatten() else {
-            return (ruling, None);
-        };
-        let Some(listed) = invocation.words.iter().find(|word| unknown::first_listing(word).is_some()) else {
-            return (
-                ruling,
-                Some((possible.rule, if known_words { Cause::Directory } else { Cause::Argument })),
-            );
-        };
+        let possible = if is_known { None } else { self.decide(invocation, None, None, stops, POSSIBLY) };
+        let cause = if known_words { Cause::Directory } else { Cause::Argument };
+        match (possible, invocation.words.iter().find(|word| unknown::first_listing(word).is_some())) {
+            (Some(possible), Some(listed)) => self
+                .with_names(invocation, listed, ruling, stops)
+                .unwrap_or_else(|(ruling, cause)| Outcome { ruling, doubt: Some((possible.rule, cause)) }),
+            (possible, _) => Outcome { ruling, doubt: possible.map(|possible| (possible.rule, cause)) },
+        }
+    }
+
+    /// Tries each name of the listing in the word `listed`. Fails, with the ruling so far, if the disk cannot say.
+    fn with_names(
+        &self,
+        invocation: &Invocation,
+        listed: &str,
+        mut ruling: Found<'a>,
+        stops: &[&'a Rule],
+    ) -> Result<Outcome<'a>, (Found<'a>, Cause)> {
         let mut doubt = None;
         let walked = self.analysis.disk.now().each_name(listed, limits::DISK_ENTRIES, &mut |name| {
-            let found = decide(Some(&name), ruling.as_ref().map(|ruling| ruling.rule), SURELY);
+            let found = self.decide(
+                invocation,
+                Some(&name),
+                ruling.as_ref().map(|ruling| ruling.rule),
+                stops,
+                SURELY,
+            );
             ruling = found.filter(|found| found.alias.is_some()).or(ruling.take());
             if doubt.is_none() && invocation.words.iter().any(|word| !unknown::is_known(&name.put_into(word)))
             {
-                doubt = decide(Some(&name), None, POSSIBLY).map(|found| (found.rule, Cause::Argument));
+                let possible = self.decide(invocation, Some(&name), None, stops, POSSIBLY);
+                doubt = possible.map(|possible| (possible.rule, Cause::Argument));
             }
             let is_denied = ruling.as_ref().is_some_and(|ruling| ruling.rule.action == Decision::Deny);
             if is_denied { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        (ruling, walked.err().map(|cause| (possible.rule, cause)).or(doubt))
+        match walked {
+            Ok(()) => Ok(Outcome { ruling, doubt }),
+            Err(cause) => Err((ruling, cause)),
+        }
+    }
+
+    fn decide(
+        &self,
+        invocation: &Invocation,
+        name: Option<&Name>,
+        authored: Option<&'a Rule>,
+        stops: &[&'a Rule],
+        test: Test,
+    ) -> Found<'a> {
+        let command = self.command(invocation, name, stops);
+        let matches = |rule: &Rule, alias: &Alias| self.matches_alias(rule, alias, &command, test);
+        order::decide(authored, stops.iter().copied(), command.aliases(), matches)
     }
 
     /// Prepares only the aliases that these rules could match.

@@ -51,7 +51,7 @@ impl<'a> Objections<'a> {
     }
 
     /// What these would be objections to is one of many things that an unknown path may be.
-    pub fn as_possible(self, cause: Cause) -> impl Iterator<Item = Objection<'a>> {
+    pub fn into_possible(self, cause: Cause) -> impl Iterator<Item = Objection<'a>> {
         self.0.into_iter().map(move |objection| match objection {
             Objection::Named(hit) | Objection::Reached(hit, _) => {
                 Objection::Possible(hit.rule, cause, Some(hit.real))

@@ -6,6 +6,8 @@ mod guard;
 mod order;
 mod reach;
 mod search;
+#[cfg(test)]
+mod tests;
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
@@ -197,7 +199,10 @@ impl<'a> Judge<'a> {
         let ground = Ground::Unresolved(spot.clone());
         match applicable.filter(|_| self.layer.unresolved > Decision::Allow) {
             Some(rule) => Some(finding.by(rule, self.layer.unresolved, ground, self.index)),
-            None => written.map(|rule| finding.by(rule, rule.action, ground, self.index)),
+            // A narrower allow says nothing of what else the text may run.
+            None => written
+                .filter(|rule| rule.stops() || rule.pattern.is_blanket())
+                .map(|rule| finding.by(rule, rule.action, ground, self.index)),
         }
     }
 }

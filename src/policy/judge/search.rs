@@ -129,7 +129,7 @@ impl<'a> Guard<'a> {
                 self.examine(&file.respelled(path.to_string(), self.disk), &mut found);
             }
         }
-        found.as_possible(cause).for_each(|objection| objections.add(objection));
+        found.into_possible(cause).for_each(|objection| objections.add(objection));
     }
 
     /// A protected file that exists and fits the shape, or why the disk cannot say.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{Call, Flags};
 use crate::shell::Shell;
 use crate::shell::assign::{Binding, Bound, Place, Subscript};
+use crate::shell::expand::is_name;
 use crate::shell::state::{State, States, Status};
 use crate::shell::variables::{Array, Attributes, Value, Variable, Variables};
 use crate::unknown::{self, ANY};
@@ -40,7 +41,15 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
         }
         worked &= declare_one(shell, call, &flags, &name, binding, &mut state);
     }
-    vec![state.ending(Status::of(Some(worked)))]
+    vec![state.ending(status(&flags, worked))]
+}
+
+fn status(flags: &Flags, worked: bool) -> Status {
+    let is_valid =
+        |word: &String| word.split(['=', '[']).next().is_some_and(|name| is_name(name.trim_end_matches('+')));
+    let is_usual = flags.given.iter().all(|(letter, ..)| "aAfgnrx".contains(*letter))
+        && flags.operands.iter().all(is_valid);
+    if worked { Status::success_if(is_usual) } else { Status::ERROR }
 }
 
 /// The forms that only print, or that are about functions.
@@ -137,7 +146,7 @@ pub(super) fn unset(shell: &mut Shell, call: &Call, mut state: State) -> States 
             worked &= unset_variable(shell, place, &mut state);
         }
     }
-    vec![state.ending(Status::of(Some(worked)))]
+    vec![state.ending(status(&flags, worked))]
 }
 
 fn unset_variable(shell: &Shell, Place { name, subscript }: Place, state: &mut State) -> bool {

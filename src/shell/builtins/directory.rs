@@ -243,5 +243,5 @@ pub(super) fn pwd(_: &mut Shell, call: &Call, mut state: State) -> States {
     let physical = call.flags("").given.last().map_or(state.options.physical, |(letter, ..)| *letter == 'P');
     let directory = if physical { &state.directory.real } else { &state.directory.logical };
     state.print(&format!("{directory}\n"));
-    vec![state.ending(Status::SUCCESS)]
+    vec![state.ending(Status::success_if(call.arguments().iter().all(|word| word == "-P" || word == "-L")))]
 }

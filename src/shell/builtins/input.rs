@@ -109,7 +109,7 @@ pub(super) fn mapfile(shell: &mut Shell, call: &Call, mut state: State) -> State
     let loose = !lines.iter().all(|line| unknown::is_known(line));
     state.input = state.input.map(|_| Input::new(if loose { ANY.to_string() } else { String::new() }));
     assign_list(shell, flags.operands.first().map_or("MAPFILE", String::as_str), lines, loose, &mut state);
-    vec![state.ending(Status::SUCCESS)]
+    vec![state.ending(Status::Either)]
 }
 
 pub(super) fn printf(shell: &mut Shell, call: &Call, mut state: State) -> States {

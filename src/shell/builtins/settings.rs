@@ -11,17 +11,21 @@ use crate::unresolved::Cause;
 
 pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags("o");
+    let mut is_known = true;
     for (letter, sign, value) in &flags.given {
         let name = match letter {
             'a' => "allexport",
             'B' => "braceexpand",
+            'C' => "noclobber",
             'e' => "errexit",
             'f' => "noglob",
             'P' => "physical",
+            'u' => "nounset",
+            'x' => "xtrace",
             _ => value,
         };
-        state.options.set(name, *sign == '-');
-        if *letter == 'x' || name == "xtrace" {
+        is_known &= state.options.set(name, *sign == '-');
+        if name == "xtrace" {
             let prompt = state.variables.own("PS4").and_then(|prompt| prompt.scalar());
             prompt.into_iter().for_each(|prompt| drop(shell.expand_again(&prompt, &mut state)));
         }
@@ -31,7 +35,7 @@ pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
     } else if flags.given.is_empty() {
         state.print(&ANY.to_string());
     }
-    vec![state.ending(Status::SUCCESS)]
+    vec![state.ending(Status::success_if(is_known))]
 }
 
 pub(super) fn shopt(shell: &mut Shell, call: &Call, mut state: State) -> States {
@@ -43,8 +47,8 @@ pub(super) fn shopt(shell: &mut Shell, call: &Call, mut state: State) -> States 
     if !flags.operands.iter().all(|name| unknown::is_known(name)) {
         return shell.anything(Cause::Argument, state);
     }
-    flags.operands.iter().for_each(|name| state.options.set(name, flags.has('s')));
-    vec![state.ending(Status::SUCCESS)]
+    let known = flags.operands.iter().filter(|name| state.options.set(name, flags.has('s'))).count();
+    vec![state.ending(Status::success_if(known == flags.operands.len()))]
 }
 
 pub(super) fn shift(_: &mut Shell, call: &Call, mut state: State) -> States {
@@ -81,7 +85,8 @@ pub(super) fn trap(shell: &mut Shell, call: &Call, mut state: State) -> States {
             _ => traps.insert(name.to_owned(), shell.scope.source.nested(action, &shell.scope.span, false)),
         };
     }
-    vec![state.ending(Status::SUCCESS)]
+    let is_common = |signal: &String| matches!(signal.as_str(), "EXIT" | "ERR" | "INT" | "TERM" | "HUP");
+    vec![state.ending(Status::success_if(!signals.is_empty() && signals.iter().all(is_common)))]
 }
 
 pub(super) fn alias(_: &mut Shell, call: &Call, mut state: State) -> States {

@@ -2,13 +2,13 @@
 
 use std::mem;
 
+use crate::glob;
 use crate::shell::Shell;
 use crate::shell::assign::Binding;
 use crate::shell::state::State;
 use crate::shell::variables::Array;
 use crate::unknown::{self, ANY};
 use crate::unresolved::Span;
-use crate::{glob, limits};
 
 /// The words of a command.
 #[derive(Default)]

@@ -1,0 +1,158 @@
+//! Commands that a wrapper runs.
+
+use std::ops::Range;
+
+use super::Shell;
+use super::code::NewShell;
+use super::expand::Fields;
+use super::record::{Line, plain_use};
+use super::state::{State, States, Status};
+use super::variables::{Array, Variable, Variables};
+use crate::commands::{Inner, Role, Run, Script};
+use crate::unknown::{self, ANY};
+use crate::unresolved::Cause;
+
+impl Shell<'_> {
+    /// Runs a command that a program runs. It `is_sure` to run exactly once, and to give its status.
+    pub(super) fn inner(
+        &mut self,
+        line: &Line,
+        invocation: usize,
+        inner: &Inner,
+        is_sure: bool,
+        state: &State,
+    ) -> States {
+        let ends = self.each_way(state, |shell, mut start| {
+            let mut inner = inner.clone();
+            if let Some(name) = inner.directory.as_ref().and_then(|directory| shell.choose_name(directory)) {
+                texts_of(&mut inner).for_each(|text| *text = name.put_into(text));
+            }
+            if inner.clears_environment {
+                start.variables = Variables::empty();
+            }
+            for (name, value) in &inner.environment {
+                if name.starts_with("BASH_FUNC_") {
+                    shell.unresolved(Cause::Code);
+                }
+                start.variables.insert(
+                    name,
+                    value.as_ref().map_or(Variable::default(), |text| Variable::text(text).exported()),
+                );
+            }
+            start.input = start.input.filter(|_| inner.inherits_input);
+            let directories = match &inner.directory {
+                Some(to) => shell.entered(&state.directory, to),
+                None => vec![state.directory.clone()],
+            };
+            let starts = directories.into_iter().map(|directory| State { directory, ..start.clone() });
+            starts.flat_map(|start| shell.run_inner(line, invocation, &inner.run, start)).collect()
+        });
+        // What runs any number of times, or not at all, leaves nothing certain.
+        let after = |end: State| match &end.output {
+            _ if is_sure => State { input: state.input.clone(), ..state.after_child(end) },
+            Some(text) if end.output != state.output && unknown::is_known(text) => {
+                State { output: Some(String::from(ANY).into()), ..state.clone() }
+            }
+            _ => State { output: end.output, ..state.clone() },
+        };
+        if ends.is_empty() {
+            vec![state.clone().ending(Status::Either)]
+        } else {
+            ends.into_iter().map(after).collect()
+        }
+    }
+
+    fn run_inner(&mut self, line: &Line, invocation: usize, run: &Run, state: State) -> States {
+        let (script, arguments, options, zsh) = match run {
+            Run::Program { words, spelled_by } => {
+                return self.run_inner_program(line, words.clone(), spelled_by.clone(), invocation, state);
+            }
+            Run::Shell { script, arguments, options, zsh } => (script, arguments, options, *zsh),
+        };
+        let mut options = options.clone();
+        options.extend(["lastpipe", "globstar"].map(str::to_owned).into_iter().filter(|_| zsh));
+        if let Script::File(path) = script {
+            self.record_file(
+                &state.directory,
+                plain_use(path, None, Role::Read),
+                &line.span,
+                Some(invocation),
+            );
+        }
+        let name = arguments.first().map_or("bash", String::as_str);
+        let rest = arguments.get(1..).unwrap_or_default();
+        let loose = line.fields.loose_from.is_some() || rest.iter().any(|word| word.contains(ANY));
+        let arguments = Array::new(rest.iter().cloned(), loose);
+        self.scoped(|shell| {
+            shell.scope.outer = Some(invocation);
+            shell.new_shell(&NewShell { script, codes: None, name, arguments, options: &options }, &state)
+        })
+    }
+
+    pub(super) fn run_inner_program(
+        &mut self,
+        line: &Line,
+        words: Vec<String>,
+        spelled_by: Option<Range<usize>>,
+        outer: usize,
+        state: State,
+    ) -> States {
+        let inner = self.inner_line(line, words, spelled_by);
+        self.wrapped(outer, state, |shell, state| {
+            let invocation = shell.record_invocation(&inner, &state.directory, false);
+            shell.program(&inner, invocation, state)
+        })
+    }
+
+    /// Runs the command inside a wrapper.
+    pub(super) fn wrapped(
+        &mut self,
+        outer: usize,
+        state: State,
+        run: impl FnOnce(&mut Self, State) -> States,
+    ) -> States {
+        self.scoped(|shell| {
+            shell.scope.outer = Some(outer);
+            if !shell.descend() || shell.allowed(usize::MAX) < shell.scope.span.len() {
+                return vec![state.ending(Status::Either)];
+            }
+            run(shell, state)
+        })
+    }
+
+    /// The command that `line` runs. Its authored spelling is the part of the line that spells it.
+    pub(super) fn inner_line(
+        &self,
+        line: &Line,
+        words: Vec<String>,
+        spelled_by: Option<Range<usize>>,
+    ) -> Line {
+        let spans = &line.fields.spans;
+        let starts_a_word =
+            |range: &Range<usize>| range.start == 0 || spans.get(range.start - 1) != spans.get(range.start);
+        let spelled =
+            spelled_by.clone().filter(starts_a_word).and_then(|range| spans.get(range)).unwrap_or_default();
+        let (text, span) = match (spelled.first(), spelled.last()) {
+            (Some(first), Some(last)) => {
+                (self.scope.source.slice(&(first.start..last.end)).into(), first.start..last.end)
+            }
+            _ => (shell_words::join(&words).into(), line.span.clone()),
+        };
+        let skipped = spelled_by.map_or(0, |range| range.start);
+        let mut fields = Fields::of(words, &span);
+        fields.spans.iter_mut().zip(spelled).for_each(|(span, spelled)| span.clone_from(spelled));
+        fields.loose_from = line.fields.loose_from.map(|loose| loose.saturating_sub(skipped));
+        Line { text, span, fields }
+    }
+}
+
+fn texts_of(inner: &mut Inner) -> impl Iterator<Item = &mut String> {
+    let (script, words) = match &mut inner.run {
+        Run::Program { words, .. } => (None, words),
+        Run::Shell { script: Script::Text(text) | Script::File(text), arguments, .. } => {
+            (Some(text), arguments)
+        }
+        Run::Shell { arguments, .. } => (None, arguments),
+    };
+    inner.directory.iter_mut().chain(script).chain(words)
+}
