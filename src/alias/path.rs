@@ -10,6 +10,7 @@ use crate::{Context, FileAccess};
 pub(crate) struct Roots<'a> {
     pub workspace: [&'a AbsPath; 2],
     pub home: Option<[&'a AbsPath; 2]>,
+    ignores_case: bool,
 }
 
 /// An absolute path, with what leads to it from the roots that it lies in.
@@ -38,12 +39,17 @@ pub(crate) struct Detour {
 impl<'a> Roots<'a> {
     pub fn new(context: &'a Context, disk: &Disk) -> Self {
         let both = |root: &'a Root| [&root.path, disk.real(root)];
-        Self { workspace: both(&context.workspace), home: context.home.as_ref().map(both) }
+        Self {
+            workspace: both(&context.workspace),
+            home: context.home.as_ref().map(both),
+            ignores_case: disk.ignores_case(),
+        }
     }
 
     pub fn locate<'p>(&self, absolute: &'p str, is_directory: bool) -> Location<'p> {
-        let below =
-            |[spelled, real]: [&AbsPath; 2]| spelled.leads_to(absolute).or_else(|| real.leads_to(absolute));
+        let below = |both: [&AbsPath; 2]| {
+            both.iter().find_map(|root| root.leads_in_any_case_to(absolute, self.ignores_case))
+        };
         Location {
             absolute,
             in_workspace: below(self.workspace),

@@ -61,7 +61,15 @@ impl AbsPath {
 
     /// What leads from here down to `path`; empty for this path itself.
     pub fn leads_to<'a>(&self, path: &'a str) -> Option<&'a str> {
-        let rest = path.strip_prefix(self.0.as_str())?;
+        self.leads_in_any_case_to(path, false)
+    }
+
+    /// The same, with letter case ignored if `folds`.
+    pub fn leads_in_any_case_to<'a>(&self, path: &'a str, folds: bool) -> Option<&'a str> {
+        let (start, rest) = path.split_at_checked(self.len())?;
+        if start != self.0 && !(folds && start.to_lowercase() == self.to_lowercase()) {
+            return None;
+        }
         if rest.is_empty() || self.0.len() == 1 { Some(rest) } else { rest.strip_prefix('/') }
     }
 }

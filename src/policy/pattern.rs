@@ -155,7 +155,7 @@ impl Pattern {
             PatternKind::Path { anchor: Anchor::Workspace, .. } => location.in_workspace,
             PatternKind::Path { anchor: Anchor::Home, .. } => location.in_home,
             PatternKind::Path { anchor: Anchor::Directory(directory), .. } => {
-                directory.leads_to(location.absolute)
+                directory.leads_in_any_case_to(location.absolute, self.ignores_case || test.ignores_case)
             }
         };
         let Some(text) = text else { return false };

@@ -250,6 +250,7 @@ impl Shell<'_> {
     fn can_open(&self, path: &str, role: Role, state: &State) -> bool {
         let from = &state.directory.real;
         match self.kind(from, path, state) {
+            _ if is_stream(path) => self.scope.pipes > 0,
             Kind::File => role == Role::Read || !state.options.noclobber,
             Kind::Directory => false,
             _ => role == Role::Edit && self.can_make(from, path, false, state),

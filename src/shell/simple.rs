@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Shell;
 use super::assign::Binding;
 use super::builtins;
-use super::expand::Fields;
+use super::expand::{self, Fields};
 use super::record::Line;
 use super::redirect::Streams;
 use super::state::{Function, Jump, State, States, Status};
@@ -70,6 +70,10 @@ impl Shell<'_> {
             match argument {
                 Argument::Word(word) => self.expand(word, state, &mut fields),
                 Argument::Assignment(assignment) => {
+                    if let Some(word) = expand::with_braces(assignment) {
+                        self.expand(&word, state, &mut fields);
+                        continue;
+                    }
                     let binding = self.binding(assignment, state);
                     fields.push(binding.to_word(), &assignment.span);
                     fields.bindings.push((fields.words.len() - 1, binding));

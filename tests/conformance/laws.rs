@@ -23,7 +23,7 @@ fn holds<S: Strategy>(inputs: S, law: impl Fn(&Workspace, &Context, S::Value) ->
 }
 
 fn policy(rules: &[Rule]) -> Policy {
-    let entry = |(permission, pattern, action): &Rule| json!({"action": permission, "resource": pattern, "effect": action});
+    let entry = |(permission, pattern, action): &Rule| json!({"action": permission.replace("bash", "shell"), "resource": pattern, "effect": action});
     let config = json!({"permissions": rules.iter().map(entry).collect::<Vec<_>>()});
     Policy::parse(&config.to_string(), "opencode.json").unwrap()
 }

@@ -124,7 +124,9 @@ pub(super) fn printf(shell: &mut Shell, call: &Call, mut state: State) -> States
 
 /// `getopts`, and `wait -p`.
 pub(super) fn set_unknown(shell: &mut Shell, call: &Call, mut state: State) -> States {
-    if call.name() == "wait" {
+    if call.words() == ["wait"] {
+        return vec![state.ending(Status::SUCCESS)];
+    } else if call.name() == "wait" {
         call.flags("p")
             .value('p')
             .into_iter()

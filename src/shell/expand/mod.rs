@@ -13,7 +13,7 @@ use self::fields::{Piece, Quoting};
 use super::Shell;
 use super::state::State;
 use crate::limits::{self, Limit};
-use crate::syntax::{self, Expansion, Part, Word};
+use crate::syntax::{self, Assigned, Assignment, Expansion, Part, Word};
 use crate::unknown::{self, ANY, NUMBER};
 use crate::unresolved::Cause;
 use crate::{glob, path};
@@ -222,6 +222,17 @@ fn joined(mut pieces: Vec<Piece>) -> String {
             pieces.into_iter().map(|piece| piece.text).collect()
         }
     }
+}
+
+/// An argument such as `x={a,b}` as the plain word that bash takes it for.
+pub(super) fn with_braces(assignment: &Assignment) -> Option<Word> {
+    let Assignment { name, index: None, append, value: Assigned::Scalar(word), span } = assignment else {
+        return None;
+    };
+    let is_several =
+        braces::expand(&word.parts).is_ok_and(|words| words.is_some_and(|words| words.len() > 1));
+    let start = || Part::Bare(format!("{name}{}", if *append { "+=" } else { "=" }));
+    is_several.then(|| Word { parts: [&[start()], &*word.parts].concat(), span: span.clone() })
 }
 
 fn looks_like_assignment(parts: &[Part]) -> bool {
