@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fills fuzz/corpus/ with the commands of the project's own test cases."""
+"""Fills the fuzzers' corpora with the commands of the project's own test cases."""
 
 import hashlib
 import json
@@ -31,7 +31,7 @@ def main() -> None:
     cases = {case.replace("/ws/", "./").replace("/home/dev", "~") for case in conformance_cases()}
     seeds = [case.encode() for case in cases.union(grammar_cases())]
     for target in ("lower", "check"):
-        corpus = ROOT / "fuzz/corpus" / target
+        corpus = ROOT / "fuzz/.package/corpus" / target
         corpus.mkdir(parents=True, exist_ok=True)
         for seed in seeds:
             (corpus / hashlib.sha1(seed).hexdigest()).write_bytes(seed)

@@ -35,7 +35,7 @@ const LINKS: &[(&str, &str)] = &[
 ];
 
 static POLICY: LazyLock<Policy> =
-    LazyLock::new(|| Policy::parse(include_str!("../policy.toml"), "policy.toml").unwrap());
+    LazyLock::new(|| Policy::parse(include_str!("policy.toml"), "policy.toml").unwrap());
 
 /// On disk, by the text alone, and for zsh.
 static CONTEXTS: LazyLock<[Context; 3]> = LazyLock::new(|| {
