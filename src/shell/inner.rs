@@ -45,7 +45,7 @@ impl Shell<'_> {
                 None => vec![state.directory.clone()],
             };
             let starts = directories.into_iter().map(|directory| State { directory, ..start.clone() });
-            starts.flat_map(|start| shell.run_inner(line, invocation, &inner.run, start)).collect()
+            starts.flat_map(|start| shell.run_inner(line, invocation, &inner, start)).collect()
         });
         // What runs any number of times, or not at all, leaves nothing certain.
         let after = |end: State| match &end.output {
@@ -62,8 +62,8 @@ impl Shell<'_> {
         }
     }
 
-    fn run_inner(&mut self, line: &Line, invocation: usize, run: &Run, state: State) -> States {
-        let (script, arguments, options, zsh) = match run {
+    fn run_inner(&mut self, line: &Line, invocation: usize, inner: &Inner, state: State) -> States {
+        let (script, arguments, options, zsh) = match &inner.run {
             Run::Program { words, spelled_by } => {
                 return self.run_inner_program(line, words.clone(), spelled_by.clone(), invocation, state);
             }
@@ -71,7 +71,7 @@ impl Shell<'_> {
         };
         let mut options = options.clone();
         options.extend(["lastpipe", "globstar"].map(str::to_owned).into_iter().filter(|_| zsh));
-        if let Script::File(path) = script {
+        if let (Script::File(path), Some(_)) = (script, &inner.directory) {
             self.record_file(
                 &state.directory,
                 plain_use(path, None, Role::Read),

@@ -7,7 +7,7 @@ use super::code::{Code, NewShell, interpreter, is_shell_script};
 use super::record::{Line, plain_use};
 use super::state::{Input, State, States, Status};
 use crate::analysis::Directory;
-use crate::commands::{self, Call, FileUse, Meaning, Role, Script};
+use crate::commands::{self, Call, FileUse, Inner, Meaning, Role, Run, Script};
 use crate::path::{self, Change, Kind, Last, base_name};
 use crate::unknown::{self, ANY};
 use crate::unresolved::Cause;
@@ -30,7 +30,8 @@ impl Shell<'_> {
         self.recorder.programs_run = true;
         let scripts = self.run_if_script(line, invocation, &state);
         let meaning = self.describe(&line.fields.words, state.input.as_ref().map(Input::rest), &state);
-        let Meaning { directory, files, changes, inner, output, passes_status } = meaning;
+        let Meaning { directory, mut files, changes, inner, output, passes_status } = meaning;
+        files.extend(inner.iter().filter_map(|command| script_operand(command, &line.fields.words)));
         let directories =
             directory.map_or(vec![state.directory.clone()], |to| self.entered(&state.directory, &to));
         for directory in &directories {
@@ -149,4 +150,12 @@ impl Shell<'_> {
         let mut paths = paths.map(|directory| path::join(directory, name)).filter(is_local);
         paths.find(|path| self.kind(&state.directory.real, path, state) != Kind::Missing)
     }
+}
+
+/// The script file that a shell is given, if it is read from the shell's own directory.
+fn script_operand(inner: &Inner, words: &[String]) -> Option<FileUse> {
+    let (Run::Shell { script: Script::File(path), .. }, None) = (&inner.run, &inner.directory) else {
+        return None;
+    };
+    Some(plain_use(path, words.iter().position(|word| word == path), Role::Read))
 }

@@ -14,6 +14,9 @@ use crate::policy::verdict::{Finding, Ground};
 use crate::unresolved::{Cause, Unresolved};
 use crate::{Decision, Invocation, limits, unknown};
 
+/// Their unknown arguments are only text, so a rule such as `* ~/.ssh/*` has nothing to fear from them.
+const TEXT_ONLY: [&str; 8] = ["echo", "printf", "test", "[", ":", "export", "local", "declare"];
+
 const SURELY: Test = Test { may: false, ignores_case: false };
 const POSSIBLY: Test = Test { may: true, ignores_case: false };
 
@@ -168,6 +171,10 @@ impl<'a> Judge<'a> {
     }
 
     fn matches_alias(&self, rule: &Rule, alias: &Alias, command: &Command, test: Test) -> bool {
+        let name = command.words.first().map_or("", String::as_str);
+        if test.may && TEXT_ONLY.contains(&name) && !rule.pattern.names(name) {
+            return false;
+        }
         let set = rule.pattern.options();
         let is_given = |set: &OptionSet| set.is_among(&command.form.options);
         match set {
