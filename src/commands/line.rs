@@ -251,11 +251,7 @@ impl<'a> Line<'a> {
             words,
             global,
         });
-        Form {
-            subcommand: self.subcommand,
-            options: options.collect(),
-            operands: self.operands.iter().map(|operand| operand.word).collect(),
-        }
+        Form { subcommand: self.subcommand, options: options.collect() }
     }
 }
 
@@ -294,6 +290,8 @@ mod tests {
     fn parts(command: &str) -> String {
         let words = words(command);
         let form = form(&words);
+        let operands: Vec<_> =
+            super::Line::parse(&words).operands.iter().map(|operand| operand.text).collect();
         let spelled =
             |indexes: &[usize]| indexes.iter().map(|index| &*words[*index]).collect::<Vec<_>>().join(" ");
         let options = |global: bool| {
@@ -302,7 +300,7 @@ mod tests {
                 options.map(|it| it.value.iter().fold(it.name.to_string(), |name, value| name + "=" + value));
             named.collect::<Vec<_>>().join(" ")
         };
-        [options(true), spelled(&form.subcommand), options(false), spelled(&form.operands)].join("/")
+        [options(true), spelled(&form.subcommand), options(false), operands.join(" ")].join("/")
     }
 
     #[test]

@@ -122,7 +122,6 @@ pub(crate) struct Form {
     /// `push` in `git -C src push`.
     pub subcommand: Vec<usize>,
     pub options: Vec<OptionUse>,
-    pub operands: Vec<usize>,
 }
 
 #[derive(Debug, Clone)]

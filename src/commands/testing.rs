@@ -66,6 +66,20 @@ pub(super) fn check_output(cases: &[(&str, &str)]) {
     Bench::new().check_output(cases);
 }
 
+/// Requires that each filter is predicted to print for an input just what the real program prints.
+#[track_caller]
+pub(super) fn check_filter(input: &str, commands: &[&str]) {
+    for command in commands {
+        let script = format!("printf %s \"$0\" | {command}");
+        let real = std::process::Command::new("bash").args(["-c", &script, input]).output().unwrap().stdout;
+        assert_eq!(
+            Bench::new().with_input(input).meaning(command).output,
+            String::from_utf8(real).ok(),
+            "{command}"
+        );
+    }
+}
+
 #[track_caller]
 pub(super) fn compare(cases: &[(&str, &str)], describe: impl Fn(&str) -> String) {
     let wrong = cases.iter().filter_map(|(command, expected)| {

@@ -54,8 +54,11 @@ table! {
         "+gnu <metadata>...",
         "-c|--format= --printf= -L|--dereference -f|--file-system -t|--terse",
     ).then(stat),
-    "df" | "sync" | "lsattr" | "getfacl" | "namei" | "pathchk" | "mountpoint" | "findmnt" | "fuser"
-    | "lsof" => entry("<metadata>...", ""),
+    "df" | "sync" | "lsattr" | "getfacl" | "namei" | "pathchk" | "mountpoint" | "findmnt" | "fuser" =>
+        entry("<metadata>...", ""),
+    "lsof" => entry("<metadata>...", "-t -i=? -s=?")
+        .then(|reading| reading.print(|it| it.has("-t").then(|| format!("{NUMBER}\n")))),
+    "test" | "[" => entry("+raw +silent <text>...", ""),
     "chattr" | "chflags" => entry("+raw <mention>...", ""),
     "setfacl" =>
         entry("+silent <edit>...", "-m|--modify= -x|--remove= -M|--modify-file=read --set= --restore=read"),
@@ -75,7 +78,11 @@ fn make_directory(reading: &mut Reading, directory: Argument) {
 }
 
 fn touch(reading: &mut Reading) {
-    if !reading.has("--no-create") {
+    if reading.has("--no-dereference") {
+        for file in reading.claim(Purpose::Edit) {
+            reading.file(file.text, Some(file.word), Role::Remove);
+        }
+    } else if !reading.has("--no-create") {
         reading.operands().iter().for_each(|file| reading.change(file.text, Change::Appended("".into())));
     }
 }

@@ -19,7 +19,7 @@ table! {
          --reporter=",
     ),
     "yarn" => entry("+subcommands +inherited", "--cwd=chdir --registry= -D|--dev"),
-    "npm root" | "npm prefix" | "pnpm root" | "pnpm bin" => entry("", "").then(print_directory),
+    "npm root" | "npm prefix" | "npm bin" | "yarn bin" | "pnpm root" | "pnpm bin" => entry("", "").then(print_directory),
     "npm run" | "npm run-script" | "pnpm run" | "yarn run" => entry("<text> <mention>...", ""),
     "npm test" | "npm t" | "pnpm test" | "yarn test" => entry("<input>...", "-t|--testNamePattern= --grep="),
     "npm *" | "bun add" | "bun install" | "bun remove" | "pnpm add" | "pnpm install" | "pnpm remove"

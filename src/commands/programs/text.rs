@@ -89,7 +89,8 @@ table! {
     "numfmt" | "factor" | "yes" | "col" | "colrm" | "envsubst" | "pbcopy" | "pbpaste" | "ts" =>
         entry("<text>...", ""),
     "rev" | "tsort" | "sum" | "ul" | "colcrt" | "pv" | "lolcat" | "dc" => entry("<read>...", ""),
-    "bc" => entry("<read>...", "-e|--expression= -f|--file=read"),
+    "bc" => entry("<read>...", "-e|--expression= -f|--file=read").then(bc),
+    "m4" => entry("<read>...", "-D|--define= -U|--undefine= -I|--include=metadata"),
     "look" => entry("<text> <read>", "-t|--terminate="),
     "od" => entry(
         "+gnu <read>...",
@@ -101,15 +102,16 @@ table! {
         "<read> <write>",
         "-c|-cols= -g|-groupsize= -l|-len= -o|-offset= -s|-seek= -n|-name= -R= -p|-ps|-plain|-postscript \
          -r|-revert -i|-include -b|-bits -a|-autoskip",
-    ),
+    ).then(xxd),
     "strings" => entry(
         "<read>...",
         "-n|--bytes= -t|--radix= -e|--encoding= -T|--target= -s|--output-separator= -U|--unicode=",
     ),
     "file" => entry(
         "<read>...",
-        "-m|--magic-file=read -f|--files-from=read -e|--exclude= -F|--separator= -P|--parameter= -b|--brief",
-    ).then(listed_files),
+        "-m|--magic-file=read -f|--files-from=read -e|--exclude= -F|--separator= -P|--parameter= -b|--brief \
+         -L|--dereference -h|--no-dereference",
+    ).then(file),
     // On macOS, `-i` and `-o` name files.
     "base64" | "base32" | "basenc" => entry(
         "+gnu <read>...",
@@ -129,6 +131,9 @@ table! {
 fn cat(reading: &mut Reading) {
     reading.print(|reading| {
         let is_plain = reading.line.options.iter().all(|option| option.name == "-u");
+        if reading.files_or_input() == ["/proc/sys/kernel/random/uuid"] && is_plain {
+            return Some(format!("{HEX}\n"));
+        }
         let is_input = matches!(reading.files_or_input()[..], ["-" | "/dev/stdin"]);
         reading.call.input.filter(|_| is_plain && is_input).map(str::to_owned)
     });
@@ -141,6 +146,26 @@ fn listed_files(reading: &mut Reading) {
     for name in names.unwrap_or_else(|| ANY.to_string()).split(['\0', '\n']) {
         reading.apply_to(name, list, Purpose::Read);
     }
+}
+
+fn file(reading: &mut Reading) {
+    listed_files(reading);
+    let follows = reading.has("--dereference") || reading.variable("POSIXLY_CORRECT").is_some();
+    for operand in reading.claim(Purpose::Read) {
+        let is_named = !follows && reading.is_link(operand.text);
+        reading.apply(operand, if is_named { Purpose::Metadata } else { Purpose::Read });
+    }
+}
+
+/// Plain arithmetic gives a number. Its decimal point makes neither `..` nor a name that a rule protects.
+fn bc(reading: &mut Reading) {
+    let is_plain = |input: &str| !input.contains(['"', ANY]) && !input.contains("base");
+    let has_program = !reading.line.operands.is_empty() || reading.has_any(&["--expression", "--file"]);
+    reading.print(|it| (!has_program && is_plain(it.call.input?)).then(|| format!("{NUMBER}\n")));
+}
+
+fn xxd(reading: &mut Reading) {
+    reading.print(|it| (it.has("-p") && !it.has("-r")).then(|| format!("{HEX}\n")));
 }
 
 fn wc(reading: &mut Reading) {

@@ -25,6 +25,11 @@ const MODES: &str =
 fn rm(reading: &mut Reading) {
     if reading.has("--recursive") {
         remove_trees(reading);
+    } else if !reading.has("--dir") {
+        for operand in reading.claim(Purpose::Remove) {
+            let is_refused = reading.kind(operand.text) == Kind::Directory && !reading.is_link(operand.text);
+            reading.apply(operand, if is_refused { Purpose::Metadata } else { Purpose::Remove });
+        }
     }
 }
 

@@ -107,6 +107,12 @@ pub(super) fn note_copy(reading: &mut Reading, source: &str, target: &str, links
     }
 }
 
+/// Whether `-n` leaves a target as it is.
+fn is_spared(reading: &Reading, target: &str) -> bool {
+    reading.last_of(&["--no-clobber", "--force", "--interactive"]) == Some("--no-clobber")
+        && reading.kind(target) == Kind::File
+}
+
 fn cp(reading: &mut Reading) {
     let Some(transfer) = Transfer::of(reading) else { return };
     let is_recursive = reading.has_any(&["--recursive", "--archive"]);
@@ -121,7 +127,7 @@ fn cp(reading: &mut Reading) {
     let descent = Descent::new(links);
     let only_links = reading.has("--symbolic-link");
     for source in &transfer.sources {
-        if is_recursive {
+        if is_recursive && !only_links {
             reading.descend((*source).into(), Role::Read, &descent.clone().with(contents));
         } else {
             let is_read = !only_links && (links != Links::Never || !reading.is_link(source.text));
@@ -129,6 +135,9 @@ fn cp(reading: &mut Reading) {
         }
         let name = if reading.has("--parents") { source.text.to_owned() } else { base(source.text) };
         for path in transfer.targets(&name) {
+            if is_spared(reading, &path) {
+                continue;
+            }
             back_up(reading, &path);
             if is_recursive {
                 mirror(reading, source.text, Start { path: &path, word: transfer.word() }, &descent);
@@ -152,6 +161,9 @@ fn mv(reading: &mut Reading) {
         // Under another name, a file would be out of its rules' sight, so a move counts as a read.
         reading.descend((*source).into(), Role::Read, &descent.clone().with(contents));
         for path in transfer.targets(&base(source.text)) {
+            if is_spared(reading, &path) {
+                continue;
+            }
             back_up(reading, &path);
             if reading.kind(source.text) == Kind::File || reading.is_link(source.text) {
                 reading.file(&path, transfer.word(), Role::Remove);

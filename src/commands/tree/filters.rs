@@ -17,7 +17,8 @@ pub(in crate::commands) fn filtered(reading: &Reading) -> Option<String> {
     let only = |names: &[&str]| has_only(reading, names);
     match &*reading.line.name {
         "tr" => rewrite::translate(reading, input),
-        "cut" => rewrite::cut(reading, input),
+        "cut" => rewrite::cut(reading),
+        "rev" if only(&[]) => reading.each_line(rewrite::reversed),
         "head" if reading.has("--bytes") => rewrite::start_of(input, reading.count("--bytes")?),
         "head" | "tail" if !only(&["--lines", "--quiet", "--zero-terminated"]) => None,
         "uniq" if reading.has("--count") || reading.has("-c") => None,
@@ -39,8 +40,13 @@ pub(in crate::commands) fn filtered(reading: &Reading) -> Option<String> {
 }
 
 /// Whether no option is given but these and counts such as `-5`.
-pub(super) fn has_only(reading: &Reading, names: &[&str]) -> bool {
+pub(in crate::commands) fn has_only(reading: &Reading, names: &[&str]) -> bool {
     reading.line.options.iter().all(|it| names.contains(&&*it.name) || bare_count(&it.name).is_some())
+}
+
+/// Whether a count such as `-5` is given.
+pub(super) fn has_count(reading: &Reading) -> bool {
+    reading.line.options.iter().any(|option| bare_count(&option.name).is_some())
 }
 
 fn bare_count(option: &str) -> Option<&str> {

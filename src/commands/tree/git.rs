@@ -6,7 +6,7 @@ use super::reach::{Start, contents, quoted_pattern};
 use crate::commands::entry::{Purpose, entry, table};
 use crate::commands::line::Argument;
 use crate::commands::{Reading, Role};
-use crate::path::walk::{Admit, Descent, Entry, GitFiles, IgnoreFiles, Links, Tracked};
+use crate::path::walk::{Admit, Descent, Entry, GitFiles, IgnoreFiles, Links, Tracked, Visit};
 use crate::path::{self, AbsPath, Change, Kind};
 use crate::{glob, unknown};
 
@@ -107,6 +107,10 @@ fn picks(
     takes: impl Fn(&Entry) -> bool + Send + Sync + 'static,
 ) -> Vec<Pick> {
     let descent = work_tree(reading, takes);
+    // What git passes over is still an operand, for rules on commands.
+    for operand in operands.iter().filter(|operand| !operand.text.starts_with(':')) {
+        reading.apply(*operand, Purpose::Metadata);
+    }
     let listed =
         reading.value("--pathspec-from-file").map(|list| reading.names_from(list.text)).unwrap_or_default();
     let texts =
@@ -180,6 +184,32 @@ pub(in crate::commands) fn print_tracked(reading: &mut Reading, pathspecs: &[Arg
     print(reading, &picks, terminator(reading.has("-z")));
 }
 
+/// Whether a path is on disk, and git surely tracks nothing at or below it.
+pub(in crate::commands) fn is_untracked(reading: &mut Reading, path: &str) -> bool {
+    if reading.has("--work-tree") || reading.variable("GIT_WORK_TREE").is_some() {
+        return false;
+    }
+    let descent = work_tree(reading, |_| true);
+    let Some(listing) = reading.listing(path, descent).filter(|it| it.descent.ignore_files.is_some()) else {
+        return false;
+    };
+    let mut is_untracked = false;
+    let walked = listing.walk(reading.call.view, &mut |root, _| {
+        is_untracked = !may_be_tracked(root);
+        Visit::Stop
+    });
+    walked.is_ok() && is_untracked
+}
+
+/// Takes untracked files, and perhaps ignored ones, out of the work tree and into a stash.
+pub(in crate::commands) fn stash_untracked(reading: &mut Reading, pathspecs: &[Argument], ignored_too: bool) {
+    let takes = move |entry: &Entry| may_be_untracked(entry) && (ignored_too || !is_ignored(entry));
+    for pick in picks(reading, pathspecs, Some(":/"), takes) {
+        reading.descend(pick.start(), Role::Read, &pick.descent.clone().with(contents));
+        reading.remove_some(pick.start(), &pick.descent);
+    }
+}
+
 fn grep(reading: &mut Reading) {
     // Before `--` come revisions. Without it, a revision is what is no path. An old revision is taken to
     // hold the files that are tracked now.
@@ -238,13 +268,14 @@ fn add(reading: &mut Reading) {
         Tracked::No => adds_new && (forces || !is_ignored(entry)),
         _ => reads_all || entry.is_directory() || !entry.is_clean(),
     });
-    if reading.has("--dry-run") {
-        return reading.meaning.output = None;
-    }
     picks
         .iter()
         .for_each(|pick| reading.descend(pick.start(), Role::Read, &pick.descent.clone().with(contents)));
-    reading.change(&top(reading).join(".git/index"), Change::Built);
+    if reading.has("--dry-run") {
+        reading.meaning.output = None;
+    } else {
+        reading.change(&top(reading).join(".git/index"), Change::Built);
+    }
 }
 
 fn rm(reading: &mut Reading) {

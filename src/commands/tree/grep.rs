@@ -1,13 +1,14 @@
 //! grep and its kin.
 
-use super::filters::{has_only, searched};
+use super::filters::{has_count, has_only, searched};
 use super::names::terminator;
 use super::pattern::{Dialect, Expression, Wildcard, tails};
-use super::reach::{contents, exclude, quoted_pattern, starts_or};
+use super::reach::{Start, contents, exclude, quoted_pattern, starts_or};
 use crate::commands::entry::{Purpose, entry, table};
 use crate::commands::{Reading, Role};
+use crate::path::Kind;
 use crate::path::walk::{Admit, Descent, Entry, Links};
-use crate::unknown;
+use crate::unknown::{self, ANY, NUMBER};
 
 table! {
     "grep" | "egrep" | "fgrep" | "rgrep" | "ggrep" | "zgrep" | "zegrep" | "zfgrep" | "bzgrep" | "xzgrep"
@@ -39,11 +40,15 @@ fn grep(reading: &mut Reading) {
         reading.repurpose(Purpose::Read, Purpose::Text);
         if lists {
             reading.print_listed(&starts, &descent, end);
+        } else {
+            reading.print(|it| matches(it, &starts, Some(&descent)));
         }
     } else if files.iter().all(|file| file.text == "-") {
-        reading.print(filter);
+        reading.print(|it| filter(it).or_else(|| matches(it, &[], None)));
+    } else if lists {
+        reading.print(|it| Some(it.some_of(files.iter().map(|file| file.text), end)));
     } else {
-        reading.print(|it| lists.then(|| it.some_of(files.iter().map(|file| file.text), end)));
+        reading.print(|it| matches(it, &starts_or(files, ""), None));
     }
     if reading.has("--quiet") {
         reading.meaning.output = Some(String::new());
@@ -95,6 +100,66 @@ fn avoid(entry: &Entry) -> String {
     }
 }
 
+/// Options of grep and ripgrep that change nothing at the start of a line, or only what [`matches`] knows.
+const PLAIN: [&str; 28] = [
+    "--regexp",
+    "--file",
+    "--recursive",
+    "--dereference-recursive",
+    "--include",
+    "--exclude",
+    "--exclude-dir",
+    "--ignore-case",
+    "--smart-case",
+    "--invert-match",
+    "--word-regexp",
+    "--line-regexp",
+    "--extended-regexp",
+    "--fixed-strings",
+    "--perl-regexp",
+    "--count",
+    "--only-matching",
+    "--no-messages",
+    "--line-number",
+    "--with-filename",
+    "--no-filename",
+    "--max-count",
+    "--text",
+    "-I",
+    "--glob",
+    "--type",
+    "--hidden",
+    "--no-heading",
+];
+
+/// The shape of the lines that a search prints: `NAME:NUMBER:TEXT`, or a count. No starts is standard input.
+pub(super) fn matches(reading: &Reading, starts: &[Start], descent: Option<&Descent>) -> Option<String> {
+    if !has_only(reading, &PLAIN) || has_count(reading) {
+        return None;
+    }
+    let end = match (reading.has("--count"), reading.has("--line-number")) {
+        (true, _) => format!("{NUMBER}\n"),
+        (_, true) => format!("{NUMBER}:{ANY}\n"),
+        _ => format!("{ANY}\n"),
+    };
+    let shows_names = match (reading.last_of(&["--with-filename", "--no-filename"]), starts) {
+        (Some("--no-filename"), _) | (None, []) => false,
+        (_, []) => return None,
+        (None, [only]) if !unknown::is_known(only.path) => return None,
+        (None, [only]) => match descent.map(|_| reading.kind(only.openable())) {
+            Some(Kind::Unknown) => return None,
+            kind => kind == Some(Kind::Directory),
+        },
+        _ => true,
+    };
+    let name = |start: &Start| descent.map_or(start.path.to_owned(), |it| reading.listed(start.path, it));
+    Some(if shows_names {
+        starts.iter().map(|start| format!("{}:{end}", name(start))).collect()
+    } else {
+        end
+    })
+}
+
 fn filter(reading: &Reading) -> Option<String> {
     let dialects = ["--extended-regexp", "--fixed-strings", "--basic-regexp", "--perl-regexp"];
     let dialect = match reading.last_of(&dialects).unwrap_or(&reading.line.name) {
@@ -111,7 +176,7 @@ fn filter(reading: &Reading) -> Option<String> {
 pub(super) fn picked_lines(reading: &Reading, dialect: Dialect, understood: &[&str]) -> Option<String> {
     let picking = ["--regexp", "--ignore-case", "--invert-match", "--word-regexp", "--line-regexp"];
     let harmless = ["--null-data", "--no-messages", "--text", "--line-buffered", "--no-filename"];
-    let input = reading.call.input?;
+    let input = reading.call.input.filter(|_| !has_count(reading))?;
     if !has_only(reading, &[&picking, &harmless, understood].concat()) {
         let keeps_lines =
             has_only(reading, &[&picking, &harmless, understood, &["--file", "--max-count"]].concat());

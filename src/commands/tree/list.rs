@@ -36,7 +36,12 @@ fn list(reading: &mut Reading, role: Role) {
 }
 
 fn ls(reading: &mut Reading) {
-    show(reading);
+    // A long listing shows a link, and not the directory behind it.
+    let shows_links = reading.has_any(&["-l", "--classify"]) && !reading.has_any(&["--dereference", "-H"]);
+    for start in starts_or(reading.operands(), ".") {
+        let is_shut = reading.has("--directory") || shows_links && reading.is_link(start.path);
+        reading.file(start.path, start.word, if is_shut { Role::Metadata } else { Role::List });
+    }
     let ordering =
         ["--reverse", "-t", "-S", "-U", "-X", "-v", "-c", "-u", "--sort", "--group-directories-first"];
     let picking = ["--all", "--almost-all", "--directory", "--ignore", "--hide", "--dereference"];

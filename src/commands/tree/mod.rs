@@ -12,6 +12,7 @@ mod filters;
 mod find;
 mod git;
 mod grep;
+mod lines;
 mod list;
 mod names;
 mod pattern;
@@ -24,9 +25,11 @@ mod tar;
 mod tests;
 mod xargs;
 
-pub(super) use filters::filtered;
-pub(super) use git::print_tracked;
+pub(super) use filters::{filtered, has_only};
+pub(super) use git::{is_untracked, print_tracked, stash_untracked};
+pub(super) use lines::fields;
 pub(super) use names::{base, directory};
+pub(super) use pattern::{Dialect, Expression};
 
 use super::entry::tables;
 

@@ -65,7 +65,7 @@ pub(super) fn shape(pattern: &str, mark: char) -> String {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Dialect {
+pub(in crate::commands) enum Dialect {
     Fixed,
     Basic,
     Extended,
@@ -76,7 +76,7 @@ pub(super) enum Dialect {
 
 /// A regular expression, compiled when it is first tried.
 #[derive(Debug, Clone)]
-pub(super) struct Expression {
+pub(in crate::commands) struct Expression {
     source: Option<String>,
     ignores_case: bool,
     compiled: OnceLock<Option<Regex>>,
@@ -111,12 +111,21 @@ impl Expression {
     }
 
     pub fn test(&self, text: &str) -> Option<bool> {
+        Some(self.for_text(text)?.is_match(text))
+    }
+
+    /// The text with its first match, or every one, replaced.
+    pub fn replace(&self, text: &str, template: &str, every: bool) -> Option<String> {
+        Some(self.for_text(text)?.replacen(text, usize::from(!every), template).into_owned())
+    }
+
+    fn for_text(&self, text: &str) -> Option<&Regex> {
         let compiled = self.compiled.get_or_init(|| {
             let mut builder = RegexBuilder::new(self.source.as_ref()?);
             builder.case_insensitive(self.ignores_case).size_limit(REGEX_BYTES).build().ok()
         });
         let is_plain = unknown::is_known(text) && !text.contains('\n');
-        compiled.as_ref().filter(|_| is_plain).map(|regex| regex.is_match(text))
+        compiled.as_ref().filter(|_| is_plain)
     }
 }
 

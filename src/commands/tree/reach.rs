@@ -100,7 +100,7 @@ impl Reading<'_> {
     }
 
     /// Whether a path is surely a symbolic link.
-    pub(super) fn is_link(&self, path: &str) -> bool {
+    pub(in crate::commands) fn is_link(&self, path: &str) -> bool {
         let view = self.call.view;
         matches!(&view.resolve(&self.directory(), path, Last::Keep)[..], [only] if view.kind(only) == Kind::Link)
     }

@@ -1,8 +1,9 @@
-//! `tr`, `cut` and `head -c`, on known text and on marks whose characters are known.
+//! `tr`, `cut`, `rev` and `head -c`, on known text and on marks whose characters are known.
 
 use super::filters::has_only;
+use super::lines::fields;
 use crate::commands::Reading;
-use crate::unknown::{self, HEX, LETTERS, NUMBER};
+use crate::unknown::{self, HEX, LETTERS, NAME, NUMBER};
 
 /// The marks that stand for a few ASCII characters, narrowest first.
 const NARROW: [char; 3] = [NUMBER, HEX, LETTERS];
@@ -37,7 +38,7 @@ pub(super) fn start_of(text: &str, count: usize) -> Option<String> {
 }
 
 /// `cut -c1-8`, and `cut -d: -f2`, `-f2-` or `-f1-3`.
-pub(super) fn cut(reading: &Reading, input: &str) -> Option<String> {
+pub(super) fn cut(reading: &Reading) -> Option<String> {
     let counted = reading.value("--characters").or(reading.value("--bytes"));
     let range = counted.or(reading.value("--fields"))?.text;
     let (first, last) = range.split_once('-').unwrap_or((range, range));
@@ -49,20 +50,26 @@ pub(super) fn cut(reading: &Reading, input: &str) -> Option<String> {
             Some(start_of(line, last)?.chars().skip(skipped).collect())
         }
         Some(_) => None,
-        None => fields(line, delimiter, skipped, last),
+        None => some_fields(line, delimiter, skipped, last),
     };
     let is_plain = has_only(reading, &["--characters", "--bytes", "--fields", "--delimiter"]);
-    let lines = input.split_terminator('\n').map(|line| cut(line).map(|line: String| line + "\n"));
-    (is_plain && delimiter.is_ascii()).then(|| lines.collect())?
+    (is_plain && delimiter.is_ascii()).then(|| reading.each_line(|line| Some(cut(line)? + "\n")))?
 }
 
-fn fields(line: &str, delimiter: char, skipped: usize, last: usize) -> Option<String> {
-    let fields: Vec<_> = line.split(delimiter).take(last).collect();
-    if fields.iter().any(|field| field.contains(|c| unknown::is_mark(c) && unknown::may_hold(c, delimiter))) {
+fn some_fields(line: &str, delimiter: char, skipped: usize, last: usize) -> Option<String> {
+    let (mut fields, are_all) = fields(line, delimiter);
+    if !are_all && fields.len() < last {
         return None;
     }
+    fields.truncate(last);
     let skipped = if line.contains(delimiter) { skipped } else { 0 };
     Some(fields.get(skipped..).unwrap_or_default().join(&delimiter.to_string()))
+}
+
+pub(super) fn reversed(line: &str) -> Option<String> {
+    line.chars()
+        .all(|c| c.is_ascii() || NARROW.contains(&c))
+        .then(|| line.chars().rev().chain(['\n']).collect())
 }
 
 pub(super) fn translate(reading: &Reading, input: &str) -> Option<String> {
@@ -87,6 +94,9 @@ pub(super) fn translate(reading: &Reading, input: &str) -> Option<String> {
     for c in input.chars() {
         match NARROW.iter().position(|mark| *mark == c) {
             Some(index) => output.push(marks[index]?),
+            None if c == NAME && !to.iter().any(|c| c.is_whitespace() || "/*?[".contains(*c)) => {
+                output.push(NAME)
+            }
             None if unknown::is_mark(c) && !keeps_names => return None,
             None => output.extend(replace(c)),
         }

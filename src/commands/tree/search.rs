@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use ignore::Match;
 use ignore::types::{Types, TypesBuilder};
 
-use super::grep::picked_lines;
+use super::grep::{matches, picked_lines};
 use super::names::terminator;
 use super::pattern::{Dialect, Expression, Wildcard};
 use super::reach::{Start, contents, down_to, quoted_pattern, starts_or};
@@ -52,7 +52,10 @@ fn rg(reading: &mut Reading) {
     let starts = search(reading, &descent, reading.has("--files"));
     if starts.is_empty() {
         let dialect = if reading.has("--fixed-strings") { Dialect::Fixed } else { Dialect::Modern };
-        reading.print(|it| picked_lines(it, dialect, &["--fixed-strings", "--no-line-number", "--pcre2"]));
+        let understood = ["--fixed-strings", "--no-line-number", "--pcre2"];
+        reading.print(|it| picked_lines(it, dialect, &understood).or_else(|| matches(it, &[], None)));
+    } else if reading.meaning.output.is_none() {
+        reading.print(|it| matches(it, &starts, Some(&descent)));
     }
     if let Some(program) = reading.value("--pre") {
         for start in starts {

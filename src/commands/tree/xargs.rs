@@ -106,6 +106,10 @@ fn unquoted(line: &str, is_one_item: bool) -> Vec<String> {
         }
     }
     items.extend(item);
+    // Unknown text inside an item may end it and start others.
+    let may_split =
+        !is_one_item && items.iter().any(|item| item.contains(unknown::ANY) && item.chars().count() > 1);
+    items.extend(may_split.then(|| unknown::ANY.into()));
     items
 }
 

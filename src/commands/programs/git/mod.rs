@@ -6,7 +6,7 @@ mod values;
 
 use super::patch::{Stripping, apply_diff};
 use crate::commands::entry::{Purpose, entry, table};
-use crate::commands::{Reading, Role};
+use crate::commands::{Reading, Role, Run};
 use crate::path::{self, Change};
 use crate::unknown;
 
@@ -31,13 +31,13 @@ table! {
     "git cat-file" => entry("<text>...", "-p -t -s -e").then(paths::cat_file),
     "git blame" | "git annotate" =>
         entry("<text>...", "-L= -S=read --contents=read --ignore-revs-file=read --date=").then(paths::blame),
-    "git status" => entry("<text>...", "-s|--short -b|--branch -u|--untracked-files=?"),
+    "git status" => entry("<text>...", "-s|--short -b|--branch -u|--untracked-files=?").then(paths::name_pathspecs),
     "git commit" => entry(
-        "+gnu <input>...",
+        "+gnu <text>...",
         "-a|--all -n|--no-verify -s|--signoff -t|--template=read -C|--reuse-message= -c|--reedit-message= \
          --amend --author= --date= --fixup= --squash= --trailer= --cleanup= --pathspec-from-file=read \
          -p|--patch -u|--untracked-files=? --allow-empty --no-edit",
-    ).and(MESSAGE),
+    ).and(MESSAGE).then(paths::commit),
     "git tag" => entry(
         "+gnu <text>...",
         "-a|--annotate -d|--delete -f|--force -l|--list -s|--sign -u|--local-user=",
@@ -57,7 +57,7 @@ table! {
     "git reset" => entry(
         "+gnu <text>...",
         "--hard --soft --mixed --merge --keep -q|--quiet -p|--patch --pathspec-from-file=read",
-    ),
+    ).then(paths::name_pathspecs),
     "git branch" => entry(
         "+gnu <text>...",
         "-d|--delete -D|--delete+--force -m|--move -M|--move+--force -c|--copy -C|--copy+--force -f|--force \
@@ -111,6 +111,9 @@ table! {
     ).then(config),
     "git hash-object" => entry("<read>...", "-t= -w --path=").then(hash_object),
     "git update-index" => entry("<text>.../--add <read>...", "--add --chmod= --cacheinfo="),
+    "git ls-tree" => entry("<text>...", "-r -z --name-only|--name-status").then(paths::ls_tree),
+    "git checkout-index" => entry("<mention>...", "--prefix=inside -a|--all -f|--force"),
+    "git interpret-trailers" => entry("<read>.../--in-place <update>...", "--trailer= --in-place"),
     "git merge-file" => entry("<update>/--stdout <read>...", "-p|--stdout -L="),
     "git filter-branch" => entry(
         "<text>...",
@@ -121,7 +124,7 @@ table! {
     "git merge-base" | "git write-tree" => entry("<text>...", "").then(values::hash),
     "git rev-list" => entry("<text>...", HISTORY).then(values::rev_list),
     "git symbolic-ref" | "git describe" => entry("<text>...", "").then(values::reference),
-    "git cherry-pick" | "git revert" | "git shortlog" | "git ls-tree" | "git check-ignore" | "git check-attr"
+    "git cherry-pick" | "git revert" | "git shortlog" | "git check-ignore" | "git check-attr"
     | "git show-ref" | "git for-each-ref" | "git update-ref" | "git name-rev" | "git cherry"
     | "git range-diff" | "git merge-tree" | "git sparse-checkout" | "git gc" | "git fsck" | "git help"
     | "git lfs" | "git remote *" | "git worktree *" | "git bisect *" => entry("<text>...", "-f|--force"),
@@ -155,12 +158,23 @@ fn configured_commands(reading: &mut Reading) {
             {
                 reading.apply_to(value, setting, Purpose::Shell);
             }
-            "path" | "template" | "excludesfile" | "attributesfile" => {
-                reading.apply_to(value, setting, Purpose::Input)
+            _ if key.strip_prefix("alias.").is_some_and(|name| reading.line.name.get(4..) == Some(name)) => {
+                run_alias(reading, value);
             }
+            "excludesfile" | "attributesfile" => reading.apply_to(value, setting, Purpose::Read),
+            "path" | "template" => reading.apply_to(value, setting, Purpose::Input),
             _ => {}
         }
     }
+}
+
+/// Runs git once more, with the words of an alias in place of the subcommand.
+fn run_alias(reading: &mut Reading, alias: &str) {
+    let Some(&subcommand) = reading.line.subcommand.first() else { return };
+    let mut words = vec!["git".to_owned()];
+    words.extend(shell_words::split(alias).unwrap_or_else(|_| vec![unknown::ANY.into()]));
+    words.extend_from_slice(&reading.call.words[subcommand + 1..]);
+    reading.run(Run::Program { words, spelled_by: None });
 }
 
 fn hash_object(reading: &mut Reading) {
@@ -233,9 +247,9 @@ mod tests {
             ("git commit -am .env --author …", ""),
             ("git -c user.name=a -C d -C e commit -F m", "in d/e, read m"),
             ("git push -u origin secret/a", ""),
-            ("git log --grep .env -S .env --oneline -- .env", ""),
+            ("git log --grep .env -S .env --oneline -- .env", "metadata .env"),
             ("git check-ignore -v .env", ""),
-            ("git -c core.pager=cat status .env", ""),
+            ("git -c core.pager=cat status .env", "metadata .env"),
         ]);
     }
 
@@ -249,6 +263,7 @@ mod tests {
             ("git init d", "edit d/.git, d=directory, d/.git=directory"),
             ("git worktree add -b x d main", "edit d, d=directory, d=built"),
             ("git -c 'alias.x=!cat' x a", "mention a, shell [cat a]"),
+            ("git -c 'alias.p=push -f' p a", "mention a, run [git|push|-f|a]"),
             ("git rebase -x 'cat a' main", "shell [cat a]"),
             ("git bisect run cat a", "run [cat|a]"),
         ]);

@@ -3,7 +3,7 @@
 use super::values;
 use crate::commands::entry::Purpose;
 use crate::commands::line::Argument;
-use crate::commands::{Reading, tree};
+use crate::commands::{Reading, Role, tree};
 use crate::path::{self, Kind};
 use crate::unknown;
 
@@ -12,30 +12,51 @@ const SUMMARIES: [&str; 8] =
     ["--stat", "--numstat", "--shortstat", "--name-only", "--name-status", "--raw", "--quiet", "--no-patch"];
 
 pub(super) fn diff(reading: &mut Reading) {
-    if reading.has("--no-index") {
-        return reading.repurpose(Purpose::Text, Purpose::Tree);
+    if reading.has("--no-index") || names_outside(reading) {
+        for side in reading.operands() {
+            reading.apply(side, if reading.is_link(side.text) { Purpose::Metadata } else { Purpose::Tree });
+        }
+        return;
     }
     read_objects(reading);
     if reading.has("--patch") || !reading.has_any(&SUMMARIES) {
-        use_pathspecs(reading, Purpose::Read);
+        let is_of_index = reading.line.name == "git diff" && !reading.has("--cached");
+        use_pathspecs(reading, Purpose::Read, is_of_index);
     } else if reading.call.wants_output && prints_only_names(reading) {
         let pathspecs =
             reading.operands().split_off(reading.line.separator.unwrap_or(reading.line.operands.len()));
         let has_revisions = pathspecs.len() < reading.line.operands.len() || reading.has("--cached");
         tree::print_tracked(reading, &pathspecs, !has_revisions);
+    } else {
+        name_pathspecs(reading);
     }
+}
+
+/// Two paths of which one lies outside the work tree are compared as with `--no-index`.
+fn names_outside(reading: &Reading) -> bool {
+    let is_outside = |side: &Argument| {
+        let path = reading.directory().join(side.text);
+        reading.kind(side.text) != Kind::Missing
+            && values::top(reading).is_none_or(|top| top.leads_to(&path).is_none())
+    };
+    let sides = &reading.line.operands;
+    let is_pair = reading.line.name == "git diff" && sides.len() == 2 && reading.call.view.disk.is_used();
+    is_pair && sides.iter().all(|side| unknown::is_known(side.text)) && sides.iter().any(is_outside)
 }
 
 /// Names start at the top, so they are those of a listing only there.
 fn prints_only_names(reading: &Reading) -> bool {
-    let is_diff = reading.line.name.starts_with("git diff");
+    let is_bare = reading.value("--format").is_some_and(|format| matches!(format.text, "" | "format:"));
+    let is_diff = reading.line.name.starts_with("git diff") || is_bare;
     let is_here = reading.has("--relative") || values::top(reading) == Some(reading.directory());
     is_diff && is_here && reading.last_of(&SUMMARIES) == Some("--name-only")
 }
 
 pub(super) fn log(reading: &mut Reading) {
     if reading.has_any(&["--patch", "--unified", "--word-diff", "--cc"]) {
-        use_pathspecs(reading, Purpose::Read);
+        use_pathspecs(reading, Purpose::Read, false);
+    } else {
+        name_pathspecs(reading);
     }
     for range in reading.values("-L") {
         use_path(reading, range.text.rsplit(':').next().unwrap_or_default(), range, Purpose::Read);
@@ -50,10 +71,27 @@ pub(super) fn cat_file(reading: &mut Reading) {
 }
 
 pub(super) fn blame(reading: &mut Reading) {
-    match reading.operands()[..] {
-        [file] => use_path(reading, file.text, file, Purpose::Read),
-        _ => use_pathspecs(reading, Purpose::Read),
+    if reading.line.operands.len() == 1 {
+        reading.line.separator = Some(0);
     }
+    use_pathspecs(reading, Purpose::Read, true);
+}
+
+pub(super) fn ls_tree(reading: &mut Reading) {
+    let is_plain = tree::has_only(reading, &["-r", "-z", "--name-only"]);
+    if reading.call.wants_output && is_plain && reading.has("-r") && reading.has("--name-only") {
+        tree::print_tracked(reading, reading.operands().get(1..).unwrap_or_default(), false);
+    }
+}
+
+pub(super) fn commit(reading: &mut Reading) {
+    reading.line.separator = Some(0);
+    use_pathspecs(reading, Purpose::Input, true);
+}
+
+/// For a subcommand that opens none of the paths that it is given.
+pub(super) fn name_pathspecs(reading: &mut Reading) {
+    use_pathspecs(reading, Purpose::Metadata, false);
 }
 
 pub(super) fn checkout(reading: &mut Reading) {
@@ -61,23 +99,30 @@ pub(super) fn checkout(reading: &mut Reading) {
     let may_be_branch = |word: &str| !word.contains('/') && reading.kind(word) != Kind::File;
     let is_branch = matches!(reading.operands()[..], [only] if may_be_branch(only.text));
     if reading.line.separator.is_some() || !is_branch && !reading.has_any(&["-b", "-B"]) {
-        use_pathspecs(reading, Purpose::Edit);
+        use_pathspecs(reading, Purpose::Edit, true);
     }
 }
 
 pub(super) fn restore(reading: &mut Reading) {
     if reading.has("--worktree") || !reading.has("--staged") {
         reading.line.separator = Some(0);
-        use_pathspecs(reading, Purpose::Edit);
+        use_pathspecs(reading, Purpose::Edit, !reading.has_any(&["--source", "--staged"]));
     }
 }
 
 pub(super) fn stash(reading: &mut Reading) {
-    if reading.line.operands.first().is_some_and(|first| first.text == "push") {
-        reading.line.separator = Some(1);
-    }
-    if reading.line.separator.is_some() {
-        use_pathspecs(reading, Purpose::Edit);
+    let operands = reading.operands();
+    let pathspecs = match operands.first().map(|verb| verb.text).filter(|_| reading.line.separator != Some(0))
+    {
+        None => 0,
+        Some("push") => 1,
+        Some("save") => operands.len(),
+        Some(_) => return,
+    };
+    reading.line.separator = Some(pathspecs);
+    use_pathspecs(reading, Purpose::Edit, true);
+    if reading.has_any(&["--include-untracked", "--all"]) {
+        tree::stash_untracked(reading, &operands[pathspecs..], reading.has("--all"));
     }
 }
 
@@ -104,9 +149,11 @@ fn from_top(reading: &Reading, path: &str) -> String {
     }
 }
 
-/// The operands after `--` are paths. Without it, git takes those that exist.
-fn use_pathspecs(reading: &mut Reading, purpose: Purpose) {
+/// The operands after `--` are paths. Without it, git takes those that exist. A subcommand that `uses_index`
+/// passes over untracked files, unless it is given a revision, which may hold them.
+fn use_pathspecs(reading: &mut Reading, purpose: Purpose, uses_index: bool) {
     let separator = reading.line.separator;
+    let mut has_revision = separator.is_some_and(|count| count > 0) && reading.line.name != "git stash";
     let tree = reading.value("--work-tree").and_then(|_| values::top(reading));
     let is_outside = tree.is_some_and(|tree| tree.leads_to(&reading.directory()).is_none());
     for operand in reading.operands().into_iter().skip(separator.unwrap_or(0)) {
@@ -121,17 +168,26 @@ fn use_pathspecs(reading: &mut Reading, purpose: Purpose) {
         if separator.is_some() && purpose == Purpose::Edit && !unknown::is_known(&path) {
             reading.apply_to(&path, operand, purpose);
         } else if separator.is_some() || !path.contains(':') && reading.kind(&path) != Kind::Missing {
-            use_path(reading, &path, operand, purpose);
+            let is_passed_over = uses_index && !has_revision && tree::is_untracked(reading, &path);
+            use_path(reading, &path, operand, if is_passed_over { Purpose::Metadata } else { purpose });
+        } else {
+            has_revision = true;
         }
     }
 }
 
 /// Git sticks to tracked files, so a directory, a pattern or an unknown path is no more than a mention.
+/// It follows no link.
 fn use_path(reading: &mut Reading, path: &str, operand: Argument, purpose: Purpose) {
     let is_one_file = unknown::is_known(path) && !path.contains('*') && reading.kind(path) != Kind::Directory;
     let purpose = match purpose {
+        Purpose::Metadata => purpose,
+        Purpose::Edit if reading.is_link(path) => {
+            return reading.file(path, Some(operand.word), Role::Remove);
+        }
+        _ if reading.is_link(path) => Purpose::Metadata,
         _ if is_one_file => purpose,
-        Purpose::Read => Purpose::Input,
+        Purpose::Read | Purpose::Input => Purpose::Input,
         _ => Purpose::Mention,
     };
     reading.apply_to(path, operand, purpose);
@@ -147,12 +203,15 @@ mod tests {
         for directory in [".git", "d"] {
             std::fs::create_dir(tree.path().join(directory)).unwrap();
         }
-        std::fs::write(tree.path().join("a"), "").unwrap();
+        // With an index that cannot be read, any file may be tracked.
+        for file in ["a", ".git/index"] {
+            std::fs::write(tree.path().join(file), "?").unwrap();
+        }
         let bench = Bench::on_disk(tree.path());
         bench.check(&[
             ("git diff main...HEAD a", "read a"),
             ("git diff a -- b ':!c' '*.env'", "read b"),
-            ("git diff --stat a", ""),
+            ("git diff --stat a", "metadata a"),
             ("git diff … -- …", ""),
             ("git diff --no-index a b", "read a/**, read b/**"),
             ("git log -p -3 a", "read a"),

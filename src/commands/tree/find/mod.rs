@@ -93,6 +93,9 @@ fn printed(format: &str, name: &str) -> Option<String> {
         ("%P", unknown::PATH.into()),
         ("%f", names::base(name)),
         ("%h", names::directory(name)),
+        ("%s", unknown::NUMBER.into()),
+        ("%T@", format!("{0}.{0}", unknown::NUMBER)),
+        ("\\t", "\t".to_owned()),
         ("\\n", "\n".to_owned()),
         ("\\0", "\0".to_owned()),
     ];

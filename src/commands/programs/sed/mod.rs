@@ -1,5 +1,7 @@
 //! sed, and the files and commands that its script names.
 
+mod output;
+
 use crate::commands::Reading;
 use crate::commands::entry::{Purpose, entry, table};
 use crate::commands::line::Argument;
@@ -23,7 +25,7 @@ fn sed(reading: &mut Reading) {
         apply_script(reading, &reading.supplied_text(file.text), file);
     }
     if !reading.has("--in-place") {
-        return;
+        return reading.print(output::output);
     }
     reading.meaning.output = Some(String::new());
     for file in reading.claim(Purpose::Read) {

@@ -1,12 +1,14 @@
 //! awk, and the files and commands that its program names.
 
+mod output;
+
 use std::collections::HashMap;
 
 use crate::commands::entry::{Purpose, entry, table};
 use crate::commands::escapes::unescaped;
 use crate::commands::line::Argument;
 use crate::commands::{Reading, mention};
-use crate::unknown::{self, ANY, HEX, LETTERS, NUMBER, PATH};
+use crate::unknown::{self, ANY, PATH};
 
 /// Tokens of the expression that names a file or a command.
 const EXPRESSION: usize = 64;
@@ -23,7 +25,7 @@ table! {
 }
 
 fn awk(reading: &mut Reading) {
-    reading.print(printed_field);
+    reading.print(output::output);
     let mut assignments = reading.values("--assign");
     for operand in reading.line.operands.iter_mut().filter(|operand| operand.purpose == Purpose::Read) {
         if operand
@@ -53,24 +55,6 @@ fn awk(reading: &mut Reading) {
     }
 }
 
-/// The output of `{ print $N }` on standard input, as in `md5sum a | awk '{ print $1 }'`.
-fn printed_field(reading: &Reading) -> Option<String> {
-    use Token::{Name, Symbol};
-    let ([program], []) = (&reading.line.operands[..], &reading.line.options[..]) else { return None };
-    let [Symbol('{'), Name("print"), Symbol('$'), Name(number), Symbol('}')] = tokens(program.text)[..]
-    else {
-        return None;
-    };
-    let number = number.parse::<usize>().ok().filter(|number| *number > 0)?;
-    let may_split = |c: char| unknown::is_mark(c) && ![NUMBER, HEX, LETTERS].contains(&c);
-    let field = |line: &str| {
-        let fields: Vec<_> = line.split_ascii_whitespace().take(number).collect();
-        let is_certain = !fields.iter().any(|field| field.contains(may_split));
-        is_certain.then(|| format!("{}\n", fields.get(number - 1).unwrap_or(&"")))
-    };
-    reading.call.input?.lines().map(field).collect()
-}
-
 fn is_in_name(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
@@ -81,7 +65,9 @@ enum Token<'a> {
     Name(&'a str),
     String(&'a str),
     Symbol(char),
-    /// `||`, `&&` or a regular expression.
+    /// A regular expression.
+    Pattern(&'a str),
+    /// `||` or `&&`.
     Other,
 }
 
@@ -100,7 +86,10 @@ fn tokens(mut rest: &str) -> Vec<Token<'_>> {
                 let (text, length) = delimited(rest);
                 (Some(Token::String(text)), length)
             }
-            '/' if !follows_value => (Some(Token::Other), delimited(rest).1),
+            '/' if !follows_value => {
+                let (text, length) = delimited(rest);
+                (Some(Token::Pattern(text)), length)
+            }
             _ if rest.starts_with("||") || rest.starts_with("&&") => (Some(Token::Other), 2),
             _ if rest.starts_with(">>") || rest.starts_with("|&") => (Some(Token::Symbol(c)), 2),
             _ if is_in_name(c) || unknown::is_mark(c) => {
@@ -240,7 +229,7 @@ fn expression<'a>(tokens: impl Iterator<Item = &'a Token<'a>>, opening: char) ->
         match *token {
             Token::Symbol(c @ ('(' | ')')) => depth += if c == opening { 1 } else { -1 },
             Token::Symbol('$' | '[' | ']') | Token::Name(_) | Token::String(_) => {}
-            Token::Symbol(_) | Token::Other => return depth > 0,
+            Token::Symbol(_) | Token::Pattern(_) | Token::Other => return depth > 0,
         }
         depth >= 0
     };
@@ -249,7 +238,7 @@ fn expression<'a>(tokens: impl Iterator<Item = &'a Token<'a>>, opening: char) ->
 
 #[cfg(test)]
 mod tests {
-    use crate::commands::testing::{Bench, check};
+    use crate::commands::testing::check;
 
     #[test]
     fn a_program_without_redirections_is_text() {
@@ -260,13 +249,6 @@ mod tests {
             ("awk -f p a", "read p, read a"),
             ("gawk -i inplace 1 a", "read a, edit a, a=written"),
         ]);
-    }
-
-    #[test]
-    fn one_field_is_printed() {
-        Bench::new()
-            .with_input("a b\nc …\n")
-            .check_output(&[("awk '{print $1}'", "a\nc\n"), ("awk '{print $2}'", "?")]);
     }
 
     #[test]
