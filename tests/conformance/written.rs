@@ -31,6 +31,11 @@ fn the_shell_is_followed() {
 }
 
 #[test]
+fn programs_use_their_arguments() {
+    check(include_str!("programs.txt"));
+}
+
+#[test]
 fn rules_meet_every_spelling() {
     check(include_str!("matching.txt"));
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::constants::with_constants;
 use super::literals::{Literal, call_arguments, literals};
 use super::{PATH_BYTES, in_command, paths, starts_like_command};
 use crate::commands::escapes::unescaped;
@@ -12,10 +13,14 @@ use crate::unknown::{ANY, NAME, PATH};
 /// Parts of the names of functions, in lower case.
 const WRITING: &str = "write appendfile unlink os.remove .remove_ removesync rmtree rmdir rmsync .rm( rm_ \
     rename os.replace chmod chown truncate mkdir makedirs shutil. copyfile cpsync .cp( fileutils touch \
-    symlink .delete( save .to_ file_put o_wronly o_rdwr inplace";
+    symlink .delete( save .to_ file_put o_wronly o_rdwr o_creat basicconfig inplace";
 const RUNNING: &str = "system popen subprocess exec spawn passthru getoutput deno.command";
-const BROWSING: &str = "dir walk glob path tree join rmsync cwd archive";
+const BROWSING: &str =
+    "dir walk glob path tree join rmsync cwd archive shutil. rename cpsync fileutils tarfile";
 const OPENING: &str = "open( readfile read_text";
+/// What comes before a path that is only read.
+const READING: &str = "readFileSync( readFile( require( .read( file_get_contents( read_csv( \"<\" '<' \
+    copy( copy2( copyfile( copytree( copyFileSync( cpSync(";
 /// What comes before the name of an environment variable.
 const ENVIRONMENT: [&str; 7] =
     ["environ[", "environ.get(", "getenv(", "process.env.", "process.env[", "ENV{", "ENV["];
@@ -69,6 +74,7 @@ impl Habits {
 
 /// Notices each string literal that may be a path, and the words of those that are run as commands.
 pub(in crate::commands) fn in_code(reading: &mut Reading, code: &str, word: Option<usize>) {
+    let code = &*with_constants(code);
     let literals = literals(code);
     let habits = Habits::of(code, &literals);
     let mut texts = BTreeMap::new();
@@ -134,18 +140,7 @@ fn is_only_read(literal: &Literal) -> bool {
     let before = literal.before.trim_end_matches([',', ' ']);
     before.ends_with("open(")
         && [")", "'r'", "\"r\"", "'rb'", "\"rb\"", "encoding"].iter().any(|it| after.starts_with(it))
-        || [
-            "readFileSync(",
-            "readFile(",
-            "require(",
-            ".read(",
-            "file_get_contents(",
-            "read_csv(",
-            "\"<\"",
-            "'<'",
-        ]
-        .iter()
-        .any(|it| before.ends_with(it))
+        || READING.split_ascii_whitespace().any(|it| before.ends_with(it))
         || after.starts_with(").read")
 }
 

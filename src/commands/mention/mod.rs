@@ -1,6 +1,7 @@
 //! Paths that a word or some inline code may mean. Prose that names a path means none.
 
 mod code;
+mod constants;
 mod literals;
 
 pub(super) use code::{in_code, writes};

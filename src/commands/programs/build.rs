@@ -22,7 +22,10 @@ table! {
         "+words <input>...",
         "-p|--project=input --outDir=build --outFile=build -t|--target= -m|--module=",
     ),
-    "nm" | "objdump" | "readelf" | "size" | "ldd" | "otool" | "py_compile" | "pdfinfo" | "ffprobe"
+    "nm" | "objdump" | "readelf" | "size" | "ldd" | "py_compile" => entry("<read>...", "-j|--section= -M= -x= -p=?"),
+    "objcopy" => entry("<read> <build>", "-O|--output-target= -I|--input-target= -B= -j|--only-section= -R="),
+    "ar" => entry("+raw <text> <read>...", "").then(archive),
+    "otool" | "pdfinfo" | "ffprobe"
     | "identify" | "shellcheck" | "hadolint" | "yamllint" | "actionlint" | "mypy" | "pyright" | "flake8"
     | "pylint" | "staticcheck" | "unittest" | "cloc" | "tokei" => entry("<input>...", "--exclude= --ignore="),
     "strip" => entry("<update>.../-o <read>...", "-o=build -K= -N= -R="),
@@ -98,6 +101,20 @@ fn response_files(reading: &mut Reading) {
     }
 }
 
+/// The first word says what becomes of the archive, and whether the other operands are files or members.
+fn archive(reading: &mut Reading) {
+    let [operation, archive, members @ ..] = &mut reading.line.operands[..] else { return };
+    if operation.text.contains(['r', 'q', 'd', 'm', 's']) {
+        archive.purpose = Purpose::Build;
+    }
+    let purpose = match operation.text {
+        letters if letters.contains(['r', 'q']) => Purpose::Read,
+        letters if letters.contains('x') => Purpose::Build,
+        _ => Purpose::Text,
+    };
+    members.iter_mut().for_each(|member| member.purpose = purpose);
+}
+
 /// Targets are names, but a variable may carry a path into a recipe.
 fn make(reading: &mut Reading) {
     let variables = reading.line.operands.iter_mut().filter(|operand| operand.text.contains('='));
@@ -146,6 +163,8 @@ mod tests {
                 "gcc-13 -O2 -Wall -std=c11 -I inc -DX=1 -include h a.c -lm -o b",
                 "metadata inc, read h, edit b, read a.c, b=built",
             ),
+            ("ar rcs a b", "edit a, read b, a=built"),
+            ("ar t a b", "read a"),
             ("cc @flags", "read flags"),
             ("make -C d -f m -j4 secret V=a", "in d, read m, mention a"),
             ("cargo +nightly test -p x secret", ""),

@@ -24,7 +24,8 @@ table! {
         .and(COMMON).then(|reading| convert_and_keep(reading, ".br")),
     "lz4" | "unlz4" => entry("<read> <build>", COMMON),
     "zcat" | "gzcat" | "bzcat" | "xzcat" | "lzcat" | "zstdcat" | "lz4cat" | "zless" | "zmore" | "bzless"
-    | "xzless" | "zdiff" | "zcmp" | "zipinfo" => entry("<read>...", ""),
+    | "xzless" | "zdiff" | "zcmp" | "zipinfo" | "bzmore" | "xzmore" | "zstdless" | "bzdiff" | "bzcmp" | "xzdiff" | "xzcmp"
+    | "funzip" => entry("<read>...", ""),
 }
 
 fn convert(reading: &mut Reading, suffix: &str) {

@@ -9,7 +9,7 @@ table! {
         "-o|--log-file=write -O|--LOG-FILE=write -k|--lesskey-file=read -T|--tag-file=read -p|--pattern= \
          -P|--prompt= -t|--tag= -b= -h= -j= -x= -y= -z=",
     ),
-    "more" | "most" | "pg" => entry("+plus <read>...", "-n|--lines="),
+    "more" | "most" | "pg" | "pager" => entry("+plus <read>...", "-n|--lines="),
     "bat" | "batcat" => entry(
         "<read>...",
         "-l|--language= -r|--line-range= -H|--highlight-line= -m|--map-syntax= --style= --theme= --color= \

@@ -2,6 +2,7 @@
 
 use crate::commands::entry::{Purpose, entry, table};
 use crate::commands::{Call, FileUse, Reading, describe, mention};
+use crate::unknown;
 
 const SCRIPT: &str = "+ordered <read>/-e <mention>...";
 const NODE: &str = "-e|--eval|-pe=code -p|--print -r|--require|--preload=input --import=input --loader=input \
@@ -57,6 +58,10 @@ fn interpret(reading: &mut Reading) {
         return;
     }
     let code = reading.supplied_text(script.map_or("-", |script| script.text));
+    if script.is_some_and(|script| script.text == "-") && unknown::is_known(&code) && !mention::writes(&code)
+    {
+        reading.repurpose(Purpose::Mention, Purpose::Input);
+    }
     mention::in_code(reading, &code, script.filter(|script| script.text != "-").map(|script| script.word));
 }
 
@@ -65,7 +70,7 @@ fn python(reading: &mut Reading) {
     let is_own_word = reading.call.words[module.word] == module.text;
     match module.text {
         "pip" | "pytest" | "mypy" | "ruff" | "black" | "isort" | "flake8" | "pylint" | "venv"
-        | "json.tool" | "py_compile" | "unittest"
+        | "json.tool" | "py_compile" | "unittest" | "base64" | "gzip"
             if is_own_word =>
         {
             // The module takes its arguments as a program of its name does.

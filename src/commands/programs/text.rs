@@ -131,11 +131,14 @@ table! {
 fn cat(reading: &mut Reading) {
     reading.print(|reading| {
         let is_plain = reading.line.options.iter().all(|option| option.name == "-u");
-        if reading.files_or_input() == ["/proc/sys/kernel/random/uuid"] && is_plain {
-            return Some(format!("{HEX}\n"));
+        match reading.files_or_input()[..] {
+            _ if !is_plain => None,
+            ["-" | "/dev/stdin"] => reading.call.input.map(str::to_owned),
+            ["/proc/sys/kernel/random/uuid"] => Some(format!("{HEX}\n")),
+            // Only a list of names may hold the lines of several versions at once.
+            [file] => reading.written_text(file).filter(|text| unknown::first_listing(text).is_some()),
+            _ => None,
         }
-        let is_input = matches!(reading.files_or_input()[..], ["-" | "/dev/stdin"]);
-        reading.call.input.filter(|_| is_plain && is_input).map(str::to_owned)
     });
 }
 

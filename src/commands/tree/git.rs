@@ -201,6 +201,13 @@ pub(in crate::commands) fn is_untracked(reading: &mut Reading, path: &str) -> bo
     walked.is_ok() && is_untracked
 }
 
+/// Replaces the changed files that a pathspec picks. What else a revision would replace is out of sight.
+pub(in crate::commands) fn restore_changed(reading: &mut Reading, pathspec: Argument) {
+    for pick in picks(reading, &[pathspec], None, |entry| may_be_tracked(entry) && !entry.is_clean()) {
+        reading.descend(pick.start(), Role::Remove, &pick.descent);
+    }
+}
+
 /// Takes untracked files, and perhaps ignored ones, out of the work tree and into a stash.
 pub(in crate::commands) fn stash_untracked(reading: &mut Reading, pathspecs: &[Argument], ignored_too: bool) {
     let takes = move |entry: &Entry| may_be_untracked(entry) && (ignored_too || !is_ignored(entry));

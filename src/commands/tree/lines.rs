@@ -31,7 +31,7 @@ impl Reading<'_> {
     }
 
     /// A text with each name of its first listing in turn, or else the text itself.
-    pub(super) fn spelled_out(&self, text: &str) -> Option<Vec<String>> {
+    fn spelled_out(&self, text: &str) -> Option<Vec<String>> {
         if unknown::first_listing(text).is_none() {
             return Some(vec![text.to_owned()]);
         }

@@ -26,7 +26,7 @@ mod tests;
 mod xargs;
 
 pub(super) use filters::{filtered, has_only};
-pub(super) use git::{is_untracked, print_tracked, stash_untracked};
+pub(super) use git::{is_untracked, print_tracked, restore_changed, stash_untracked};
 pub(super) use lines::fields;
 pub(super) use names::{base, directory};
 pub(super) use pattern::{Dialect, Expression};

@@ -67,7 +67,7 @@ impl Reading<'_> {
     }
 
     /// Every text that the command may have given a new file, one after the other.
-    fn written_text(&self, path: &str) -> Option<String> {
+    pub(in crate::commands) fn written_text(&self, path: &str) -> Option<String> {
         let view = self.call.view;
         let [file] = &view.resolve(&self.directory(), path, Last::Follow)[..] else { return None };
         let changes = view.changes_at(file);

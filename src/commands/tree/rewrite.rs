@@ -53,7 +53,8 @@ pub(super) fn cut(reading: &Reading) -> Option<String> {
         None => some_fields(line, delimiter, skipped, last),
     };
     let is_plain = has_only(reading, &["--characters", "--bytes", "--fields", "--delimiter"]);
-    (is_plain && delimiter.is_ascii()).then(|| reading.each_line(|line| Some(cut(line)? + "\n")))?
+    (is_plain && delimiter.is_ascii())
+        .then(|| reading.each_line(|line| Some(cut(line).unwrap_or_else(|| unknown::part_of(line)) + "\n")))?
 }
 
 fn some_fields(line: &str, delimiter: char, skipped: usize, last: usize) -> Option<String> {

@@ -39,13 +39,14 @@ fn awk(reading: &mut Reading) {
     }
     let sources = reading.operands_for(Purpose::Text).into_iter().chain(reading.values("--source"));
     reading.repurpose(Purpose::Input, Purpose::Text);
-    let variables = assignments.iter().filter_map(|assignment| assignment.text.split_once('=')).collect();
+    let variables: Vec<_> =
+        assignments.iter().filter_map(|assignment| assignment.text.split_once('=')).collect();
     for source in sources {
-        Program { tokens: tokens(source.text), variables: &variables, source }.apply(reading);
+        Program::new(source.text, &variables, source).apply(reading);
     }
     for source in reading.values("--file") {
         let text = reading.supplied_text(source.text);
-        Program { tokens: tokens(&text), variables: &variables, source }.apply(reading);
+        Program::new(&text, &variables, source).apply(reading);
     }
     for library in reading.values("--include") {
         match library.text {
@@ -122,12 +123,35 @@ fn delimited(text: &str) -> (&str, usize) {
 
 struct Program<'a> {
     tokens: Vec<Token<'a>>,
-    /// Those set on the command line.
-    variables: &'a HashMap<&'a str, &'a str>,
+    /// Those that get one value, on the command line or in the program.
+    variables: HashMap<&'a str, &'a str>,
+    /// The values on the command line.
+    given: Vec<&'a str>,
     source: Argument<'a>,
 }
 
-impl Program<'_> {
+impl<'a> Program<'a> {
+    fn new(text: &'a str, given: &[(&'a str, &'a str)], source: Argument<'a>) -> Self {
+        use Token::{Name, Symbol};
+        let tokens = tokens(text);
+        let mut values: HashMap<_, _> = given.iter().map(|(name, value)| (*name, Some(*value))).collect();
+        for start in 0..tokens.len() {
+            let (name, value) = match tokens[start..] {
+                [Name(_), Symbol('='), Symbol('='), ..] => continue,
+                [Name(name), Symbol('='), Token::String(value), Symbol(';' | '\n' | '}'), ..] => {
+                    (name, Some(value))
+                }
+                [Name(name), Symbol('='), ..] | [Name("getline"), Name(name), ..] => (name, None),
+                // `sub` changes its last argument.
+                [Symbol(','), Name(name), Symbol(')'), ..] => (name, None),
+                _ => continue,
+            };
+            values.entry(name).and_modify(|known| *known = None).or_insert(value);
+        }
+        let variables = values.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
+        Self { tokens, variables, given: given.iter().map(|(_, value)| *value).collect(), source }
+    }
+
     fn apply(&self, reading: &mut Reading) {
         // Whether an unknown file is read, and whether one is written.
         let mut unknown_use = None;
@@ -150,7 +174,7 @@ impl Program<'_> {
             Token::String(text) => Some(*text),
             _ => None,
         });
-        let mut values: Vec<_> = strings.chain(self.variables.values().copied()).collect();
+        let mut values: Vec<_> = strings.chain(self.given.iter().copied()).collect();
         values.sort_unstable();
         values.dedup();
         values
@@ -192,7 +216,10 @@ impl Program<'_> {
                         ('|', false) => Purpose::Shell,
                         _ => continue,
                     };
-                    uses.push((purpose, self.value(expression(after.iter(), '('))));
+                    let name = self.value(expression(after.iter(), '('));
+                    // The command reads what awk prints.
+                    let is_piped = purpose == Purpose::Shell;
+                    uses.push((purpose, if is_piped { format!("{{ {name}\n}} <<< '{ANY}'") } else { name }));
                 }
                 _ => {}
             }
@@ -256,11 +283,15 @@ mod tests {
         check(&[
             (r#"awk 'BEGIN { while ((getline l < "b") > 0) print l }'"#, "read b"),
             (r#"awk -v d=out '{ printf("%s", $0) >> d "/b" }'"#, "edit out/b, out/b=written"),
-            (r#"awk 'BEGIN { f = "b"; getline < f }'"#, "input b"),
+            (r#"awk 'BEGIN { f = "b"; getline < f }'"#, "read b"),
+            (r#"awk -v f=a '{ f = "b"; getline < f }'"#, "input a, input b"),
             ("awk '{ getline line < $1 }'", "read …"),
             (r#"awk 'BEGIN { ARGV[ARGC++] = "b" } 1'"#, "input b"),
             (r#"awk '{ system("cat " $1) }'"#, "shell [cat …]"),
-            (r#"awk '{ print | "sort -n"; "date" | getline d }'"#, "shell [sort -n], shell [date]"),
+            (
+                r#"awk '{ print | "sort -n"; "date" | getline d }'"#,
+                "shell [{ sort -n\n} <<< '…'], shell [date]",
+            ),
         ]);
     }
 }

@@ -168,8 +168,17 @@ fn use_pathspecs(reading: &mut Reading, purpose: Purpose, uses_index: bool) {
         if separator.is_some() && purpose == Purpose::Edit && !unknown::is_known(&path) {
             reading.apply_to(&path, operand, purpose);
         } else if separator.is_some() || !path.contains(':') && reading.kind(&path) != Kind::Missing {
-            let is_passed_over = uses_index && !has_revision && tree::is_untracked(reading, &path);
-            use_path(reading, &path, operand, if is_passed_over { Purpose::Metadata } else { purpose });
+            if uses_index && !has_revision && tree::is_untracked(reading, &path) {
+                reading.apply_to(&path, operand, Purpose::Metadata);
+            } else if purpose == Purpose::Edit
+                && reading.kind(&path) == Kind::Directory
+                && !reading.is_link(&path)
+            {
+                reading.apply_to(&path, operand, purpose);
+                tree::restore_changed(reading, Argument { text: &path, ..operand });
+            } else {
+                use_path(reading, &path, operand, purpose);
+            }
         } else {
             has_revision = true;
         }
@@ -222,7 +231,7 @@ mod tests {
             ("git blame -L 1,2 b", "read b"),
             ("git checkout d", ""),
             ("git checkout main a", "edit a"),
-            ("git checkout -- d", "mention d"),
+            ("git checkout -- d", "edit d, metadata d, remove d/**"),
             ("git restore -s main b", "edit b"),
             ("git restore --staged b", ""),
             ("git restore …", "edit …"),
