@@ -27,6 +27,7 @@ const SCRIPTS: &[(Level, &str)] = &[
     (Exact, ": <(probe 1); probe 2 */k"),
     (Exact, r#"export x={a,b}; probe "$x""#),
     (Exact, "probe 1 & wait || probe 2"),
+    (Exact, r#"cd a/b; for x in b; do :; done > link/../out1; probe "$x""#),
 ];
 
 #[test]
