@@ -128,6 +128,18 @@ impl Disk {
         })
     }
 
+    /// A quick test that no link leads to a directory below a root, before the command runs. The path
+    /// ends in a slash. `false` may also mean that it takes a resolution to tell.
+    pub fn has_no_links(&self, directory: &str) -> bool {
+        let Some((real, rest)) = self.shortcut(directory) else { return false };
+        if real.leads_to(directory) != Some(rest) || rest.contains("..") {
+            return false;
+        }
+        let start = directory.len() - rest.len();
+        let mut kinds = rest.match_indices('/').map(|(end, _)| self.kind(&directory[..start + end]));
+        matches!(kinds.find(|kind| *kind != Kind::Directory), None | Some(Kind::Missing | Kind::File))
+    }
+
     /// The disk with every change recorded so far.
     pub fn now(&self) -> View<'_> {
         self.at(self.changes().now())

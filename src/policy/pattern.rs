@@ -1,6 +1,7 @@
 //! The patterns of rules. None is compiled before a request needs it.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use ::regex::{Regex, RegexBuilder};
@@ -10,6 +11,7 @@ use super::regex;
 use crate::alias::{Roots, Spelling};
 use crate::glob::{self, Glob, Syntax};
 use crate::path::{self, AbsPath};
+use crate::unknown;
 
 #[derive(Debug)]
 pub(crate) struct Pattern {
@@ -18,6 +20,8 @@ pub(crate) struct Pattern {
     pub kind: PatternKind,
     /// Holds in any letter case, on every file system.
     pub ignores_case: bool,
+    /// A part of its text that every match holds, unless it is a regular expression.
+    pub(super) literal: Range<usize>,
     pub(super) compiled: OnceLock<Box<Compiled>>,
 }
 
@@ -65,7 +69,9 @@ pub(crate) struct Test {
 
 impl Pattern {
     pub fn new(written: impl Into<String>, kind: PatternKind, ignores_case: bool) -> Self {
-        Self { written: written.into(), kind, ignores_case, compiled: OnceLock::new() }
+        let pattern =
+            Self { written: written.into(), kind, ignores_case, literal: 0..0, compiled: OnceLock::new() };
+        Self { literal: longest_literal(pattern.text()), ..pattern }
     }
 
     pub fn wildcard(text: &str) -> Self {
@@ -209,6 +215,10 @@ impl Pattern {
 
     fn holds(&self, text: &str, test: Test) -> bool {
         let folds = self.ignores_case || test.ignores_case;
+        let is_exact = !folds && (!test.may || unknown::is_known(text));
+        if is_exact && !text.contains(&self.text()[self.literal.clone()]) {
+            return false;
+        }
         let glob = self.compiled().globs[usize::from(folds)]
             .get_or_init(|| if folds { self.glob().ignoring_case() } else { self.glob() });
         if test.may { glob.may_match(text) } else { glob.matches(text) }
@@ -230,8 +240,42 @@ impl Pattern {
     }
 }
 
+/// The longest run of characters that stand for themselves, and cannot be left out, in any glob syntax.
+fn longest_literal(text: &str) -> Range<usize> {
+    let start = text.len() - below_home(text).unwrap_or(text).len();
+    let (mut longest, mut run) = (0..0, start);
+    for (at, byte) in text.bytes().enumerate().skip(start).take_while(|(_, byte)| *byte != b'[') {
+        if !byte.is_ascii_alphanumeric() && !matches!(byte, b'.' | b'_' | b'-') {
+            run = at + 1;
+        } else if at + 1 - run > longest.len() {
+            longest = run..at + 1;
+        }
+    }
+    longest
+}
+
 /// What follows a leading `~/` or `$HOME/`.
 fn below_home(text: &str) -> Option<&str> {
     let rest = text.strip_prefix('~').or_else(|| text.strip_prefix("$HOME"))?;
     rest.strip_prefix('/').or(rest.is_empty().then_some(rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::longest_literal;
+
+    #[test]
+    fn the_literal_is_one_that_every_match_holds() {
+        let cases = [
+            ("git status *", "status"),
+            ("**/a/*.pem", ".pem"),
+            ("$HOME/a", "a"),
+            ("id[abcdef]x", "id"),
+            ("é\\*clé", "cl"),
+            ("*", ""),
+        ];
+        for (pattern, literal) in cases {
+            assert_eq!(&pattern[longest_literal(pattern)], literal);
+        }
+    }
 }

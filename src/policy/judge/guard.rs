@@ -45,7 +45,11 @@ impl Stop<'_> {
 
 /// The link, if any, on the way to the directory that a pattern starts with.
 pub(super) fn detour(start: &str, view: View) -> Option<Detour> {
-    let spelled = AbsPath::new(&start[..=start.rfind('/')?])?;
+    let directory = &start[..=start.rfind('/')?];
+    if !view.has_changes() && view.disk.has_no_links(directory) {
+        return None;
+    }
+    let spelled = AbsPath::new(directory)?;
     let real = view.resolve(&AbsPath::root(), &spelled, Last::Follow).pop()?;
     (real != spelled && unknown::is_known(&real)).then_some(Detour { spelled, real })
 }
