@@ -65,7 +65,10 @@ impl Tree {
             File::open(&path).unwrap().set_times(FileTimes::new().set_modified(time)).unwrap();
         }
         if has_repository {
-            assert!(tree.bash("git init -q && git add . && git commit -qm start").status.success());
+            // Resetting the access times must not make git read the files again.
+            let start =
+                "git init -q && git config core.trustctime false && git add . && git commit -qm start";
+            assert!(tree.bash(start).status.success());
         }
         tree
     }

@@ -100,6 +100,20 @@ fn the_visitor_can_skip_and_stop() {
 }
 
 #[test]
+fn a_wide_tree_is_walked_in_order_and_can_be_left_early() {
+    let items: Vec<_> = (1_000..1_600).map(|number| format!("{number}/{number}")).collect();
+    let tree = Tree::new(&items.iter().map(String::as_str).collect::<Vec<_>>());
+    assert_eq!(tree.real_files(".", Links::Never), items.join(" "));
+    let mut files = 0;
+    let mut visit = |entry: &Entry, _| {
+        files += usize::from(entry.kind == Kind::File);
+        if files == 3 { Visit::Stop } else { Visit::Continue }
+    };
+    tree.listing(".", Descent::default()).walk(tree.disk.now(), &mut visit).unwrap();
+    assert_eq!(files, 3);
+}
+
+#[test]
 fn links_are_followed_by_habit_and_loops_end() {
     let tree = Tree::new(&["data/key", "data/up->../top", "top/in->../data", "top/loop->loop", "door->top"]);
     assert_eq!(tree.real_files("door", Links::Never), "door");

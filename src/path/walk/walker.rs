@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::mpsc;
+use std::thread;
 
 use super::children::{self, Child};
 use super::ignores::{Ignores, Scope};
@@ -10,6 +12,15 @@ use super::{Entry, Links, Listing, Tracked, Visit};
 use crate::path::{AbsPath, Kind, Last, View, from_os};
 use crate::unknown;
 use crate::unresolved::Cause;
+
+/// Waiting directories that are taken up together.
+const BATCH: usize = 2_048;
+/// With this many waiting, a second thread reads most of them.
+const WORTH_A_THREAD: usize = 128;
+/// The first thread, which also runs the filters and the visitor, then reads one in so many.
+const OWN_SHARE: usize = 4;
+/// Directories that the second thread may be ahead by.
+const READ_AHEAD: usize = 256;
 
 /// A directory that the program enters.
 #[derive(Clone)]
@@ -83,15 +94,40 @@ impl Walker<'_> {
         self.offer(root, None, scope, || PathBuf::from(&**real))?;
 
         let mut next = 0;
-        while let Some(directory) = self.directories.get(next).cloned() {
-            match children::of(self.view, &directory.real, &directory.bytes) {
-                Ok(children) => self.offer_all(next, &directory, &children)?,
-                Err(Cause::Disk) => self.has_gap = true,
-                Err(limit) => return ControlFlow::Break(Err(limit)),
-            }
-            next += 1;
+        while next < self.directories.len() {
+            let batch: Vec<_> = self.directories[next..].iter().take(BATCH).cloned().collect();
+            self.read(next, &batch)?;
+            next += batch.len();
         }
         ControlFlow::Continue(())
+    }
+
+    /// Offers what is in the directories from index `first` on. The order is the same with or without
+    /// a second thread.
+    fn read(&mut self, first: usize, batch: &[Directory]) -> Progress {
+        let view = self.view;
+        let read = move |directory: &Directory| children::of(view, &directory.real, &directory.bytes);
+        let is_shared = |index: usize| batch.len() >= WORTH_A_THREAD && !index.is_multiple_of(OWN_SHARE);
+        thread::scope(|scope| {
+            let shared = batch.iter().enumerate().filter(move |(index, _)| is_shared(*index));
+            let ahead = (batch.len() >= WORTH_A_THREAD).then(|| {
+                let (sender, receiver) = mpsc::sync_channel(READ_AHEAD);
+                let help =
+                    move || shared.into_iter().all(|(_, directory)| sender.send(read(directory)).is_ok());
+                // If no thread can be had, nothing arrives, and all is read here.
+                _ = thread::Builder::new().spawn_scoped(scope, help);
+                receiver
+            });
+            batch.iter().enumerate().try_for_each(|(index, directory)| {
+                let received = ahead.as_ref().filter(|_| is_shared(index)).and_then(|it| it.recv().ok());
+                match received.unwrap_or_else(|| read(directory)) {
+                    Ok(children) => self.offer_all(first + index, directory, &children)?,
+                    Err(Cause::Disk) => self.has_gap = true,
+                    Err(limit) => return ControlFlow::Break(Err(limit)),
+                }
+                ControlFlow::Continue(())
+            })
+        })
     }
 
     fn offer_all(&mut self, index: usize, directory: &Directory, children: &[Child]) -> Progress {
