@@ -35,10 +35,11 @@ impl<'a> Request<'a> {
 /// Works out what a request would do, without running it and without any rules.
 ///
 /// ```
-/// use shellscope::{Context, Request, analyze};
+/// use shellscope::{Access, Context, Request, analyze};
 ///
 /// let analysis = analyze(Request::Command("cd secret && cat key.txt"), &Context::new("/ws")?);
-/// assert_eq!(analysis.files()[0].path(), Some("/ws/secret/key.txt"));
+/// let read = analysis.files().iter().find(|file| file.access() == Access::Read);
+/// assert_eq!(read.and_then(|file| file.path()), Some("/ws/secret/key.txt"));
 /// # Ok::<(), shellscope::Error>(())
 /// ```
 pub fn analyze(request: Request<'_>, context: &Context) -> Analysis {

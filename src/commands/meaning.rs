@@ -31,6 +31,8 @@ pub(crate) struct Meaning {
     pub inner: Vec<Inner>,
     /// What it prints besides the output of `inner`; `None` for anything at all.
     pub output: Option<String>,
+    /// The file whose text it prints, and nothing else.
+    pub copies: Option<String>,
     /// It ends as its one inner command does, as `env` and `nice` do.
     pub passes_status: bool,
 }

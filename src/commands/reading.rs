@@ -169,11 +169,7 @@ impl<'a> Reading<'a> {
     }
 
     pub fn reach(&mut self, path: &str, word: Option<usize>, role: Role, reach: Reach) {
-        // Of several lines that list names, all but one may be absent, as in `"$(find a b -name c)"`.
-        let lists_lines = path.contains('\n') && unknown::first_listing(path).is_some();
-        for path in path.split(|c| lists_lines && c == '\n') {
-            self.meaning.files.push(FileUse { path: path.to_owned(), word, role, reach: reach.clone() });
-        }
+        self.meaning.files.push(FileUse { path: path.to_owned(), word, role, reach });
     }
 
     pub fn change(&mut self, path: &str, change: Change) {

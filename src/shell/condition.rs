@@ -4,7 +4,7 @@ use super::Shell;
 use super::state::State;
 use super::variables::{Array, Value, Variable};
 use crate::glob::{self, Glob, Syntax};
-use crate::path::Kind;
+use crate::path::{Kind, Last};
 use crate::syntax::{Test, Word};
 use crate::unknown::{self, ANY};
 
@@ -100,6 +100,14 @@ impl Shell<'_> {
                     (Kind::File | Kind::Directory, _) => Some(false),
                     _ => None,
                 }
+            }
+            "-L" | "-h" if !operand.is_empty() => {
+                let view = self.disk.now();
+                let [real] = &view.resolve(&state.directory.real, operand, Last::Keep)[..] else {
+                    return None;
+                };
+                let kind = view.kind(real);
+                matches!(kind, Kind::Link | Kind::File | Kind::Directory).then_some(kind == Kind::Link)
             }
             _ => None,
         }

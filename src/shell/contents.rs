@@ -84,7 +84,11 @@ impl Shell<'_> {
     /// Whether a new directory or file can be made: its parent is there, or `with_parents` one further up,
     /// in a place where users write.
     pub(super) fn can_make(&self, from: &AbsPath, path: &str, with_parents: bool, state: &State) -> bool {
-        let mut parent = from.join(path).parent();
+        let way = path.rfind("/..").map_or(".", |end| &path[..=end]);
+        if self.kind(from, way, state) != Kind::Directory {
+            return false;
+        }
+        let mut parent = self.disk.now().spell(from, from, path).parent();
         while with_parents && parent.len() > 1 && self.kind(from, &parent, state) == Kind::Missing {
             parent = parent.parent();
         }

@@ -131,13 +131,13 @@ impl Shell<'_> {
         for stage in earlier {
             flows = self.each(flows, |shell, flow| {
                 let start = State { output: Some(Rc::default()), status: state.status, ..flow.clone() };
+                let commands_before = shell.recorder.commands_run;
+                shell.copied = None;
                 let mut ends = shell.subshell(&start, |shell, start| shell.command(stage, start));
+                let file = shell.copied.take().filter(|_| shell.recorder.commands_run == commands_before + 1);
                 for end in &mut ends {
-                    end.input = mem::replace(&mut end.output, state.output.clone()).map(|text| Input {
-                        text,
-                        at: 0,
-                        file: None,
-                    });
+                    let printed = mem::replace(&mut end.output, state.output.clone());
+                    end.input = printed.map(|text| Input { text, at: 0, file: file.clone() });
                     // A writer may also die of a closed pipe.
                     end.status = pipeline_status(&flow, end.status.join(Status::Failure));
                 }

@@ -85,6 +85,8 @@ struct Shell<'a> {
     tracks_last_argument: bool,
     /// How the last command substitution of the current command ended.
     substituted: Option<Status>,
+    /// The file whose text the last program printed, as `cat` does.
+    copied: Option<Rc<str>>,
 }
 
 /// What holds for the commands inside another one, and is put back after it.
@@ -135,6 +137,7 @@ impl<'a> Shell<'a> {
             budget: Budget::default(),
             tracks_last_argument: kept.contains("$_") || kept.contains("${_"),
             substituted: None,
+            copied: None,
         }
     }
 

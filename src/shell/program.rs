@@ -30,7 +30,8 @@ impl Shell<'_> {
         self.recorder.programs_run = true;
         let scripts = self.run_if_script(line, invocation, &state);
         let meaning = self.describe(&line.fields.words, state.input.as_ref().map(Input::rest), &state);
-        let Meaning { directory, mut files, changes, inner, output, passes_status } = meaning;
+        let Meaning { directory, mut files, changes, inner, output, copies, passes_status } = meaning;
+        self.copied = copies.map(|file| path::join(&state.directory.real, &file).into());
         files.extend(inner.iter().filter_map(|command| script_operand(command, &line.fields.words)));
         let directories =
             directory.map_or(vec![state.directory.clone()], |to| self.entered(&state.directory, &to));

@@ -13,7 +13,8 @@ table! {
     | "lsusb" | "lsmod" | "lsb_release" | "sw_vers" | "nvidia-smi" | "diskutil" | "who" | "w" | "last"
     | "groups" | "getent" | "getconf" | "locale" | "tty" | "stty" | "tput" | "cal" | "whereis" | "whatis"
     | "apropos" | "renice" | "netstat" | "ss" | "ip" | "ifconfig" | "ping" | "traceroute" | "host"
-    | "nslookup" | "whois" | "service" | "getopt" | "say" | "notify-send" | "shutdown" | "reboot" =>
+    | "nslookup" | "whois" | "service" | "getopt" | "say" | "notify-send" | "shutdown" | "reboot"
+    | "type" | "help" | "jobs" | "disown" | "fg" | "bg" | "ulimit" | "umask" | "unalias" =>
         entry("<text>...", ""),
     "dig" => entry("<text>...", "-f=read -k=read"),
     "dmesg" => entry("<text>...", "-F|--file=read"),

@@ -129,17 +129,18 @@ table! {
 }
 
 fn cat(reading: &mut Reading) {
-    reading.print(|reading| {
-        let is_plain = reading.line.options.iter().all(|option| option.name == "-u");
-        match reading.files_or_input()[..] {
-            _ if !is_plain => None,
-            ["-" | "/dev/stdin"] => reading.call.input.map(str::to_owned),
-            ["/proc/sys/kernel/random/uuid"] => Some(format!("{HEX}\n")),
+    let is_plain = reading.line.options.iter().all(|option| option.name == "-u");
+    match reading.files_or_input()[..] {
+        _ if !is_plain => {}
+        ["-" | "/dev/stdin"] => reading.print(|it| it.call.input.map(str::to_owned)),
+        ["/proc/sys/kernel/random/uuid"] => reading.print(|_| Some(format!("{HEX}\n"))),
+        [file] => {
             // Only a list of names may hold the lines of several versions at once.
-            [file] => reading.written_text(file).filter(|text| unknown::first_listing(text).is_some()),
-            _ => None,
+            reading.print(|it| it.written_text(file).filter(|text| unknown::first_listing(text).is_some()));
+            reading.meaning.copies = unknown::is_known(file).then(|| file.to_owned());
         }
-    });
+        _ => {}
+    }
 }
 
 /// Reads the files that standard input or a file lists.

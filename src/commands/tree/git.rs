@@ -61,8 +61,9 @@ impl Pathspec {
             None => ("", text),
         };
         let has = |long: &str, short: &[char]| magic.contains(long) || magic.contains(short);
+        let top = has("top", &['/']).then(|| top(reading)).filter(|top| *top != reading.directory());
         Self {
-            path: if has("top", &['/']) { path::join(&top(reading), path) } else { path.to_owned() },
+            path: top.map_or(path.to_owned(), |top| path::join(&top, path)),
             word,
             excludes: has("exclude", &['!', '^']),
             ignores_case: has("icase", &[]) || reading.has("--icase-pathspecs"),

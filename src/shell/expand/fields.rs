@@ -181,6 +181,7 @@ impl Shell<'_> {
                 Quoting::Bare if text.is_empty() => {}
                 Quoting::Bare => splitter.add(&text, &text),
                 Quoting::Quoted => {
+                    let text = self.lines_present(text);
                     splitter.add(&text, &if globs { glob::escape(&text) } else { String::new() })
                 }
                 Quoting::Split => {
@@ -210,6 +211,20 @@ impl Shell<'_> {
         }
         if ends_loose {
             fields.loosen();
+        }
+    }
+
+    /// A listing may be empty, so `"$(find a b -name c)"` may be any one of its lines.
+    fn lines_present(&mut self, text: String) -> String {
+        if unknown::first_listing(&text).is_none() || !text.contains('\n') {
+            return text;
+        }
+        let (listed, sure): (Vec<_>, Vec<_>) =
+            text.lines().map(str::to_owned).partition(|line| unknown::first_listing(line).is_some());
+        match sure.len() {
+            0 => self.pick([listed, vec![text]].concat()),
+            1 => self.pick([sure, vec![text]].concat()),
+            _ => text,
         }
     }
 
