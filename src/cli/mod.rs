@@ -79,7 +79,8 @@ enum Command {
 
 /// Runs the program.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let command = hook::Args::as_installed().map_or_else(|| Cli::parse().command, Command::Hook);
+    let outcome = match command {
         Command::Check(args) => check::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Aliases(args) => aliases::run(&args),

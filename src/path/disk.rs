@@ -98,7 +98,7 @@ impl Disk {
     pub fn new(roots: Option<(Root, Option<Root>)>) -> Self {
         Self {
             roots,
-            kinds: Mutex::default(),
+            kinds: Mutex::new(HashMap::with_capacity(48)),
             changes: Mutex::default(),
             listings: Mutex::default(),
             entries: AtomicUsize::new(0),

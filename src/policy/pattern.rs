@@ -191,9 +191,15 @@ impl Pattern {
         let is_glob = matches!(self.kind, PatternKind::Path { .. });
         let end = text.find(|c| matches!(c, '*' | '?') || is_glob && c == '[');
         let literal = &text[..end.unwrap_or(text.len())];
-        let mut start =
-            path::join(from, &if is_glob { glob::unescape(literal).into() } else { Cow::from(literal) });
-        if !start.ends_with('/') && (end.is_none() || literal.is_empty()) {
+        let literal = if is_glob && literal.contains('\\') {
+            glob::unescape(literal).into()
+        } else {
+            Cow::from(literal)
+        };
+        let from = if literal.starts_with('/') { "" } else { from.trim_end_matches('/') };
+        let mut start = String::with_capacity(from.len() + literal.len() + 2);
+        start.extend([from, "/", literal.strip_prefix('/').unwrap_or(&literal)]);
+        if !start.ends_with('/') && end.is_none() {
             start.push('/');
         }
         Some(start)
@@ -242,13 +248,17 @@ impl Pattern {
 
 /// The longest run of characters that stand for themselves, and cannot be left out, in any glob syntax.
 fn longest_literal(text: &str) -> Range<usize> {
-    let start = text.len() - below_home(text).unwrap_or(text).len();
-    let (mut longest, mut run) = (0..0, start);
-    for (at, byte) in text.bytes().enumerate().skip(start).take_while(|(_, byte)| *byte != b'[') {
-        if !byte.is_ascii_alphanumeric() && !matches!(byte, b'.' | b'_' | b'-') {
-            run = at + 1;
-        } else if at + 1 - run > longest.len() {
-            longest = run..at + 1;
+    let rest = below_home(text).unwrap_or(text);
+    let (mut longest, mut at) = (0..0, text.len() - rest.len());
+    let is_special =
+        |byte: &u8| !matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'A'..=b'Z' | b'.' | b'_' | b'-');
+    for run in rest.as_bytes().split(is_special) {
+        if run.len() > longest.len() {
+            longest = at..at + run.len();
+        }
+        at += run.len() + 1;
+        if text.as_bytes().get(at - 1) == Some(&b'[') {
+            break;
         }
     }
     longest

@@ -270,7 +270,7 @@ fn path(text: &str) -> Result<Pattern, String> {
         _ if rest.is_empty() => (Anchor::Anywhere, trimmed),
         _ => (Anchor::Workspace, trimmed),
     };
-    if glob.split('/').any(|name| name == "..") {
+    if glob.as_bytes().split(|byte| *byte == b'/').any(|name| name == b"..") {
         return Err("a pattern cannot hold `..`; start with `/` or `~/` instead".into());
     }
     Ok(Pattern::new(text, build::path(anchor, glob), false))

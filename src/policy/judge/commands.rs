@@ -38,13 +38,13 @@ impl<'a> Judge<'a> {
             _ => true,
         };
         let own =
-            rules.iter().rposition(|rule| applies(rule) && self.matches_text(rule, &invocation.text, SURELY));
+            rules.iter().rposition(|rule| self.matches_text(rule, &invocation.text, SURELY) && applies(rule));
         let authored = own.max(self.cover(invocation));
         let program = invocation.words.first().map_or("", String::as_str);
+        let is_path = program.contains('/');
         let could_match = |rule: &&Rule| {
             let starts = [&invocation.text, name, program];
-            applies(rule)
-                && (program.contains('/') || starts.iter().any(|start| rule.pattern.may_start_with(start)))
+            (is_path || starts.iter().any(|start| rule.pattern.may_start_with(start))) && applies(rule)
         };
         let stops: Vec<_> = order::later_stops(rules, authored).filter(could_match).collect();
         let authored = authored.map(|index| rules[index]);
