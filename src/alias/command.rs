@@ -83,6 +83,12 @@ impl<'a> Command<'a> {
         plain.chain(self.lines(Vec::new())).chain(with_paths)
     }
 
+    /// The words of its options, without the global ones.
+    pub fn options(&self) -> impl Iterator<Item = &str> {
+        let words = self.words.iter().zip(&self.in_option);
+        words.filter(|(word, option)| **option == Some(false) && *word != "--").map(|(word, _)| word.as_str())
+    }
+
     fn program(&self) -> &str {
         self.words.first().map_or("", |program| base_name(program))
     }

@@ -79,6 +79,11 @@ impl Doctor<'_> {
         }
         if policies.is_starter() {
             self.line("", options::STARTER_NOTE);
+        } else if policies.files.iter().any(|(origin, _)| *origin == Origin::Starter) {
+            self.line(
+                "",
+                "holds outside the workspace until you write a policy with `shellscope init --user`",
+            );
         }
         if let Some(log) = &policies.log {
             self.line("log", log.file.display());

@@ -1,6 +1,6 @@
 //! The command line. Not part of the library's API.
 //!
-//! A subcommand is a variant of [`Command`] and a file with its `Args` and its `run`.
+//! A subcommand is a variant of `Command` and a file with its `Args` and its `run`.
 
 mod aliases;
 mod check;

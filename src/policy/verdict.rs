@@ -74,6 +74,7 @@ pub struct Finding {
     /// The layer that decided, as an index. A subject has a finding for each layer that stops it.
     pub(crate) layer: Option<usize>,
     /// The invocation that it is about, or whose file it is about, as an index in the analysis.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) invocation: Option<usize>,
 }
 

@@ -137,9 +137,12 @@ impl Shell<'_> {
                 let file = shell.copied.take().filter(|_| shell.recorder.commands_run == commands_before + 1);
                 for end in &mut ends {
                     let printed = mem::replace(&mut end.output, state.output.clone());
-                    end.input = printed.map(|text| Input { text, at: 0, file: file.clone() });
                     // A writer may also die of a closed pipe.
-                    end.status = pipeline_status(&flow, end.status.join(Status::Failure));
+                    if printed.as_ref().is_some_and(|text| !text.is_empty()) {
+                        end.status = end.status.join(Status::Failure);
+                    }
+                    end.input = printed.map(|text| Input { text, at: 0, file: file.clone() });
+                    end.status = pipeline_status(&flow, end.status);
                 }
                 ends
             });

@@ -198,6 +198,11 @@ impl Shell<'_> {
         {
             self.change(from, path, Change::Written(ANY.to_string().into()), false, &mut state);
         }
+        // A new file is there, and empty, while the command runs.
+        if let Some(path) = written.filter(|path| in_shell && self.kind(from, path, &state) == Kind::Missing)
+        {
+            self.change(from, path, Change::Written("".into()), false, &mut state);
+        }
         state.input = streams.input.clone().or(state.input);
         if let Some(sink) = &streams.output {
             state.output = matches!(sink, Sink::File { .. }).then(Rc::default);

@@ -28,6 +28,13 @@ const SCRIPTS: &[(Level, &str)] = &[
     (Exact, r#"export x={a,b}; probe "$x""#),
     (Exact, "probe 1 & wait || probe 2"),
     (Exact, r#"cd a/b; for x in b; do :; done > link/../out1; probe "$x""#),
+    (Known, r#"CDPATH=/ws/a; cd "$(cd a && pwd)"; probe 1"#),
+    (Known, "{ probe 1 *; } > ./out3"),
+    (Exact, r#"x=$'a\tb'; probe 1 "${x@Q}""#),
+    (Known, "CDPATH=/ws/link/.. cd moving; probe 1"),
+    (Known, "CDPATH=/ws/link/.. cd a//b/../.; probe 1"),
+    (Exact, r#"CDPATH=/ws/a; cd "" && probe 1"#),
+    (Exact, "set -eo pipefail; cd a >/dev/null | cd a && cd a; probe 1"),
 ];
 
 #[test]

@@ -74,6 +74,7 @@ impl Reading<'_> {
         let is_new = view.disk.at(Moment::START).kind(file) == Kind::Missing && view.sources(file).len() == 1;
         let texts = changes.iter().map(|(_, change)| match change {
             Change::Written(text) | Change::Appended(text) if text.ends_with(['\n', '\0']) => Some(&**text),
+            Change::Written(text) if text.is_empty() => Some(""),
             Change::Removed => Some(""),
             _ => None,
         });

@@ -141,7 +141,15 @@ impl<'a> Judge<'a> {
     ) -> Found<'a> {
         let command = self.command(invocation, name, stops);
         let matches = |rule: &Rule, alias: &Alias| self.matches_alias(rule, alias, &command, test);
-        order::decide(authored, stops.iter().copied(), command.aliases(), matches)
+        let mut ruling = order::decide(authored, stops.iter().copied(), command.aliases(), matches)?;
+        // A set of options is matched beside the bare alias, so a message needs both.
+        if let Some(alias) = &mut ruling.alias
+            && alias.is_bare
+            && !self.matches_text(ruling.rule, &alias.text, test)
+        {
+            alias.text.extend(command.options().flat_map(|option| [" ", option]));
+        }
+        Some(ruling)
     }
 
     /// Prepares only the aliases that these rules could match.

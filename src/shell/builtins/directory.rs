@@ -52,8 +52,13 @@ fn go(shell: &mut Shell, call: &Call, target: &str, physical: bool, state: &Stat
     for place in searched(shell, &target, state) {
         let (found, is_sure) = attempt(shell, &place, physical, state);
         // A place of the search path that is missing now is not worth following.
-        if place == target || shell.kind(&state.directory.real, &place, state) != Kind::Missing {
-            ends.extend(found.into_iter().map(|directory| arrived(shell, directory, state)));
+        if place == target || is_sure || shell.kind(&state.directory.real, &place, state) != Kind::Missing {
+            for mut end in found.into_iter().map(|directory| arrived(shell, directory, state)) {
+                if place != target {
+                    end.print(&format!("{}\n", end.directory.logical));
+                }
+                ends.push(end);
+            }
         }
         if is_sure {
             return ends;
@@ -65,7 +70,7 @@ fn go(shell: &mut Shell, call: &Call, target: &str, physical: bool, state: &Stat
 
 /// The places that `cd` tries, in order.
 fn searched(shell: &Shell, target: &str, state: &State) -> Vec<String> {
-    let is_anchored = matches!(target.split('/').next(), Some("" | "." | ".."));
+    let is_anchored = target.starts_with('/') || matches!(target.split('/').next(), Some("." | ".."));
     let search = shell.variable("CDPATH", state).scalar().filter(|search| !is_anchored && !search.is_empty());
     let mut places: Vec<_> =
         search.iter().flat_map(|search| search.split(':')).map(|place| path::join(place, target)).collect();

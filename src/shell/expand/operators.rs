@@ -38,7 +38,7 @@ impl Shell<'_> {
             }
             Operator::Transform(letter) => self.map(held, |shell, text| match letter {
                 'U' | 'u' | 'L' => change_case(text, "", *letter != 'L', *letter != 'u'),
-                'Q' if unknown::is_known(text) => format!("'{}'", text.replace('\'', r"'\''")),
+                'Q' if unknown::is_known(text) => quoted(text),
                 'P' if text.contains(unknown::may_be_code) => {
                     shell.unresolved(crate::unresolved::Cause::Code);
                     ANY.into()
@@ -189,6 +189,19 @@ fn replace(text: &str, pattern: &str, with: &[String], place: Place) -> String {
         }
     }
     result + &text[done..]
+}
+
+/// `${name@Q}`.
+fn quoted(text: &str) -> String {
+    if !text.contains(char::is_control) {
+        return format!("'{}'", text.replace('\'', r"'\''"));
+    }
+    let spelled = |c: char| match c {
+        '\t' | '\n' | '\r' | '\\' | '\'' => c.escape_default().to_string(),
+        _ if c.is_control() => ANY.into(),
+        _ => c.into(),
+    };
+    format!("$'{}'", text.chars().map(spelled).collect::<String>())
 }
 
 fn change_case(text: &str, pattern: &str, upper: bool, all: bool) -> String {
