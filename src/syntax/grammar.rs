@@ -99,7 +99,7 @@ impl Skeleton {
         let mut skeleton = Self { text, ends: Vec::with_capacity(tokens.len()), commands: 0 };
         let mut after_command = false;
         for Token { kind, .. } in tokens {
-            if after_command && ends_list(kind) {
+            if after_command && kind.ends_list() {
                 skeleton.text.push_str("; ");
             }
             after_command = kind.ends_command();
@@ -153,11 +153,6 @@ fn shape(kind: &str) -> Option<Shape> {
         "case_statement" => Some(Shape::Case),
         _ => None,
     }
-}
-
-fn ends_list(kind: &TokenKind) -> bool {
-    use Heading::{ArmEnd, Do, Elif, Else, Then};
-    matches!(kind, TokenKind::Close(..) | TokenKind::Heading(Then | Elif | Else | Do | ArmEnd(_)))
 }
 
 fn spelling(kind: &TokenKind) -> &'static str {

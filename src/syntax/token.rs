@@ -68,6 +68,11 @@ impl TokenKind {
         matches!(self, Self::Command(_) | Self::Nothing | Self::Close(..))
     }
 
+    pub fn ends_list(&self) -> bool {
+        use Heading::{ArmEnd, Do, Elif, Else, Then};
+        matches!(self, Self::Close(..) | Self::Heading(Then | Elif | Else | Do | ArmEnd(_)))
+    }
+
     pub fn redirects_mut(&mut self) -> &mut [Redirect] {
         match self {
             Self::Command(Command { redirects, .. }) | Self::Close(_, redirects) => redirects,

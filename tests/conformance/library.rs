@@ -124,3 +124,11 @@ fn a_policy_can_be_shared_between_threads() {
     let check = || policy.check(Request::Command("rm x"), &context);
     assert_eq!(std::thread::scope(|scope| scope.spawn(check).join().unwrap()).decision(), Deny);
 }
+
+#[test]
+fn a_finding_on_a_set_of_options_shows_them() {
+    let rules = r#"{"permission": {"bash": {"*": "allow", "git push --force *": "deny"}}}"#;
+    let policy = Policy::parse(rules, "opencode.json").unwrap();
+    let verdict = policy.check(Request::Command("git -C app push -f origin"), &Context::new("/ws").unwrap());
+    assert_eq!(verdict.findings()[0].spelling(), "git push origin -f");
+}

@@ -35,6 +35,7 @@ const SCRIPTS: &[(Level, &str)] = &[
     (Known, "CDPATH=/ws/link/.. cd a//b/../.; probe 1"),
     (Exact, r#"CDPATH=/ws/a; cd "" && probe 1"#),
     (Exact, "set -eo pipefail; cd a >/dev/null | cd a && cd a; probe 1"),
+    (Open, ": <(: <<E\nE\nprobe 1; probe 2)"),
 ];
 
 #[test]

@@ -66,6 +66,7 @@ impl Scanner<'_> {
             let resume = mem::replace(&mut self.position, start);
             let body = self.body(&pieces, delimiter.quoted);
             self.line.documents.bodies.push(body);
+            self.line.after_document = true;
             self.position = resume;
         }
     }

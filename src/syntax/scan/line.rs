@@ -17,6 +17,8 @@ pub(super) struct Line {
     pub documents: Documents,
     /// Inside `$( )`, where a `)` that closes nothing else ends the script.
     pub in_substitution: bool,
+    /// The body of a here-document has been read, on this line or an earlier one of the script.
+    pub after_document: bool,
     /// The pipes so far in the current pipeline.
     pipes: usize,
 }
@@ -62,7 +64,9 @@ impl Scanner<'_> {
             self.line.in_substitution = in_substitution;
             self.read_line();
             self.depth = depth;
+            let after_document = self.line.after_document;
             let mut statements = self.lower_line();
+            self.line.after_document = after_document;
             if let Some(cause) = self.fault {
                 statements = lower::broken(statements, cause, self.span_from(start));
             }
@@ -116,10 +120,25 @@ impl Scanner<'_> {
                 Some(b'\n') => {}
                 Some(b';' | b'|' | b')') => self.operator(start),
                 Some(b'&') if !self.sees("&>") => self.operator(start),
+                Some(_) if self.may_lose_semicolon() => {
+                    self.command(start);
+                    if !self.line.last().is_some_and(TokenKind::ends_list) {
+                        self.reject();
+                    }
+                }
                 Some(_) => self.command(start),
             }
         }
         self.complete_prefix(self.position);
+    }
+
+    /// Bash 5.2 prints a substitution back to text before it runs it, and then loses a `;` that comes after
+    /// a here-document. The next command becomes arguments of the one before.
+    fn may_lose_semicolon(&self) -> bool {
+        let Line { in_substitution, after_document, tokens, .. } = &self.line;
+        *in_substitution
+            && *after_document
+            && tokens.last().is_some_and(|last| self.slice(last.span.clone()) == ";")
     }
 
     /// Takes a newline, and tells whether the line is complete.
