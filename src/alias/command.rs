@@ -125,12 +125,15 @@ impl<'a> Command<'a> {
         let file = program.map(|program| self.invocation.file(program, self.analysis));
         let spellings =
             file.iter().flat_map(|file| self.roots.spellings(file, &self.analysis.disk, &self.detours));
-        let dotted = |path: String| {
-            (!path.starts_with(['/', '~'])).then(|| format!("./{path}")).into_iter().chain([path])
+        let forms = |path: String| {
+            let dotted = (!path.starts_with(['/', '~'])).then(|| format!("./{path}"));
+            // A link may lead to a program of another name.
+            let name = Some(base_name(&path)).filter(|name| *name != self.program()).map(str::to_owned);
+            dotted.into_iter().chain(name).chain([path])
         };
         let line = |program: String| self.words.iter().skip(1).fold(program, |line, word| line + " " + word);
         spellings
-            .flat_map(dotted)
+            .flat_map(forms)
             .map(|program| Alias { text: line(program), is_bare: false })
             .collect::<Vec<_>>()
             .into_iter()

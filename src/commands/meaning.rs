@@ -12,6 +12,8 @@ pub(crate) struct Call<'a> {
     pub words: &'a [String],
     /// Standard input; `None` when nothing is piped or redirected into it.
     pub input: Option<&'a str>,
+    /// The absolute path of the file that standard input comes from.
+    pub input_file: Option<&'a str>,
     /// The real working directory.
     pub directory: &'a AbsPath,
     pub view: View<'a>,

@@ -19,6 +19,8 @@ mod tree;
 use entry::Entry;
 use line::Line;
 pub(crate) use meaning::*;
+#[cfg(feature = "cli")]
+pub(crate) use programs::patched_paths;
 use reading::Reading;
 
 /// What a call of a program would do. `call.words` is not empty, and the program is looked up by the

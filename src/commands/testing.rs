@@ -34,6 +34,7 @@ impl Bench {
     pub fn meaning(&self, command: &str) -> Meaning {
         let variable = |name: &str| self.variables.iter().find(|it| it.0 == name).map(|it| it.1.clone());
         describe(&Call {
+            input_file: None,
             words: &words(command),
             input: self.input.as_deref(),
             directory: &self.directory,

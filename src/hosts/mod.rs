@@ -5,7 +5,6 @@ pub(crate) mod call;
 mod fields;
 pub(crate) mod install;
 pub(crate) mod log;
-pub(crate) mod patch;
 pub(crate) mod probe;
 pub(crate) mod scope;
 pub(crate) mod stop;

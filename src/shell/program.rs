@@ -29,7 +29,7 @@ impl Shell<'_> {
         }
         self.recorder.programs_run = true;
         let scripts = self.run_if_script(line, invocation, &state);
-        let meaning = self.describe(&line.fields.words, state.input.as_ref().map(Input::rest), &state);
+        let meaning = self.describe(&line.fields.words, state.input.as_ref(), &state);
         let Meaning { directory, mut files, changes, inner, output, copies, passes_status } = meaning;
         self.copied = copies.map(|file| path::join(&state.directory.real, &file).into());
         files.extend(inner.iter().filter_map(|command| script_operand(command, &line.fields.words)));
@@ -65,7 +65,7 @@ impl Shell<'_> {
         states
     }
 
-    pub(super) fn describe(&self, words: &[String], input: Option<&str>, state: &State) -> Meaning {
+    pub(super) fn describe(&self, words: &[String], input: Option<&Input>, state: &State) -> Meaning {
         let variable = |name: &str| {
             let variable = self.variable(name, state);
             let is_set = variable.attributes.exported
@@ -74,7 +74,16 @@ impl Shell<'_> {
         };
         let (directory, view) = (&state.directory.real, self.disk.now());
         let wants_output = state.output.is_some();
-        commands::describe(&Call { words, input, directory, view, variable: &variable, wants_output })
+        let (input, input_file) = (input.map(Input::rest), input.and_then(|input| input.file.as_deref()));
+        commands::describe(&Call {
+            words,
+            input,
+            input_file,
+            directory,
+            view,
+            variable: &variable,
+            wants_output,
+        })
     }
 
     fn surely_happens(
@@ -117,7 +126,7 @@ impl Shell<'_> {
         let (codes, others): (Vec<Code>, _) = codes.partition(|code| is_shell_script(&code.text));
         for Code { text, .. } in &others {
             let words = [interpreter(text).unwrap_or_default().to_owned()];
-            for file in self.describe(&words, Some(text), state).files {
+            for file in self.describe(&words, Some(&Input::new(text)), state).files {
                 self.record_file(&state.directory, FileUse { word: None, ..file }, span, Some(invocation));
             }
         }

@@ -50,11 +50,9 @@ impl Shell<'_> {
         let streams = self.streams(redirects, &mut state);
         let shadowed: Vec<_> =
             assignments.iter().map(|assignment| self.assign_for_now(assignment, &mut state)).collect();
-        let is_move = matches!(line.fields.words[0].as_str(), "cd" | "pushd" | "popd");
         for mut end in self.run_line(&line, &streams, true, state) {
-            // What a change of directory has set stays.
-            let is_kept = |name: &str| is_move && end.status == Status::SUCCESS && name.ends_with("PWD");
-            let undone: Vec<_> = shadowed.iter().rev().filter(|(name, _)| !is_kept(name)).cloned().collect();
+            let is_undone = |(name, _): &&Shadowed| !outlasts(name, &line.fields.words[0], &end);
+            let undone: Vec<_> = shadowed.iter().rev().filter(is_undone).cloned().collect();
             undone.into_iter().for_each(|old| end.variables.restore(old));
             if let Some(last) = line.fields.words.last().filter(|_| self.tracks_last_argument) {
                 end.variables.insert("_", Variable::text(last));
@@ -132,8 +130,8 @@ impl Shell<'_> {
     fn assign_for_now(&mut self, assignment: &Assignment, state: &mut State) -> Shadowed {
         let binding = self.binding(assignment, state);
         let old = self.variable(&assignment.name, state);
-        let attributes =
-            Attributes { exported: true, readonly: old.attributes.readonly, ..Attributes::default() };
+        let readonly = old.attributes.readonly;
+        let attributes = Attributes { exported: true, temporary: true, readonly, ..Attributes::default() };
         let shadowed =
             state.variables.insert(&assignment.name, Variable { attributes, ..Variable::clone(&old) });
         self.assign(Binding { target: assignment.name.clone(), ..binding }, state);
@@ -193,5 +191,15 @@ impl Shell<'_> {
             end.arguments = state.arguments.clone();
         }
         ends
+    }
+}
+
+/// Whether a variable that was assigned in front of a command keeps its value: a change of directory has
+/// set it, or the command has exported it for good.
+fn outlasts(variable: &str, command: &str, end: &State) -> bool {
+    match command {
+        "cd" | "pushd" | "popd" => end.status == Status::SUCCESS && variable.ends_with("PWD"),
+        "eval" | "source" | "." => false,
+        _ => end.variables.own(variable).is_some_and(|it| it.attributes.exported && !it.attributes.temporary),
     }
 }

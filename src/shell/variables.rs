@@ -82,6 +82,8 @@ pub(super) struct Attributes {
     pub reference: bool,
     pub lower: bool,
     pub upper: bool,
+    /// Assigned in front of a command, and to be undone after it.
+    pub temporary: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -116,7 +118,7 @@ impl Variable {
     }
 
     fn join(&self, other: &Self) -> Self {
-        let same_kind = |one: Attributes| Attributes { exported: false, ..one };
+        let same_kind = |one: Attributes| Attributes { exported: false, temporary: false, ..one };
         if same_kind(self.attributes) != same_kind(other.attributes) {
             return Self::unknown(ANY).exported();
         }

@@ -132,3 +132,18 @@ fn a_finding_on_a_set_of_options_shows_them() {
     let verdict = policy.check(Request::Command("git -C app push -f origin"), &Context::new("/ws").unwrap());
     assert_eq!(verdict.findings()[0].spelling(), "git push origin -f");
 }
+
+#[test]
+fn a_patch_on_disk_names_its_files_on_standard_input_too() {
+    let workspace = Workspace::new();
+    workspace.write("/ws/out/fix.diff", "--- a/locked/config.txt\n+++ b/locked/config.txt\n");
+    let rules = r#"{"permission": {"bash": "allow", "edit": {"locked/*": "deny"}}}"#;
+    let (policy, context) = (Policy::parse(rules, "opencode.json").unwrap(), crate::context(&workspace));
+    for (command, decision) in [
+        ("patch -p1 < out/fix.diff", Deny),
+        ("cat out/fix.diff | git apply", Deny),
+        ("patch < out/fix.diff", Allow),
+    ] {
+        assert_eq!(policy.check(Request::Command(command), &context).decision(), decision, "{command}");
+    }
+}

@@ -36,6 +36,8 @@ const SCRIPTS: &[(Level, &str)] = &[
     (Exact, r#"CDPATH=/ws/a; cd "" && probe 1"#),
     (Exact, "set -eo pipefail; cd a >/dev/null | cd a && cd a; probe 1"),
     (Open, ": <(: <<E\nE\nprobe 1; probe 2)"),
+    (Exact, r#"export x={a,~}; probe "$x""#),
+    (Exact, r#"f() { export x="$x"; }; x=b f; probe "$x"; x=k eval export x; probe "$x""#),
 ];
 
 #[test]

@@ -16,7 +16,7 @@ table! {
         "<read>...",
         "-o=build --out-dir=build --edition= --crate-type= --crate-name= --target= --cfg= --emit= --print= \
          --explain= --extern=input -C|--codegen= -L= -l= -A= -W= -D= -Z=",
-    ),
+    ).then(rustc),
     "javac" | "kotlinc" => entry("+words <input>...", "-d=build -cp|-classpath|--class-path=input"),
     "tsc" => entry(
         "+words <input>...",
@@ -125,6 +125,12 @@ fn make(reading: &mut Reading) {
 fn cmake(reading: &mut Reading) {
     if reading.has("-E") {
         reading.repurpose(Purpose::Input, Purpose::Mention);
+    }
+}
+
+fn rustc(reading: &mut Reading) {
+    if matches!(reading.values("--print")[..], [wanted] if wanted.text == "sysroot") {
+        print_directory(reading);
     }
 }
 

@@ -24,6 +24,8 @@ mod system;
 mod text;
 mod wrappers;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::patch::patched_paths;
 use super::entry::tables;
 
 tables! {

@@ -1,6 +1,7 @@
 //! Package managers. Their subcommands that run a command are in [`super::runners`].
 
 use super::names::print_directory;
+use crate::commands::Reading;
 use crate::commands::entry::{entry, table};
 
 const PIP: &str = "-r|--requirement|--requirements=read -c|--constraint=read -e|--editable=input \
@@ -39,14 +40,21 @@ table! {
     "apt" | "apt-get" | "apt-cache" | "dnf" | "yum" | "apk" | "zypper" | "brew" | "snap" => entry(
         "+subcommands +inherited",
         "-y|--yes|--assume-yes -q|--quiet -o|--option= -t|--target-release= -c|--config-file=read",
-    ),
+    ).then(print_prefix),
     "pip *" | "uv pip *" | "apt *" | "apt-get *" | "apt-cache *" | "dnf *" | "yum *" | "apk *" | "zypper *"
     | "brew *" | "snap *" | "dpkg-query" | "pacman" => entry("<text>...", ""),
+    "conda info" | "mamba info" => entry("", "--base|--root").then(print_prefix),
     "dpkg" => entry(
         "<text>.../--install,--contents,--info <read>...",
         "-i|--install -c|--contents -I|--info -x|--extract=read,inside -l|--list -L|--listfiles -S|--search \
          -r|--remove -P|--purge",
     ),
+}
+
+fn print_prefix(reading: &mut Reading) {
+    if reading.has_any(&["--prefix", "--cellar", "--repository", "--base"]) {
+        print_directory(reading);
+    }
 }
 
 #[cfg(test)]

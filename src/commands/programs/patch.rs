@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::commands::entry::{Purpose, entry, table};
 use crate::commands::reading::written;
-use crate::commands::{Reading, Role};
+use crate::commands::{Reach, Reading, Role};
 use crate::path::{self, Last};
 
 table! {
@@ -38,13 +38,18 @@ pub(super) struct Stripping<'a> {
 
 /// Uses the files that the patch in `file` names, as far as its text can be seen.
 pub(super) fn apply_diff(reading: &mut Reading, file: &str, stripping: Stripping, only_reads: bool) {
+    let file = reading.call.input_file.filter(|_| file == "-").unwrap_or(file);
     let mut text = reading.supplied_text(file);
     if file != "-" {
         let view = reading.call.view;
         let files = view.resolve(&reading.directory(), file, Last::Follow);
         text.extend(files.iter().filter_map(|file| view.read(file, |_| true)));
     }
-    for name in names(&text) {
+    let names = names(&text);
+    if names.is_empty() && !only_reads {
+        reading.reach(&path::join(".", stripping.directory), None, Role::Edit, Reach::Inside);
+    }
+    for name in names {
         let path = match stripping.components {
             Some(count) => name.splitn(count.saturating_add(1), '/').last().unwrap_or(name),
             None => path::base_name(name),
@@ -81,20 +86,31 @@ fn edit(reading: &mut Reading, path: &str) {
     }
 }
 
-/// The patch format of Codex.
 fn apply_patch(reading: &mut Reading) {
     let text =
         reading.line.operands.first().map(|patch| patch.text).or(reading.call.input).unwrap_or_default();
-    for (action, path) in text.lines().filter_map(|line| line.trim().strip_prefix("*** ")?.split_once(": ")) {
-        if matches!(action, "Add File" | "Update File" | "Delete File" | "Move to") {
-            edit(reading, path.trim());
-        }
-    }
+    patched_paths(text).for_each(|path| edit(reading, path));
+}
+
+/// The paths that a patch in the format of `apply_patch` makes, changes or removes.
+///
+/// Codex takes an indented header too, so a context line that looks like one counts as well.
+pub(crate) fn patched_paths(patch: &str) -> impl Iterator<Item = &str> {
+    const HEADERS: [&str; 4] = ["*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"];
+    let path = |line| HEADERS.iter().find_map(|header| str::trim(line).strip_prefix(header));
+    patch.lines().filter_map(path).map(str::trim).filter(|path| !path.is_empty())
 }
 
 #[cfg(test)]
 mod tests {
     use crate::commands::testing::{Bench, check};
+
+    #[test]
+    fn every_header_names_a_path_and_added_text_does_not() {
+        let patch = "*** Begin Patch\r\n*** Add File: a b.txt \r\n+*** Add File: text\r\n  *** Delete File: old\n\
+                     *** Update File: from\n*** Move to: /to\n@@\n-x\n*** End Patch";
+        assert_eq!(super::patched_paths(patch).collect::<Vec<_>>(), ["a b.txt", "old", "from", "/to"]);
+    }
 
     #[test]
     fn a_patch_names_its_files() {

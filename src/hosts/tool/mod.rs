@@ -7,8 +7,9 @@ use std::path::Path;
 
 pub(super) use self::place::Place;
 use super::fields::Fields;
-use super::{Action, Host, Kind, patch};
+use super::{Action, Host, Kind};
 use crate::Error;
+use crate::commands::patched_paths;
 use crate::path::{base_name, join};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -123,7 +124,7 @@ fn on_file(kind: Kind, input: &Fields<'_>, place: &Place) -> Result<Vec<Action>,
 }
 
 pub(super) fn on_patch(text: &str, place: &Place) -> Vec<Action> {
-    let paths = patch::paths(text).flat_map(|path| place.readings(path));
+    let paths = patched_paths(text).flat_map(|path| place.readings(path));
     paths.map(|path| Action::new(Kind::Edit, path)).collect()
 }
 

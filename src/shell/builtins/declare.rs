@@ -97,6 +97,7 @@ fn declare_one(
     let mut variable = Variable::clone(&shell.variable(&place, state));
     let attributes = &mut variable.attributes;
     attributes.exported = if is_export { !flags.has('n') } else { attributes.exported };
+    attributes.temporary &= !(is_export || call.name() == "readonly" || flags.has('x') || flags.has('r'));
     for (letter, sign, _) in &flags.given {
         let on = *sign == '-';
         match letter {

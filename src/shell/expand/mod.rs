@@ -57,7 +57,8 @@ impl Shell<'_> {
         let all = alternatives.as_ref().map_or(vec![&word.parts], |all| all.iter().collect());
         self.budget.steps += all.len() / 8;
         for parts in all {
-            let tildes = if looks_like_assignment(parts) { Tildes::Assignment } else { Tildes::Start };
+            let is_assignment = alternatives.is_none() && looks_like_assignment(parts);
+            let tildes = if is_assignment { Tildes::Assignment } else { Tildes::Start };
             let pieces = self.pieces(parts, tildes, state);
             if alternatives.is_some() && pieces.iter().any(|piece| piece.text.contains(NUMBER)) {
                 fields.loosen();
