@@ -31,7 +31,7 @@ impl Shell<'_> {
         let scripts = self.run_if_script(line, invocation, &state);
         let meaning = self.describe(&line.fields.words, state.input.as_ref(), &state);
         let Meaning { directory, mut files, changes, inner, output, copies, passes_status } = meaning;
-        self.copied = copies.map(|file| path::join(&state.directory.real, &file).into());
+        self.copied = copies.as_ref().map(|file| path::join(&state.directory.real, file).into());
         files.extend(inner.iter().filter_map(|command| script_operand(command, &line.fields.words)));
         let directories =
             directory.map_or(vec![state.directory.clone()], |to| self.entered(&state.directory, &to));
@@ -45,6 +45,8 @@ impl Shell<'_> {
         if !scripts.is_empty() {
             return scripts;
         }
+        let copy = copies.filter(|_| output.is_none() && state.output.is_some());
+        let output = copy.map(|file| self.read_value(&file, &state)).or(output);
         state.print(output.as_deref().unwrap_or(&ANY.to_string()));
         let mut states = vec![state];
         for command in &inner {
