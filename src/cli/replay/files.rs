@@ -17,7 +17,9 @@ const ENDINGS: [&str; 3] = [".jsonl", ".jsonl.1", ".jsonl.zst"];
 pub(super) fn below(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     let mut files = Vec::new();
     for path in paths {
-        if path == STDIN || !fs::metadata(path).map_err(|error| Failure::in_file(path, error))?.is_dir() {
+        if path == Path::new(STDIN)
+            || !fs::metadata(path).map_err(|error| Failure::in_file(path, error))?.is_dir()
+        {
             files.push(path.clone());
             continue;
         }
@@ -44,7 +46,7 @@ fn is_compressed(file: &Path) -> bool {
 }
 
 pub(super) fn open(file: &Path, progress: &ProgressBar) -> io::Result<Box<dyn BufRead + Send>> {
-    if file == STDIN {
+    if file == Path::new(STDIN) {
         return Ok(Box::new(BufReader::new(progress.wrap_read(io::stdin()))));
     }
     let stored = BufReader::with_capacity(64 << 10, progress.wrap_read(File::open(file)?));
