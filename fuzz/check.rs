@@ -65,7 +65,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         _ => (Request::Command(text), &CONTEXTS[0]),
     };
     check_verdict(request, context);
-    if text.len() % 5 == 0 {
+    if text.len().is_multiple_of(5) {
         check_analysis(request, context);
     }
 });
