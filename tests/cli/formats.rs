@@ -56,6 +56,7 @@ fn the_verdicts_do_not_depend_on_how_a_file_is_saved() {
             format!("\n\n{}", text.replace('\n', " \n\n\t")),
             format!("{comment}{}", text.replace('\n', comment)),
             text.replace("\"]", "\",]").replace("\"}", "\",}"),
+            text.replace(r#" "deny""#, r#" "DENY""#).replace(r#" "ask""#, r#" "Ask""#),
             text.replace('é', "e\u{301}"),
             text.replace('é', r"\u00e9").trim_end().to_owned(),
         ];
@@ -69,11 +70,10 @@ fn the_verdicts_do_not_depend_on_how_a_file_is_saved() {
 }
 
 #[test]
-fn a_word_in_other_letter_case_is_named() {
+fn a_key_or_tool_in_other_letter_case_is_named() {
     let project = Project::without_policy();
     for (file, text) in POLICIES {
-        for word in ["deny", "bash", "shell", "Read", "permission"].into_iter().filter(|it| text.contains(it))
-        {
+        for word in ["bash", "shell", "Read", "permission"].into_iter().filter(|it| text.contains(it)) {
             project.workspace.write(file, &text.replace(word, &word.to_uppercase()));
             let ran = project.run(&["check", "--policy", file, "ls"]);
             assert!(ran.status == 2 && ran.err.contains(&format!("did you mean `{word}")), "{file}: {ran}");

@@ -76,12 +76,12 @@ impl<'a> Node<'a> {
     }
 
     pub fn action(&self) -> Result<Decision, Fault> {
-        match self.text().map_err(|_| self.expected(r#""allow", "ask" or "deny""#))? {
-            "allow" => Ok(Decision::Allow),
-            "ask" => Ok(Decision::Ask),
-            "deny" => Ok(Decision::Deny),
-            word => Err(Fault::unknown(&self.span, "action", word, &["allow", "ask", "deny"])),
-        }
+        const ACTIONS: [(&str, Decision); 3] =
+            [("allow", Decision::Allow), ("ask", Decision::Ask), ("deny", Decision::Deny)];
+        let word = self.text().map_err(|_| self.expected(r#""allow", "ask" or "deny""#))?;
+        let found = ACTIONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+        let unknown = || Fault::unknown(&self.span, "action", word, &ACTIONS.map(|(name, _)| name));
+        found.map(|(_, action)| *action).ok_or_else(unknown)
     }
 
     /// Every value of a key, if this is a table. No rule is lost to a repeated key.

@@ -59,7 +59,7 @@ fn an_error_names_its_line_and_cause() {
         "p.toml",
         &[
             ("\ndefualt = 'ask'", "2: unknown key `defualt`; did you mean `default`?"),
-            ("default = 'Deny'", "1: unknown action `Deny`; did you mean `deny`?"),
+            ("default = 'Denny'", "1: unknown action `Denny`; did you mean `deny`?"),
             ("default = 'block'", "1: unknown action `block`; expected one of `allow`, `ask`, `deny`"),
             ("default = deny", "1: invalid TOML: string values must be quoted"),
             ("default = true", r#"1: expected "allow", "ask" or "deny", found a boolean"#),
