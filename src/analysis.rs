@@ -106,6 +106,13 @@ pub(crate) struct Directory {
     pub real: AbsPath,
 }
 
+impl Directory {
+    /// A directory that was entered by its real path.
+    pub fn physical(real: AbsPath) -> Self {
+        Self { logical: real.clone(), real }
+    }
+}
+
 /// One command that may run.
 #[derive(Debug, Clone)]
 pub struct Invocation {

@@ -11,7 +11,7 @@ use super::{Scope, Shell};
 use crate::analysis::Directory;
 use crate::commands::{Role, Script};
 use crate::limits::{self, Limit};
-use crate::path::{AbsPath, Kind, base_name};
+use crate::path::{AbsPath, Kind, Last, base_name};
 use crate::unknown::{self, ANY, PATH};
 use crate::unresolved::Cause;
 use crate::{path, syntax};
@@ -34,7 +34,7 @@ impl Shell<'_> {
         }
         let anywhere = AbsPath::root().join(&PATH.to_string());
         let forgotten = State {
-            directory: Arc::new(Directory { logical: anywhere.clone(), real: anywhere }),
+            directory: Arc::new(Directory::physical(anywhere)),
             variables: Variables::forgotten(),
             arguments: Rc::new(Array::new([ANY.into()], true)),
             ..state.clone()
@@ -189,6 +189,12 @@ impl Shell<'_> {
         {
             state.options.set(option, true);
         }
+        // The way that the parent took may lead elsewhere by now.
+        let Directory { logical, real } = &*state.directory;
+        let is_stale =
+            logical != real && self.disk.now().resolve(real, logical, Last::Follow) != [real.clone()];
+        let lost =
+            is_stale.then(|| State { directory: Directory::physical(real.clone()).into(), ..state.clone() });
         self.scoped(|shell| {
             shell.scope = Scope {
                 name: start.name.into(),
@@ -199,7 +205,7 @@ impl Shell<'_> {
                 may_return: false,
                 ..shell.scope.clone()
             };
-            let mut states = vec![state];
+            let mut states: States = std::iter::once(state).chain(lost).collect();
             if let Some(file) = parent.variables.own("BASH_ENV").and_then(Variable::scalar) {
                 shell.record_path(&parent.directory, &file, Role::Read, &shell.scope.span.clone());
                 states = shell.each(states, |shell, state| shell.source(&file, state));
@@ -238,7 +244,7 @@ fn inherited(parent: &State) -> State {
     let (mut variables, mut directory) = (parent.variables.exported(), parent.directory.clone());
     // A shell believes the `PWD` that it inherits only if that is where it is.
     if variables.own("PWD").is_some_and(|pwd| pwd.scalar().as_deref() != Some(&directory.logical)) {
-        directory = Arc::new(Directory { logical: directory.real.clone(), real: directory.real.clone() });
+        directory = Arc::new(Directory::physical(directory.real.clone()));
     }
     variables.restore(("PWD".into(), None));
     State {

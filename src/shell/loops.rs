@@ -5,7 +5,7 @@ use super::expand::Fields;
 use super::state::{Jump, State, States, Status, split};
 use crate::limits::{self, Limit};
 use crate::syntax::{List, Word};
-use crate::unknown::{self, ANY};
+use crate::unknown::{self, ANY, PATH};
 
 /// Rounds that are followed exactly while none of them can be the last.
 const CERTAIN_ROUNDS: usize = 512;
@@ -120,6 +120,9 @@ impl Shell<'_> {
             return fields;
         };
         words.iter().for_each(|word| self.expand(word, state, &mut fields));
+        // A variable of the environment is often a list here.
+        let open = fields.words.iter().position(|word| word.chars().eq([PATH]));
+        fields.loose_from = open.into_iter().chain(fields.loose_from).min();
         // An earlier program may have made a file that matches, so the body is not dead.
         if fields.words.is_empty() && state.options.nullglob && self.recorder.programs_run {
             let mut literal = state.clone();

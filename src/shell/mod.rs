@@ -162,7 +162,7 @@ impl<'a> Shell<'a> {
         }
         // A shell that is started behind a link knows the way there only if its parent sets `PWD`.
         let directories = reals.into_iter().flat_map(|real| {
-            let unaware = (real != spelled).then(|| Directory { logical: real.clone(), real: real.clone() });
+            let unaware = (real != spelled).then(|| Directory::physical(real.clone()));
             std::iter::once(Directory { logical: spelled.clone(), real }).chain(unaware)
         });
         directories.map(|directory| State::new(Arc::new(directory), Variables::default())).collect()

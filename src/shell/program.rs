@@ -114,7 +114,7 @@ impl Shell<'_> {
         let to = self.pin(to.to_owned());
         let view = self.disk.now();
         let reals = view.resolve(&from.real, &view.anchored(&to), Last::Follow).into_iter();
-        reals.map(|real| Arc::new(Directory { logical: real.clone(), real })).collect()
+        reals.map(|real| Arc::new(Directory::physical(real))).collect()
     }
 
     /// Follows a program that is a local script. Returns no state for any other.

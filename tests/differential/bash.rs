@@ -117,7 +117,7 @@ impl Rig {
     }
 
     /// Runs a script whose probes exit with the statuses on the tape. `inspect` sees the tree as the
-    /// script left it. `None` if the script left the tree or is not valid bash.
+    /// script left it. `None` if the script left the tree, is not valid bash or does not end.
     pub fn run(&self, script: &Script, tape: &str, inspect: impl FnOnce()) -> Option<Run> {
         let scratch = self.scratch.path();
         fs::write(scratch.join("tape"), tape).unwrap();
@@ -148,7 +148,7 @@ impl Rig {
             self.plant();
         }
         let errors = String::from_utf8_lossy(&output.stderr);
-        let events = events.filter(|_| !errors.contains("syntax error"))?;
+        let events = events.filter(|_| !errors.contains("syntax error") && output.status.code().is_some())?;
         Some(Run { events, complaints: errors.lines().count() })
     }
 

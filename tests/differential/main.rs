@@ -39,7 +39,7 @@ enum Fault {
     Extra,
 }
 
-/// The level at which a script was compared; `None` if it left the tree or is not valid bash.
+/// The level at which a script was compared; `None` if [`Rig::run`] gave up on it.
 /// The seed picks the probes' exit statuses.
 fn compare(rig: &Rig, script: &Script, seed: u64) -> Result<Option<Level>, (Fault, String)> {
     let analysis = analyze(Request::Command(&rig.relocate(&script.text)), &rig.context());

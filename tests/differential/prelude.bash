@@ -37,3 +37,6 @@ inside() {
         fi
     done
 }
+
+# A script may loop for ever.
+ulimit -t 2

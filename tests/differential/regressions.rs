@@ -38,6 +38,9 @@ const SCRIPTS: &[(Level, &str)] = &[
     (Open, ": <(: <<E\nE\nprobe 1; probe 2)"),
     (Exact, r#"export x={a,~}; probe "$x""#),
     (Exact, r#"f() { export x="$x"; }; x=b f; probe "$x"; x=k eval export x; probe "$x""#),
+    (Open, "for x in $hidden a; do ! cd ~+/a && probe 1; done"),
+    (Exact, "cd -x a; probe $?"),
+    (Known, "cd /ws/moving; ln -sfn /ws/a /ws/moving; bash -c 'probe ~+'"),
 ];
 
 #[test]

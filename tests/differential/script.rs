@@ -113,7 +113,8 @@ impl Node {
         let has = |tag| productions().any(|production| production.tags.contains(tag));
         let changes = productions().flat_map(Production::placeholders).any(|name| name.starts_with('!'));
         let blurs_globs = changes && has("glob");
-        let least = if blurs_globs { Level::Open } else { Level::Exact };
+        let least =
+            if blurs_globs || self.has_document_in_substitution() { Level::Open } else { Level::Exact };
         Script {
             text: self.write(false, &mut 0),
             guarded: self.write(true, &mut 0),
@@ -121,6 +122,16 @@ impl Node {
             reshapes: has("reshape"),
             blurs_globs,
         }
+    }
+
+    /// Bash 5.2 may lose a semicolon there, so the analysis leaves it open.
+    fn has_document_in_substitution(&self) -> bool {
+        let holds = |node: &Self, text: &str| node.production.parts.iter().any(|part| part.contains(text));
+        let mut substitutions =
+            self.nodes().into_iter().filter(|node| holds(node, "$(") || holds(node, "<("));
+        substitutions.any(|outer| {
+            outer.nodes().into_iter().skip(1).any(|node| holds(node, "<<E") || holds(node, "<<'E"))
+        })
     }
 
     fn write(&self, guarded: bool, last_id: &mut u32) -> String {

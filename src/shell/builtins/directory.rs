@@ -18,8 +18,10 @@ pub(super) fn cd(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let last_mode = flags.given.iter().rev().find(|(letter, ..)| matches!(letter, 'L' | 'P'));
     let physical = last_mode.map_or(state.options.physical, |(letter, ..)| *letter == 'P');
     let is_loose = call.line.fields.loose_from.is_some();
+    if flags.given.iter().any(|(letter, ..)| !"LPe".contains(*letter)) {
+        return vec![state.ending(Status::Code(2))];
+    }
     let target = match flags.operands {
-        _ if flags.given.iter().any(|(letter, ..)| !"LPe".contains(*letter)) => None,
         [] => shell.variable("HOME", &state).scalar(),
         [only] if only == "-" => {
             let previous = shell.variable("OLDPWD", &state).scalar();
@@ -85,7 +87,7 @@ fn attempt(shell: &Shell, target: &str, physical: bool, state: &State) -> (Vec<D
     let target = view.anchored(target);
     let by_kernel = || {
         let reals = view.resolve(&here.real, &target, Last::Follow).into_iter();
-        reals.map(|real| Directory { logical: real.clone(), real }).collect::<Vec<_>>()
+        reals.map(Directory::physical).collect::<Vec<_>>()
     };
     let real_kind = || shell.kind(&here.real, &target, state);
     let (mut found, kind) = if physical && target.is_empty() {
