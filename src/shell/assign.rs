@@ -214,7 +214,7 @@ impl Shell<'_> {
         let old = key.as_ref().map_or(Some(ANY.into()), |key| array.elements.get(key).cloned());
         let text = self.converted(old.filter(|_| append), text, attributes, state);
         match key {
-            Some(key) => drop(array.elements.insert(key, text)),
+            Some(key) => array.elements.insert_mut(key, text),
             None => *array = Array { loose: true, ..array.join(&Array::new([text], true)) },
         }
     }

@@ -78,6 +78,9 @@ impl Shell<'_> {
         mut state: State,
     ) -> States {
         let mut fields = self.loop_words(words, &mut state);
+        if self.variable(name, &state).attributes.readonly {
+            return vec![state.ending(Status::Either)];
+        }
         if select {
             self.set_variable("REPLY", ANY.into(), &mut state);
             fields.words.push(String::new());

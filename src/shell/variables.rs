@@ -1,6 +1,5 @@
 //! Shell variables, as far as they are known.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rpds::RedBlackTreeMap;
@@ -19,7 +18,8 @@ pub(super) enum Key {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(super) struct Array {
-    pub elements: BTreeMap<Key, String>,
+    /// Persistent, so that adding one does not copy the others.
+    pub elements: RedBlackTreeMap<Key, String>,
     /// The keys and the length are unknown: any element may stand anywhere, any number of times.
     pub loose: bool,
 }
@@ -34,7 +34,7 @@ impl Array {
     }
 
     pub fn next_index(&self) -> i64 {
-        match self.elements.last_key_value() {
+        match self.elements.last() {
             Some((Key::Index(last), _)) => last.saturating_add(1),
             _ => 0,
         }

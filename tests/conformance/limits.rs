@@ -61,6 +61,16 @@ fn a_deny_at_the_end_of_a_long_text_is_found() {
 }
 
 #[test]
+fn a_long_array_is_exact_and_a_deep_stack_loses_no_directory() {
+    let appends = numbered(5_000, |n| format!("a+=(file{n}); "));
+    assert_eq!(decide(&format!("{appends}a+=(.env); cat ${{a[5000]}}")), Decision::Deny);
+    assert_eq!(decide(&format!("{appends}a+=(.env); cat ${{a[4999]}}")), Decision::Allow);
+    let (pushes, pops) = ("pushd ../public; ".repeat(200), "popd; ".repeat(200));
+    assert_eq!(decide(&format!("cd secret; {pushes}cat key.txt")), Decision::Allow);
+    assert_eq!(decide(&format!("cd secret; {pushes}{pops}cat key.txt")), Decision::Deny);
+}
+
+#[test]
 fn many_uncertain_directories_are_widened() {
     let turns = numbered(300, |n| format!("cd place{n}; "));
     assert_eq!(decide(&format!("{turns}{DENIED}")), Decision::Deny);

@@ -41,6 +41,7 @@ const SCRIPTS: &[(Level, &str)] = &[
     (Open, "for x in $hidden a; do ! cd ~+/a && probe 1; done"),
     (Exact, "cd -x a; probe $?"),
     (Known, "cd /ws/moving; ln -sfn /ws/a /ws/moving; bash -c 'probe ~+'"),
+    (Exact, "readonly y; for y in a b; do cd b; done; probe 1"),
 ];
 
 #[test]

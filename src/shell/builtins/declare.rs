@@ -155,7 +155,7 @@ fn unset_variable(shell: &Shell, Place { name, subscript }: Place, state: &mut S
     match (&mut variable.value, subscript) {
         _ if variable.attributes.readonly => return false,
         _ if !unknown::is_known(&name) => state.variables = Variables::forgotten(),
-        (Value::Array(array), Subscript::Key(key)) if !array.loose => drop(array.elements.remove(&key)),
+        (Value::Array(array), Subscript::Key(key)) if !array.loose => _ = array.elements.remove_mut(&key),
         (Value::Array(array), Subscript::Key(_) | Subscript::Unknown) => array.loose = true,
         _ => variable = Variable::default(),
     }

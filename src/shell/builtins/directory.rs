@@ -13,6 +13,9 @@ use crate::shell::state::{State, States, Status};
 use crate::shell::variables::{Array, Variable};
 use crate::unknown::{self, ANY, PATH};
 
+/// Directories on the stack whose order is kept.
+const ORDERED: usize = 32;
+
 pub(super) fn cd(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags("");
     let last_mode = flags.given.iter().rev().find(|(letter, ..)| matches!(letter, 'L' | 'P'));
@@ -140,7 +143,7 @@ impl State {
 
     /// The index in [`Self::directories`] that `+N` or `-N` names.
     fn stack_index(&self, word: &str) -> Option<usize> {
-        let (number, last) = (word.trim_start_matches(['+', '-']).parse().ok()?, self.stack.elements.len());
+        let (number, last) = (word.trim_start_matches(['+', '-']).parse().ok()?, self.stack.elements.size());
         if word.starts_with('-') {
             last.checked_sub(number)
         } else {
@@ -157,7 +160,9 @@ impl State {
     }
 
     fn set_stack(&mut self, stack: &[String]) {
-        self.stack = Rc::new(Array::new(stack.iter().cloned(), self.stack.loose));
+        let stack = Array::new(stack.iter().cloned(), self.stack.loose);
+        self.stack =
+            Rc::new(if stack.elements.size() > ORDERED { stack.join(&Array::default()) } else { stack });
     }
 }
 

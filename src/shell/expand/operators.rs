@@ -20,7 +20,7 @@ impl Shell<'_> {
             Operator::Length => Held::one(match held {
                 Held::Unset => "0".to_owned(),
                 Held::One { text, .. } if unknown::is_known(&text) => text.chars().count().to_string(),
-                Held::Many { array, .. } if !array.loose => array.elements.len().to_string(),
+                Held::Many { array, .. } if !array.loose => array.elements.size().to_string(),
                 _ => NUMBER.into(),
             }),
             Operator::Trim { suffix, longest, pattern } => {
@@ -57,9 +57,9 @@ impl Shell<'_> {
                 Held::One { text: change(self, &text), may_be_unset }
             }
             Held::Many { mut array, joined } => {
-                for text in array.elements.values_mut() {
-                    let pinned = self.pin(std::mem::take(text));
-                    *text = change(self, &pinned);
+                for (key, text) in &array.elements.clone() {
+                    let pinned = self.pin(text.clone());
+                    array.elements.insert_mut(key.clone(), change(self, &pinned));
                 }
                 Held::Many { array, joined }
             }

@@ -115,7 +115,7 @@ impl Shell<'_> {
         let arguments = &state.arguments;
         match (target, target.parse::<i64>()) {
             ("@" | "*", _) => Held::Many { array: Array::clone(arguments), joined: target == "*" },
-            ("#", _) if !arguments.loose => Held::one(arguments.elements.len().to_string()),
+            ("#", _) if !arguments.loose => Held::one(arguments.elements.size().to_string()),
             ("?", _) => Held::one(if let Status::Code(code) = state.status {
                 code.to_string()
             } else {
@@ -228,7 +228,7 @@ impl Shell<'_> {
                     return pieces.push(Piece::new(text, quoting));
                 }
                 pieces.extend(array.loose.then(|| Piece::new("", Quoting::Loose)));
-                for (index, text) in array.elements.into_values().enumerate() {
+                for (index, text) in array.elements.values().enumerate() {
                     let between = if array.loose { ANY.into() } else { separator.clone() };
                     pieces.extend((index > 0).then(|| Piece::new(between, Quoting::Break)));
                     pieces.push(Piece::new(text, quoting));
@@ -254,10 +254,10 @@ fn keys(held: Held) -> Held {
         return Held::Many { array: Array::new([PATH.into()], true), joined };
     }
     let is_unordered =
-        array.elements.len() > 1 && array.elements.keys().any(|key| matches!(key, Key::Name(_)));
-    let keys = array.elements.into_keys().map(|key| match key {
+        array.elements.size() > 1 && array.elements.keys().any(|key| matches!(key, Key::Name(_)));
+    let keys = array.elements.keys().map(|key| match key {
         Key::Index(index) => index.to_string(),
-        Key::Name(name) => name,
+        Key::Name(name) => name.clone(),
     });
     Held::Many { array: Array::new(keys, is_unordered), joined }
 }
