@@ -188,6 +188,11 @@ impl<'a> Guard<'a> {
         if self.examine_listing(file, objections) {
             return;
         }
+        // Several lines name a file only when the others are absent, so pairs of names need not be tried.
+        if file.spelled.contains('\n') {
+            let lines = file.spelled.lines().map(|line| file.respelled(line.to_owned(), self.disk));
+            return lines.for_each(|line| self.examine(&line, objections));
+        }
         let walked = self.disk.at(file.moment).each_name(&file.spelled, limits::DISK_ENTRIES, &mut |name| {
             let mut found = Objections::default();
             self.examine(&file.respelled(name.put_into(&file.spelled), self.disk), &mut found);
