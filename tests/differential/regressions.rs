@@ -42,6 +42,7 @@ const SCRIPTS: &[(Level, &str)] = &[
     (Exact, "cd -x a; probe $?"),
     (Known, "cd /ws/moving; ln -sfn /ws/a /ws/moving; bash -c 'probe ~+'"),
     (Exact, "readonly y; for y in a b; do cd b; done; probe 1"),
+    (Known, r#"cd /ws/moving; ln -sfn /ws/a /ws/moving; probe "$(pwd -P)""#),
 ];
 
 #[test]

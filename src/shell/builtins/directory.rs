@@ -251,9 +251,16 @@ pub(super) fn dirs(_: &mut Shell, call: &Call, mut state: State) -> States {
     vec![state.ending(Status::Either)]
 }
 
-pub(super) fn pwd(_: &mut Shell, call: &Call, mut state: State) -> States {
+pub(super) fn pwd(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let physical = call.flags("").given.last().map_or(state.options.physical, |(letter, ..)| *letter == 'P');
-    let directory = if physical { &state.directory.real } else { &state.directory.logical };
+    let Directory { logical, real } = &*state.directory;
+    let directory = if physical && logical != real {
+        // Bash follows the links anew, and the text may have changed one.
+        let reals = shell.disk.now().resolve(real, logical, Last::Follow);
+        shell.pick(reals.iter().chain([real]).map(ToString::to_string).collect())
+    } else {
+        logical.to_string()
+    };
     state.print(&format!("{directory}\n"));
     vec![state.ending(Status::success_if(call.arguments().iter().all(|word| word == "-P" || word == "-L")))]
 }
