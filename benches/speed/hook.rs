@@ -16,11 +16,14 @@ pub fn run(commands: &[String]) {
     let workspace = Workspace::new();
     workspace.write("/ws/shellscope.toml", policies::SMALL);
     workspace.write("/home/dev/large.toml", &policies::with_rules(1_000));
-    let large = workspace.relocate("/home/dev/large.toml");
+    let (small, large) =
+        (workspace.relocate("/ws/shellscope.toml"), workspace.relocate("/home/dev/large.toml"));
     let rippy = measure::installed("rippy");
     let mut programs = vec![
         ("/bin/true", vec!["/bin/true"]),
-        ("small policy", vec![SHELLSCOPE, "hook", "claude"]),
+        ("small policy", vec![SHELLSCOPE, "hook", "claude", "--policy", &small]),
+        // Found in the workspace, it has the starter beside it.
+        ("small + starter", vec![SHELLSCOPE, "hook", "claude"]),
         ("1,000 rules", vec![SHELLSCOPE, "hook", "claude", "--policy", &large]),
     ];
     programs.extend(rippy.as_ref().map(|rippy| ("rippy", vec![rippy.to_str().unwrap(), "--mode", "claude"])));

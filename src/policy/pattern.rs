@@ -94,6 +94,11 @@ impl Pattern {
         !is_anchored && !self.text().is_empty() && self.text().bytes().all(|byte| byte == b'*')
     }
 
+    /// Whether it is a directory with all below it, such as `./` or `~/`.
+    pub fn is_whole_anchor(&self) -> bool {
+        matches!(&self.kind, PatternKind::Path { glob, .. } if glob.is_empty())
+    }
+
     /// Whether it spells out a command's name as a word of its own.
     pub fn names(&self, name: &str) -> bool {
         let text = if matches!(self.kind, PatternKind::Regex(_)) {

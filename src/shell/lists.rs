@@ -126,28 +126,11 @@ impl Shell<'_> {
         if earlier.is_empty() {
             return self.command(last, state);
         }
-        // Between stages, a state's status is what `pipefail` makes of those so far.
-        let mut flows = vec![state.clone().ending(Status::SUCCESS)];
-        for stage in earlier {
-            flows = self.each(flows, |shell, flow| {
-                let start = State { output: Some(Rc::default()), status: state.status, ..flow.clone() };
-                let commands_before = shell.recorder.commands_run;
-                shell.copied = None;
-                let mut ends = shell.subshell(&start, |shell, start| shell.command(stage, start));
-                let file = shell.copied.take().filter(|_| shell.recorder.commands_run == commands_before + 1);
-                for end in &mut ends {
-                    let printed = mem::replace(&mut end.output, state.output.clone());
-                    // A writer may also die of a closed pipe.
-                    if printed.as_ref().is_some_and(|text| !text.is_empty()) {
-                        end.status = end.status.join(Status::Failure);
-                    }
-                    end.input = printed.map(|text| Input { text, at: 0, file: file.clone() });
-                    end.status = pipeline_status(&flow, end.status);
-                }
-                ends
-            });
-        }
-        self.each(flows, |shell, flow| {
+        let start = || vec![state.clone().ending(Status::SUCCESS)];
+        let flows = self.feed(&earlier[..1], start(), &state);
+        let links = self.disk.links_made();
+        let flows = self.feed(&earlier[1..], flows, &state);
+        let ends = self.each(flows, |shell, flow| {
             let start = flow.clone().ending(state.status);
             let mut ends = if state.options.lastpipe {
                 shell.command(last, start)
@@ -158,7 +141,38 @@ impl Shell<'_> {
                 (end.input, end.status) = (state.input.clone(), pipeline_status(&flow, end.status));
             }
             ends
-        })
+        });
+        // The stages run side by side, so one may use a link that a later one makes.
+        if self.disk.links_made() > links && !self.is_exhausted() {
+            self.feed(earlier, start(), &state);
+        }
+        ends
+    }
+
+    /// Runs stages of the pipeline that starts in `state`, each into a pipe. Between stages, a status is
+    /// what `pipefail` makes of those so far.
+    fn feed(&mut self, stages: &[Command], flows: States, state: &State) -> States {
+        stages
+            .iter()
+            .fold(flows, |flows, stage| self.each(flows, |shell, flow| shell.writer(stage, &flow, state)))
+    }
+
+    fn writer(&mut self, stage: &Command, flow: &State, state: &State) -> States {
+        let start = State { output: Some(Rc::default()), status: state.status, ..flow.clone() };
+        let commands_before = self.recorder.commands_run;
+        self.copied = None;
+        let mut ends = self.subshell(&start, |shell, start| shell.command(stage, start));
+        let file = self.copied.take().filter(|_| self.recorder.commands_run == commands_before + 1);
+        for end in &mut ends {
+            let printed = mem::replace(&mut end.output, state.output.clone());
+            // It may also die of a closed pipe.
+            if printed.as_ref().is_some_and(|text| !text.is_empty()) {
+                end.status = end.status.join(Status::Failure);
+            }
+            end.input = printed.map(|text| Input { text, at: 0, file: file.clone() });
+            end.status = pipeline_status(flow, end.status);
+        }
+        ends
     }
 
     /// Runs `run` in a copy of the shell, whose changes stay there.

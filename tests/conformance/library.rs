@@ -147,3 +147,25 @@ fn a_patch_on_disk_names_its_files_on_standard_input_too() {
         assert_eq!(policy.check(Request::Command(command), &context).decision(), decision, "{command}");
     }
 }
+
+#[test]
+fn an_allow_of_the_whole_workspace_spares_a_walk_only_there() {
+    let workspace = Workspace::new();
+    let rule = |action, path| format!("[[rule]]\naction = '{action}'\nread = ['{path}']\n");
+    let rules = format!(
+        "default = 'allow'\n{}{}{}",
+        rule("deny", "*.txt"),
+        rule("allow", "./"),
+        rule("ask", "token.txt")
+    );
+    let (policy, context) = (Policy::parse(&rules, "shellscope.toml").unwrap(), crate::context(&workspace));
+    for (command, decision) in [
+        ("grep -r x locked", Allow),
+        ("grep -r x public", Ask),
+        ("grep -r x ~", Deny),
+        ("ln -s ~ out/home; grep -R x out", Deny),
+        ("ln -s ~ out/home; grep -r x out/home", Deny),
+    ] {
+        assert_eq!(policy.check(Request::Command(command), &context).decision(), decision, "{command}");
+    }
+}

@@ -43,6 +43,7 @@ const SCRIPTS: &[(Level, &str)] = &[
     (Known, "cd /ws/moving; ln -sfn /ws/a /ws/moving; bash -c 'probe ~+'"),
     (Exact, "readonly y; for y in a b; do cd b; done; probe 1"),
     (Known, r#"cd /ws/moving; ln -sfn /ws/a /ws/moving; probe "$(pwd -P)""#),
+    (Known, r#"cd /proc/self/cwd/..; cd /ws/a; probe "$OLDPWD""#),
 ];
 
 #[test]

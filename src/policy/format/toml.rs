@@ -167,8 +167,12 @@ impl EventReceiver for Builder<'_> {
         if self.keys.len() >= DEPTH as usize {
             return error.report_error(ParseError::new("keys nest too deeply").with_unexpected(span));
         }
-        let mut key = Cow::Borrowed("");
-        self.raw(span, encoding).decode_key(&mut key, error);
+        // A bare key is itself, and an invalid one is refused as unknown.
+        let raw = self.raw(span, encoding);
+        let mut key = Cow::Borrowed(if encoding.is_none() { raw.as_str() } else { "" });
+        if key.is_empty() {
+            raw.decode_key(&mut key, error);
+        }
         self.keys.push((key, range(span)));
     }
 

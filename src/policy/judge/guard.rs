@@ -3,7 +3,7 @@
 use super::order::{self, Ruling};
 use crate::alias::{self, Detour, Location, Roots, Spelling};
 use crate::path::{AbsPath, Disk, Last, Moment, View};
-use crate::policy::pattern::Test;
+use crate::policy::pattern::{PatternKind, Test};
 use crate::policy::rule::Rule;
 use crate::unknown;
 
@@ -84,8 +84,13 @@ impl<'a> Guard<'a> {
     /// Whether one of these rules matches some spelling of a path. It allocates nothing, so a walk asks this first.
     pub fn is_suspect(&self, stops: &[&Stop], path: &str, is_directory: bool) -> bool {
         let matches = |path: &str| {
-            let mut spellings = self.roots.locate(path, is_directory).spellings();
-            spellings.any(|spelling| stops.iter().any(|stop| self.matches(stop.rule, &spelling, false)))
+            let location = self.roots.locate(path, is_directory);
+            stops.iter().any(|Stop { rule, .. }| {
+                // A glob with an anchor says the same of each spelling.
+                let count =
+                    if matches!(rule.pattern.kind, PatternKind::Path { .. }) { 1 } else { usize::MAX };
+                location.spellings().take(count).any(|spelling| self.matches(rule, &spelling, false))
+            })
         };
         matches(path) || alias::detoured(path, &self.detours).any(|path| matches(&path))
     }
@@ -151,14 +156,25 @@ impl<'a> Guard<'a> {
         let locations = || {
             std::iter::once(location).chain(detoured.iter().map(|path| self.roots.locate(path, is_directory)))
         };
-        let lifted = self.rules[..self.authored(location).map_or(0, |index| index + 1)]
-            .iter()
-            .filter(|rule| rule.stops())
-            .count();
+        let lifted = self.stops_through(self.authored(location));
         let may_apply = |stop: &&Stop| {
             locations().flat_map(Location::spellings).any(|spelling| self.matches(stop.rule, &spelling, true))
         };
         self.stops[lifted..].iter().filter(may_apply).collect()
+    }
+
+    /// How many of the stops are lifted for all below a directory, by a later allow such as `./`.
+    pub fn lifted_below(&self, directory: &str) -> usize {
+        let root = self.roots.locate(directory, true).authored();
+        let covers = |rule: &&Rule| {
+            !rule.stops() && rule.pattern.is_whole_anchor() && self.matches(rule, &root, false)
+        };
+        self.stops_through(self.rules.iter().rposition(covers))
+    }
+
+    /// The number of stops among the rules up to an index.
+    fn stops_through(&self, last: Option<usize>) -> usize {
+        self.rules[..last.map_or(0, |index| index + 1)].iter().filter(|rule| rule.stops()).count()
     }
 
     /// The real directories that rules are written for behind a link.

@@ -136,7 +136,9 @@ impl<'a> Guard<'a> {
         let may_leave = walk.may_leave();
         let is_near =
             |stop: &&Stop| may_leave || stop.reaches_below(walk.real) || stop.reaches_below(walk.spelled);
-        let stops: Vec<&Stop> = self.stops.iter().filter(is_near).collect();
+        let lifted = self.lifted_below(walk.real).min(self.lifted_below(walk.spelled));
+        let stops: Vec<&Stop> =
+            self.stops[if may_leave { 0 } else { lifted }..].iter().filter(is_near).collect();
         let Some(first) = stops.first() else { return };
         // The entry as it is spelled from the root. One buffer serves the whole walk.
         let mut path = String::new();

@@ -110,7 +110,9 @@ fn attempt(shell: &Shell, target: &str, physical: bool, state: &State) -> (Vec<D
         match (kind != Kind::Directory && (here.logical != here.real || target.contains("..")))
             .then(real_kind)
         {
-            Some(Kind::Directory) if kind != Kind::Unknown => (by_kernel(), Kind::Directory),
+            Some(Kind::Directory) if !matches!(kind, Kind::Unknown | Kind::Link) => {
+                (by_kernel(), Kind::Directory)
+            }
             Some(Kind::Directory | Kind::Unknown) => {
                 found.extend(by_kernel());
                 (found, Kind::Unknown)

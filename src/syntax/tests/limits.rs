@@ -82,7 +82,7 @@ fn text_past_the_limit_is_refused() {
 #[test]
 fn work_stops_at_the_deadline_and_the_parser_is_usable_afterwards() {
     for commands in [100, 10_000] {
-        let list = parse(&"a;".repeat(commands), Deadline::passed());
+        let list = parse(&"(a);".repeat(commands), Deadline::passed());
         assert_eq!(Renderer::default().statements(&list).last().unwrap(), "[UNPARSED Limit(Time)]");
         assert_eq!(rendered("(a)"), ["[SUBSHELL {[a]}]"]);
     }
