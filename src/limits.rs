@@ -15,6 +15,8 @@ pub(crate) const EXPANSION: usize = 100_000;
 pub(crate) const EXPANDED_BYTES: usize = 64 << 20;
 /// Shell states followed side by side.
 pub(crate) const STATES: usize = 32;
+/// Directories on the stack of `pushd` whose order is kept.
+pub(crate) const STACK: usize = 32;
 /// Commands followed in one request, counting each loop round and state.
 pub(crate) const STEPS: usize = 500_000;
 /// Ways in which one command is expanded, before its values are widened.

@@ -6,15 +6,13 @@ use std::sync::Arc;
 use super::Call;
 use crate::analysis::Directory;
 use crate::commands::Role;
+use crate::limits;
 use crate::path::{self, AbsPath, Kind, Last};
 use crate::shell::Shell;
 use crate::shell::record::plain_use;
 use crate::shell::state::{State, States, Status};
 use crate::shell::variables::{Array, Variable};
 use crate::unknown::{self, ANY, PATH};
-
-/// Directories on the stack whose order is kept.
-const ORDERED: usize = 32;
 
 pub(super) fn cd(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags("");
@@ -163,8 +161,11 @@ impl State {
 
     fn set_stack(&mut self, stack: &[String]) {
         let stack = Array::new(stack.iter().cloned(), self.stack.loose);
-        self.stack =
-            Rc::new(if stack.elements.size() > ORDERED { stack.join(&Array::default()) } else { stack });
+        self.stack = Rc::new(if stack.elements.size() > limits::STACK {
+            stack.join(&Array::default())
+        } else {
+            stack
+        });
     }
 }
 
