@@ -107,7 +107,8 @@ impl Shell<'_> {
                     return None;
                 };
                 let kind = view.kind(real);
-                matches!(kind, Kind::Link | Kind::File | Kind::Directory).then_some(kind == Kind::Link)
+                let is_sure = matches!(kind, Kind::Link | Kind::File | Kind::Directory);
+                (is_sure && view.changes_at(real).is_empty()).then_some(kind == Kind::Link)
             }
             _ => None,
         }

@@ -20,6 +20,14 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
     if call.name() == "local" && state.locals.is_none() {
         return vec![state.ending(Status::ERROR)];
     }
+    // Bash refuses an option that it does not know here; another shell may take it.
+    let known = match call.name() {
+        "export" => "aAn",
+        "readonly" => "aA",
+        _ => "aAgiIlnrtux",
+    };
+    let is_odd = flags.given.iter().any(|(letter, ..)| !known.contains(*letter));
+    let refused = is_odd.then(|| state.clone().ending(Status::Either));
     let mut worked = true;
     for (index, word) in (flags.first..).zip(flags.operands) {
         let written =
@@ -41,7 +49,7 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
         }
         worked &= declare_one(shell, call, &flags, &name, binding, &mut state);
     }
-    vec![state.ending(status(&flags, worked))]
+    std::iter::once(state.ending(status(&flags, worked))).chain(refused).collect()
 }
 
 fn status(flags: &Flags, worked: bool) -> Status {
