@@ -98,11 +98,13 @@ impl Shell<'_> {
     ) -> bool {
         match change {
             Change::Directory => {
-                let with_parents =
-                    commands::form(words).options.iter().any(|option| option.name == "--parents");
-                let can_fail_late =
-                    words.first().is_some_and(|name| !matches!(base_name(name), "mkdir" | "mktemp"));
-                !can_fail_late && self.can_make(&directory.real, path, with_parents, state)
+                let options = commands::form(words).options;
+                let with_parents = options.iter().any(|option| option.name == "--parents");
+                let is_plain = match words.first().map(|name| base_name(name)) {
+                    Some("mkdir") => options.iter().all(|it| matches!(&*it.name, "--parents" | "--verbose")),
+                    name => name == Some("mktemp"),
+                };
+                is_plain && self.can_make(&directory.real, path, with_parents, state)
             }
             Change::Written(_) | Change::Appended(_) => self.can_make(&directory.real, path, false, state),
             _ => false,

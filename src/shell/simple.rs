@@ -157,7 +157,7 @@ impl Shell<'_> {
         let mut ends = self.with_streams(streams, Some(invocation), in_shell, state, |shell, state| {
             match (&function, builtin) {
                 (Some(function), _) => shell.call_function(function, line.fields.array_from(1), state),
-                (None, Some(builtin)) => builtin(shell, &builtins::Call { line, invocation }, state),
+                (None, Some(builtin)) => builtins::Call { line, invocation }.run(builtin, shell, state),
                 (None, None) => shell.program(line, invocation, state),
             }
         });

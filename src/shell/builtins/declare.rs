@@ -9,9 +9,14 @@ use crate::shell::expand::is_name;
 use crate::shell::state::{State, States, Status};
 use crate::shell::variables::{Array, Attributes, Value, Variable, Variables};
 use crate::unknown::{self, ANY};
+use crate::unresolved::Cause;
 
 pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags("");
+    // Whether a later definition or `unset` then works is not followed.
+    if flags.has('f') && (flags.has('r') || call.name() == "readonly") {
+        shell.unresolved(Cause::Code);
+    }
     if flags.has('f') || flags.has('F') || flags.has('p') || flags.operands.is_empty() {
         return show(call, &flags, state);
     }
@@ -20,14 +25,6 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
     if call.name() == "local" && state.locals.is_none() {
         return vec![state.ending(Status::ERROR)];
     }
-    // Bash refuses an option that it does not know here; another shell may take it.
-    let known = match call.name() {
-        "export" => "aAn",
-        "readonly" => "aA",
-        _ => "aAgiIlnrtux",
-    };
-    let is_odd = flags.given.iter().any(|(letter, ..)| !known.contains(*letter));
-    let refused = is_odd.then(|| state.clone().ending(Status::Either));
     let mut worked = true;
     for (index, word) in (flags.first..).zip(flags.operands) {
         let written =
@@ -49,7 +46,7 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
         }
         worked &= declare_one(shell, call, &flags, &name, binding, &mut state);
     }
-    std::iter::once(state.ending(status(&flags, worked))).chain(refused).collect()
+    vec![state.ending(status(&flags, worked))]
 }
 
 fn status(flags: &Flags, worked: bool) -> Status {

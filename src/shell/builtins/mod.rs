@@ -15,7 +15,7 @@ pub(super) struct Call<'a> {
     pub invocation: usize,
 }
 
-type Builtin = fn(&mut Shell, &Call, State) -> States;
+pub(super) type Builtin = fn(&mut Shell, &Call, State) -> States;
 
 pub(super) fn find(name: &str) -> Option<Builtin> {
     Some(match name {
@@ -49,6 +49,29 @@ pub(super) fn find(name: &str) -> Option<Builtin> {
     })
 }
 
+/// The options that bash knows for a builtin which changes the shell: flags, and letters that take a value.
+fn known_options(name: &str) -> Option<(&'static str, &'static str)> {
+    Some(match name {
+        "break" | "continue" | "exit" | "return" | "shift" | "eval" | "source" | "." | "builtin" => ("", ""),
+        "cd" => ("LPe", ""),
+        "pushd" | "popd" => ("n", ""),
+        "dirs" => ("clpv", ""),
+        "declare" | "typeset" | "local" => ("aAfFgiIlnprtux", ""),
+        "export" => ("aAfnp", ""),
+        "readonly" => ("aAfp", ""),
+        "unset" => ("fnv", ""),
+        "command" => ("pvV", ""),
+        "exec" => ("cl", "a"),
+        "read" => ("ers", "adinNptu"),
+        "mapfile" | "readarray" => ("t", "dnOsuCc"),
+        "printf" => ("", "v"),
+        "set" => ("abefhkmnptuvxBCEHPT", "o"),
+        "shopt" => ("opqsu", ""),
+        "trap" => ("lp", ""),
+        _ => return None,
+    })
+}
+
 /// The options of a builtin.
 struct Flags<'a> {
     /// Each letter with its sign, `-` or `+`, and its value.
@@ -59,6 +82,24 @@ struct Flags<'a> {
 }
 
 impl<'a> Call<'a> {
+    /// Bash does nothing for an option that it does not know, or for `--help`. Another shell may go ahead.
+    pub fn run(&self, builtin: Builtin, shell: &mut Shell, state: State) -> States {
+        let refused = self.may_be_refused().then(|| state.clone().ending(Status::Code(2)));
+        let mut ends = builtin(shell, self, state);
+        ends.extend(refused);
+        ends
+    }
+
+    fn may_be_refused(&self) -> bool {
+        let Some((plain, valued)) = known_options(self.name()) else { return false };
+        let Flags { given, first, operands } = self.flags(valued);
+        let is_odd = |word: &String| {
+            word.strip_prefix('-').is_some_and(|rest| !rest.is_empty() && rest.parse::<u32>().is_err())
+        };
+        given.iter().any(|(letter, ..)| !plain.contains(*letter) && !valued.contains(*letter))
+            || operands.first().is_some_and(is_odd) && self.words()[first - 1] != "--"
+    }
+
     fn words(&self) -> &'a [String] {
         &self.line.fields.words
     }

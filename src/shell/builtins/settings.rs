@@ -11,7 +11,7 @@ use crate::unresolved::Cause;
 
 pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags("o");
-    let mut is_known = true;
+    let (mut is_known, mut ends) = (true, States::new());
     for (letter, sign, value) in &flags.given {
         let name = match letter {
             'a' => "allexport",
@@ -24,7 +24,11 @@ pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
             'x' => "xtrace",
             _ => value,
         };
-        is_known &= state.options.set(name, *sign == '-');
+        if !state.options.set(name, *sign == '-') {
+            is_known = false;
+            // Bash stops at a name that it does not know.
+            ends.extend((*letter == 'o').then(|| state.clone().ending(Status::Failure)));
+        }
         if name == "xtrace" {
             let prompt = state.variables.own("PS4").and_then(|prompt| prompt.scalar());
             prompt.into_iter().for_each(|prompt| drop(shell.expand_again(&prompt, &mut state)));
@@ -35,7 +39,8 @@ pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
     } else if flags.given.is_empty() {
         state.print(&ANY.to_string());
     }
-    vec![state.ending(Status::success_if(is_known))]
+    ends.push(state.ending(Status::success_if(is_known)));
+    ends
 }
 
 pub(super) fn shopt(shell: &mut Shell, call: &Call, mut state: State) -> States {
