@@ -12,7 +12,7 @@ use crate::unknown::{self, ANY};
 use crate::unresolved::Cause;
 
 pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> States {
-    let flags = call.flags("");
+    let flags = call.flags();
     // Whether a later definition or `unset` then works is not followed.
     if flags.has('f') && (flags.has('r') || call.name() == "readonly") {
         shell.unresolved(Cause::Code);
@@ -137,7 +137,7 @@ fn declare_one(
 }
 
 pub(super) fn unset(shell: &mut Shell, call: &Call, mut state: State) -> States {
-    let flags = call.flags("");
+    let flags = call.flags();
     let mut worked = true;
     for word in flags.operands {
         let is_function = flags.has('f') || !flags.has('v') && state.variables.own(word).is_none();

@@ -15,11 +15,11 @@ use crate::shell::variables::{Array, Variable};
 use crate::unknown::{self, ANY, PATH};
 
 pub(super) fn cd(shell: &mut Shell, call: &Call, mut state: State) -> States {
-    let flags = call.flags("");
+    let flags = call.flags();
     let last_mode = flags.given.iter().rev().find(|(letter, ..)| matches!(letter, 'L' | 'P'));
     let physical = last_mode.map_or(state.options.physical, |(letter, ..)| *letter == 'P');
     let is_loose = call.line.fields.loose_from.is_some();
-    if flags.given.iter().any(|(letter, ..)| !"LPe".contains(*letter)) {
+    if call.has_unknown_letter(&flags) {
         return vec![state.ending(Status::Code(2))];
     }
     let target = match flags.operands {
@@ -174,7 +174,7 @@ fn is_position(word: &str) -> bool {
 }
 
 pub(super) fn pushd(shell: &mut Shell, call: &Call, mut state: State) -> States {
-    let flags = call.flags("");
+    let flags = call.flags();
     let mut all = state.directories();
     match flags.operands {
         [target] if !is_position(target) => {
@@ -203,7 +203,7 @@ pub(super) fn pushd(shell: &mut Shell, call: &Call, mut state: State) -> States 
 }
 
 pub(super) fn popd(shell: &mut Shell, call: &Call, state: State) -> States {
-    let flags = call.flags("");
+    let flags = call.flags();
     let mut all = state.directories();
     if state.stack.loose || flags.operands.iter().any(|word| !unknown::is_known(word)) {
         return anywhere_on_stack(shell, call, state);
@@ -235,7 +235,7 @@ fn enter_top(shell: &mut Shell, call: &Call, all: &[String], stays: bool, state:
 fn anywhere_on_stack(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let all = [
         state.directories(),
-        call.flags("").operands.iter().filter(|word| !is_position(word)).cloned().collect(),
+        call.flags().operands.iter().filter(|word| !is_position(word)).cloned().collect(),
     ]
     .concat();
     state.stack = Rc::new(Array::new(all.clone(), true).join(&Array::default()));
@@ -246,7 +246,7 @@ fn anywhere_on_stack(shell: &mut Shell, call: &Call, mut state: State) -> States
 }
 
 pub(super) fn dirs(_: &mut Shell, call: &Call, mut state: State) -> States {
-    if call.flags("").has('c') {
+    if call.flags().has('c') {
         state.stack = Rc::default();
         return vec![state.ending(Status::SUCCESS)];
     }
@@ -255,7 +255,7 @@ pub(super) fn dirs(_: &mut Shell, call: &Call, mut state: State) -> States {
 }
 
 pub(super) fn pwd(shell: &mut Shell, call: &Call, mut state: State) -> States {
-    let physical = call.flags("").given.last().map_or(state.options.physical, |(letter, ..)| *letter == 'P');
+    let physical = call.flags().given.last().map_or(state.options.physical, |(letter, ..)| *letter == 'P');
     let Directory { logical, real } = &*state.directory;
     let directory = if physical && logical != real {
         // Bash follows the links anew, and the text may have changed one.

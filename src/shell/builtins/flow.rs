@@ -40,7 +40,7 @@ pub(super) fn eval(shell: &mut Shell, call: &Call, state: State) -> States {
 }
 
 pub(super) fn source(shell: &mut Shell, call: &Call, state: State) -> States {
-    let flags = call.flags("");
+    let flags = call.flags();
     let Some((name, arguments)) = flags.operands.split_first() else {
         return vec![state.ending(Status::Code(2))];
     };
@@ -65,7 +65,7 @@ pub(super) fn source(shell: &mut Shell, call: &Call, state: State) -> States {
 
 /// `command`, `builtin` and `exec`.
 pub(super) fn run_through(shell: &mut Shell, call: &Call, mut state: State) -> States {
-    let flags = call.flags("a");
+    let flags = call.flags();
     if flags.has('v') || flags.has('V') {
         flags.operands.iter().for_each(|name| state.print(&format!("{PATH}/{name}\n")));
         return vec![state.ending(Status::Either)];

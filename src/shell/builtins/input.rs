@@ -18,7 +18,7 @@ fn delimiter(flags: &Flags) -> Option<char> {
 }
 
 pub(super) fn read(shell: &mut Shell, call: &Call, state: State) -> States {
-    let flags = call.flags("adinNptu");
+    let flags = call.flags();
     let (Some(input), Some(delimiter)) = (state.input.clone(), delimiter(&flags)) else {
         let input = state.input.as_ref().map(|_| Input::new(ANY));
         return vec![store(shell, &flags, &ANY.to_string(), State { input, ..state }).ending(Status::Either)];
@@ -94,7 +94,7 @@ fn assign_list(shell: &mut Shell, name: &str, words: Vec<String>, loose: bool, s
 }
 
 pub(super) fn mapfile(shell: &mut Shell, call: &Call, mut state: State) -> States {
-    let flags = call.flags("dnOsuCc");
+    let flags = call.flags();
     let input = state.input.as_ref().map(Input::rest).filter(|text| !text.contains(ANY));
     let lines: Vec<String> = match input.zip(delimiter(&flags)) {
         Some((text, end)) if flags.has('t') || end == '\0' => {
@@ -113,7 +113,7 @@ pub(super) fn mapfile(shell: &mut Shell, call: &Call, mut state: State) -> State
 }
 
 pub(super) fn printf(shell: &mut Shell, call: &Call, mut state: State) -> States {
-    let flags = call.flags("v");
+    let flags = call.flags();
     let Some(name) = flags.value('v') else { return shell.program(call.line, call.invocation, state) };
     let words = [&["printf".to_owned(), "--".to_owned()], flags.operands].concat();
     let capturing = State { output: Some(Rc::default()), ..state.clone() };
@@ -127,7 +127,7 @@ pub(super) fn set_unknown(shell: &mut Shell, call: &Call, mut state: State) -> S
     if call.words() == ["wait"] {
         return vec![state.ending(Status::SUCCESS)];
     } else if call.name() == "wait" {
-        call.flags("p")
+        call.flags_with("p")
             .value('p')
             .into_iter()
             .for_each(|name| shell.set_variable(name, unknown::NUMBER.into(), &mut state));

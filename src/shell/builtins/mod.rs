@@ -91,13 +91,20 @@ impl<'a> Call<'a> {
     }
 
     fn may_be_refused(&self) -> bool {
-        let Some((plain, valued)) = known_options(self.name()) else { return false };
-        let Flags { given, first, operands } = self.flags(valued);
+        if known_options(self.name()).is_none() {
+            return false;
+        }
+        let flags = self.flags();
         let is_odd = |word: &String| {
             word.strip_prefix('-').is_some_and(|rest| !rest.is_empty() && rest.parse::<u32>().is_err())
         };
-        given.iter().any(|(letter, ..)| !plain.contains(*letter) && !valued.contains(*letter))
-            || operands.first().is_some_and(is_odd) && self.words()[first - 1] != "--"
+        self.has_unknown_letter(&flags)
+            || flags.operands.first().is_some_and(is_odd) && self.words()[flags.first - 1] != "--"
+    }
+
+    fn has_unknown_letter(&self, flags: &Flags) -> bool {
+        let (plain, valued) = known_options(self.name()).unwrap_or_default();
+        flags.given.iter().any(|(letter, ..)| !plain.contains(*letter) && !valued.contains(*letter))
     }
 
     fn words(&self) -> &'a [String] {
@@ -112,8 +119,13 @@ impl<'a> Call<'a> {
         self.words().get(1..).unwrap_or_default()
     }
 
+    /// Reads the options as [`known_options`] declares them.
+    fn flags(&self) -> Flags<'a> {
+        self.flags_with(known_options(self.name()).unwrap_or_default().1)
+    }
+
     /// Reads the options. The letters in `valued` take a value.
-    fn flags(&self, valued: &str) -> Flags<'a> {
+    fn flags_with(&self, valued: &str) -> Flags<'a> {
         let words = self.words();
         let (mut given, mut first) = (Vec::new(), 1);
         while let Some(word) = words.get(first) {

@@ -10,7 +10,7 @@ use crate::unknown::{self, ANY};
 use crate::unresolved::Cause;
 
 pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
-    let flags = call.flags("o");
+    let flags = call.flags();
     let (mut is_known, mut ends) = (true, States::new());
     for (letter, sign, value) in &flags.given {
         let name = match letter {
@@ -44,7 +44,7 @@ pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
 }
 
 pub(super) fn shopt(shell: &mut Shell, call: &Call, mut state: State) -> States {
-    let flags = call.flags("");
+    let flags = call.flags();
     if !flags.has('s') && !flags.has('u') {
         state.print(&ANY.to_string());
         return vec![state.ending(Status::Either)];
@@ -70,7 +70,7 @@ pub(super) fn shift(_: &mut Shell, call: &Call, mut state: State) -> States {
 }
 
 pub(super) fn trap(shell: &mut Shell, call: &Call, mut state: State) -> States {
-    let flags = call.flags("");
+    let flags = call.flags();
     let (action, signals) = match flags.operands {
         _ if !flags.given.is_empty() => ("", &[][..]),
         [signal] => ("-", std::slice::from_ref(signal)),
@@ -95,7 +95,7 @@ pub(super) fn trap(shell: &mut Shell, call: &Call, mut state: State) -> States {
 }
 
 pub(super) fn alias(_: &mut Shell, call: &Call, mut state: State) -> States {
-    for (name, value) in call.flags("").operands.iter().filter_map(|word| word.split_once('=')) {
+    for (name, value) in call.flags().operands.iter().filter_map(|word| word.split_once('=')) {
         Rc::make_mut(&mut state.definitions).aliases.insert(name.to_owned(), value.to_owned());
     }
     state.print(&ANY.to_string());
@@ -104,7 +104,7 @@ pub(super) fn alias(_: &mut Shell, call: &Call, mut state: State) -> States {
 
 /// Builtins with options that change what a name runs, or that run text from elsewhere.
 pub(super) fn redefine(shell: &mut Shell, call: &Call, mut state: State) -> States {
-    let flags = call.flags(if call.name() == "compgen" { "oAGWFCXPS" } else { "" });
+    let flags = call.flags_with(if call.name() == "compgen" { "oAGWFCXPS" } else { "" });
     let is_harmless = match call.name() {
         "hash" => !flags.has('p'),
         "enable" => flags.operands.is_empty(),
