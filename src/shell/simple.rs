@@ -9,7 +9,7 @@ use super::expand::{self, Fields};
 use super::record::Line;
 use super::redirect::Streams;
 use super::state::{Function, Jump, State, States, Status};
-use super::variables::{Array, Attributes, Shadowed, Variable};
+use super::variables::{Array, Attributes, Lifetime, Shadowed, Variable};
 use crate::syntax::{Argument, Assignment, Part, Redirect};
 
 impl Shell<'_> {
@@ -51,7 +51,7 @@ impl Shell<'_> {
         let shadowed: Vec<_> =
             assignments.iter().map(|assignment| self.assign_for_now(assignment, &mut state)).collect();
         for mut end in self.run_line(&line, &streams, true, state) {
-            let is_undone = |(name, _): &&Shadowed| !outlasts(name, &line.fields.words[0], &end);
+            let is_undone = |(name, _): &&Shadowed| !outlasts(name, &line.fields.words, &end);
             let undone: Vec<_> = shadowed.iter().rev().filter(is_undone).cloned().collect();
             undone.into_iter().for_each(|old| end.variables.restore(old));
             if let Some(last) = line.fields.words.last().filter(|_| self.tracks_last_argument) {
@@ -130,8 +130,8 @@ impl Shell<'_> {
     fn assign_for_now(&mut self, assignment: &Assignment, state: &mut State) -> Shadowed {
         let binding = self.binding(assignment, state);
         let old = self.variable(&assignment.name, state);
-        let readonly = old.attributes.readonly;
-        let attributes = Attributes { exported: true, temporary: true, readonly, ..Attributes::default() };
+        let (readonly, lifetime) = (old.attributes.readonly, Lifetime::Temporary);
+        let attributes = Attributes { exported: true, readonly, lifetime, ..Attributes::default() };
         let shadowed =
             state.variables.insert(&assignment.name, Variable { attributes, ..Variable::clone(&old) });
         self.assign(Binding { target: assignment.name.clone(), ..binding }, state);
@@ -196,10 +196,11 @@ impl Shell<'_> {
 
 /// Whether a variable that was assigned in front of a command keeps its value: a change of directory has
 /// set it, or the command has exported it for good.
-fn outlasts(variable: &str, command: &str, end: &State) -> bool {
-    match command {
+fn outlasts(variable: &str, words: &[String], end: &State) -> bool {
+    let is_before_name = |word: &&str| matches!(*word, "command" | "builtin") || word.starts_with('-');
+    match words.iter().map(String::as_str).find(|word| !is_before_name(word)).unwrap_or_default() {
         "cd" | "pushd" | "popd" => end.status == Status::SUCCESS && variable.ends_with("PWD"),
         "eval" | "source" | "." => false,
-        _ => end.variables.own(variable).is_some_and(|it| it.attributes.exported && !it.attributes.temporary),
+        _ => end.variables.own(variable).is_some_and(|it| it.attributes.lifetime == Lifetime::Kept),
     }
 }

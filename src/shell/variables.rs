@@ -82,8 +82,17 @@ pub(super) struct Attributes {
     pub reference: bool,
     pub lower: bool,
     pub upper: bool,
+    pub lifetime: Lifetime,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Lifetime {
+    #[default]
+    Usual,
     /// Assigned in front of a command, and to be undone after it.
-    pub temporary: bool,
+    Temporary,
+    /// It was temporary until that command exported it.
+    Kept,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -118,7 +127,7 @@ impl Variable {
     }
 
     fn join(&self, other: &Self) -> Self {
-        let same_kind = |one: Attributes| Attributes { exported: false, temporary: false, ..one };
+        let same_kind = |one: Attributes| Attributes { exported: false, lifetime: Lifetime::Usual, ..one };
         if same_kind(self.attributes) != same_kind(other.attributes) {
             return Self::unknown(ANY).exported();
         }

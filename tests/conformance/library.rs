@@ -169,3 +169,11 @@ fn an_allow_of_the_whole_workspace_spares_a_walk_only_there() {
         assert_eq!(policy.check(Request::Command(command), &context).decision(), decision, "{command}");
     }
 }
+
+#[test]
+fn cd_may_take_an_option_that_only_zsh_knows() {
+    let workspace = Workspace::new();
+    let (context, request) = (crate::context(&workspace), Request::Command("cd -q secret; cat key.txt"));
+    assert_ne!(policy().check(request, &context).decision(), Deny);
+    assert_eq!(policy().check(request, &context.with_zsh()).decision(), Deny);
+}

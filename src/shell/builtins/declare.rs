@@ -7,7 +7,7 @@ use crate::shell::Shell;
 use crate::shell::assign::{Binding, Bound, Place, Subscript};
 use crate::shell::expand::is_name;
 use crate::shell::state::{State, States, Status};
-use crate::shell::variables::{Array, Attributes, Value, Variable, Variables};
+use crate::shell::variables::{Array, Attributes, Lifetime, Value, Variable, Variables};
 use crate::unknown::{self, ANY};
 use crate::unresolved::Cause;
 
@@ -25,6 +25,10 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
     if call.name() == "local" && state.locals.is_none() {
         return vec![state.ending(Status::ERROR)];
     }
+    let exports = match call.name() {
+        "export" | "readonly" => !flags.has('n'),
+        _ => flags.has('x') || flags.has('r'),
+    };
     let mut worked = true;
     for (index, word) in (flags.first..).zip(flags.operands) {
         let written =
@@ -40,6 +44,9 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
         if !unknown::is_known(&name) {
             state.variables = Variables::forgotten();
             continue;
+        }
+        if exports {
+            keep(shell, &name, is_local, &mut state);
         }
         if is_local {
             shadow(shell, &name, &mut state);
@@ -70,16 +77,30 @@ fn show(call: &Call, flags: &Flags, mut state: State) -> States {
     vec![state.ending(Status::Either)]
 }
 
+/// Lets a variable that was assigned in front of a command outlast it. Whether a local declaration does so
+/// depends on the call that it was assigned for, so both outcomes are followed.
+fn keep(shell: &mut Shell, name: &str, is_local: bool, state: &mut State) {
+    let is_temporary = |variable: &&Variable| variable.attributes.lifetime == Lifetime::Temporary;
+    if let Some(mut variable) = state.variables.own(name).filter(is_temporary).cloned()
+        && (!is_local || shell.choose(2) != Some(0))
+    {
+        variable.attributes.lifetime = Lifetime::Kept;
+        state.variables.insert(name, variable);
+    }
+}
+
 fn shadow(shell: &Shell, name: &str, state: &mut State) {
-    let old = shell.variable(name, state).attributes;
+    let Variable { value, attributes: old, .. } = &*shell.variable(name, state);
     if let Some(locals) = state
         .locals
         .as_mut()
         .filter(|locals| !old.readonly && locals.iter().all(|(local, _)| **local != *name))
     {
         let attributes = Attributes { exported: old.exported, ..Attributes::default() };
+        // A local starts with a value that was assigned in front of the call.
+        let value = if old.lifetime == Lifetime::Usual { Value::Unset } else { value.clone() };
         Rc::make_mut(locals)
-            .push(state.variables.insert(name, Variable { attributes, ..Variable::default() }));
+            .push(state.variables.insert(name, Variable { value, attributes, may_be_unset: false }));
     }
 }
 
@@ -102,7 +123,6 @@ fn declare_one(
     let mut variable = Variable::clone(&shell.variable(&place, state));
     let attributes = &mut variable.attributes;
     attributes.exported = if is_export { !flags.has('n') } else { attributes.exported };
-    attributes.temporary &= !(is_export || call.name() == "readonly" || flags.has('x') || flags.has('r'));
     for (letter, sign, _) in &flags.given {
         let on = *sign == '-';
         match letter {

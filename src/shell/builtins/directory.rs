@@ -19,7 +19,7 @@ pub(super) fn cd(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let last_mode = flags.given.iter().rev().find(|(letter, ..)| matches!(letter, 'L' | 'P'));
     let physical = last_mode.map_or(state.options.physical, |(letter, ..)| *letter == 'P');
     let is_loose = call.line.fields.loose_from.is_some();
-    if call.has_unknown_letter(&flags) {
+    if call.has_unknown_letter(&flags) && !shell.context.zsh {
         return vec![state.ending(Status::Code(2))];
     }
     let target = match flags.operands {
