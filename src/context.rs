@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::Error;
-use crate::path::{self, AbsPath, Root};
+use crate::fs::{self, AbsPath, Root};
 
 /// Where a request is made: the workspace, the working directory, home, and the environment
 /// variables that the caller chooses to reveal. The library reads no process state by itself.
@@ -53,7 +53,7 @@ impl Context {
     /// Sets the directory that the request starts in. A relative one is resolved from the workspace.
     #[must_use]
     pub fn with_workdir(mut self, workdir: impl AsRef<Path>) -> Self {
-        self.workdir = path::join(&self.workspace.path, &path::from_os(workdir.as_ref().as_os_str()));
+        self.workdir = fs::join(&self.workspace.path, &fs::from_os(workdir.as_ref().as_os_str()));
         self
     }
 

@@ -30,22 +30,22 @@ mod analysis;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod commands;
 mod context;
+mod effects;
 mod error;
-mod glob;
+mod fs;
 #[cfg(feature = "cli")]
 mod hosts;
 mod limits;
-mod path;
 mod policy;
+mod programs;
 mod shell;
 mod syntax;
-mod unknown;
-mod unresolved;
+mod text;
 
-pub use analysis::{Access, Analysis, FileAccess, Invocation, Request, analyze};
+pub use analysis::{Analysis, Request, analyze};
 pub use context::Context;
+pub use effects::{Access, Effect, FileAccess, Invocation, Unresolved};
 pub use error::Error;
 pub use policy::Policy;
 pub use policy::approval::{Approval, Approvals, Reply};
@@ -53,4 +53,3 @@ pub use policy::rule::Rule;
 pub use policy::verdict::{Decision, Finding, Verdict};
 #[cfg(fuzzing)]
 pub use syntax::fuzzing::lowered_spans;
-pub use unresolved::Unresolved;

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use super::{Detour, Roots};
-use crate::commands::{self, Form, Role};
-use crate::path::{Kind, Name, base_name};
-use crate::{Analysis, FileAccess, Invocation, unknown};
+use crate::effects::Role;
+use crate::fs::{Kind, Name, base_name};
+use crate::programs::{self, Form};
+use crate::text::unknown;
+use crate::{Analysis, FileAccess, Invocation};
 
 /// Mixes of spellings across operands. Each operand also appears alone, so none is lost to this cap.
 const MIXES: usize = 512;
@@ -20,7 +22,7 @@ pub(crate) struct Alias {
 }
 
 /// An invocation, ready to be spelled in other ways.
-pub(crate) struct Command<'a> {
+pub(crate) struct Speller<'a> {
     invocation: &'a Invocation,
     analysis: &'a Analysis,
     roots: Roots<'a>,
@@ -43,7 +45,7 @@ struct Operand {
     spellings: Vec<String>,
 }
 
-impl<'a> Command<'a> {
+impl<'a> Speller<'a> {
     pub fn new(
         invocation: &'a Invocation,
         analysis: &'a Analysis,
@@ -54,7 +56,7 @@ impl<'a> Command<'a> {
             Some(name) => invocation.words.iter().map(|word| name.put_into(word)).collect(),
             None => Cow::Borrowed(&invocation.words),
         };
-        let form = if words.is_empty() { Form::default() } else { commands::form(&words) };
+        let form = if words.is_empty() { Form::default() } else { programs::form(&words) };
         // Without its `--`, an operand that starts with a dash would pass for an option.
         let is_needed =
             words.iter().skip_while(|word| *word != "--").skip(1).any(|word| word.starts_with('-'));
@@ -207,7 +209,7 @@ impl<'a> Command<'a> {
         let is_there =
             || disk.at(file.moment).kind_from(&file.directory.real, &file.spelled) != Kind::Missing;
         if matches!(file.role, Role::Mention { .. })
-            && !crate::path::looks_like_path(&file.spelled)
+            && !crate::fs::looks_like_path(&file.spelled)
             && !is_there()
         {
             return None;

@@ -3,5 +3,5 @@
 mod command;
 mod path;
 
-pub(crate) use self::command::{Alias, Command};
+pub(crate) use self::command::{Alias, Speller};
 pub(crate) use self::path::{Detour, Location, Roots, Spelling, detoured};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::path::{self, AbsPath, Disk, Root};
+use crate::fs::{self, AbsPath, Disk, Root};
 use crate::{Context, FileAccess};
 
 /// The workspace and home, each as it is spelled and as it really is.
@@ -67,7 +67,7 @@ impl<'a> Roots<'a> {
         }
         let mut texts = Vec::new();
         for location in paths.iter().map(|path| self.locate(path, false)) {
-            let in_home = location.in_home.map(|rest| path::join("~", rest));
+            let in_home = location.in_home.map(|rest| fs::join("~", rest));
             for text in location.spellings().map(|spelling| spelling.text().into_owned()).chain(in_home) {
                 if !texts.contains(&text) {
                     texts.push(text);

@@ -9,7 +9,8 @@ use serde::Serialize;
 use super::options::{Place, Policies};
 use super::output::{self, distinct, escape};
 use super::{Outcome, input, json};
-use crate::{Analysis, Context, FileAccess, Invocation, Request, alias, analyze, unknown};
+use crate::text::unknown;
+use crate::{Analysis, Context, FileAccess, Invocation, Request, alias, analyze};
 
 const EXAMPLES: &str = "\
 An allow rule is matched against the authored spelling alone; deny and ask rules against the aliases too.

@@ -9,7 +9,7 @@ use super::{Outcome, options, output, process};
 use crate::Error;
 use crate::hosts::install::{self, Registration};
 use crate::hosts::{Host, log, probe};
-use crate::policy::format::{HostRules, Origin, Places, Policies};
+use crate::policy::load::{HostRules, Origin, Places, Policies};
 
 const EXAMPLES: &str = "\
 Exit status: 0 when at least one agent is protected and nothing is wrong, else 1.

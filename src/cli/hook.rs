@@ -38,15 +38,6 @@ pub(super) struct Args {
     policies: Policies,
 }
 
-impl Args {
-    /// Reads a plain `hook HOST`, which runs before every tool call and need not wait for the full parser.
-    pub fn as_installed() -> Option<Self> {
-        let [hook, name] = <[_; 2]>::try_from(env::args_os().skip(1).collect::<Vec<_>>()).ok()?;
-        let host = Host::ALL.into_iter().find(|host| hook == "hook" && name == host.name())?;
-        Some(Self { host, policies: Policies::default() })
-    }
-}
-
 pub(super) fn run(args: &Args) -> Outcome {
     match fail_closed().map_err(Failure::from).and_then(|()| answer(args)) {
         Ok(()) => Ok(ExitCode::SUCCESS),

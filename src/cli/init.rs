@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use super::options::{self, Workspace};
 use super::{Failure, Outcome, output};
-use crate::policy::format::STARTER;
+use crate::policy::load::STARTER;
 
 const EXAMPLES: &str = "\
 It never overwrites a file. Exit status: 0, or 2 for an error.

@@ -11,10 +11,10 @@ use super::excerpt::{self, Excerpt};
 use super::json::{self, RuleJson};
 use super::options::{self, Policies, Workspace};
 use super::output::{self, escape, shorten};
-use crate::policy::format::{self, HostRules, Origin};
+use crate::effects::Span;
 use crate::policy::lint::{Problem, lint};
+use crate::policy::load::{self, HostRules, Origin};
 use crate::policy::rule::Source;
-use crate::unresolved::Span;
 
 const EXAMPLES: &str = "\
 Without --policy, it also checks the rules of Claude Code and OpenCode, merged as they merge them.
@@ -90,7 +90,7 @@ pub(super) fn run(args: &Args) -> Outcome {
     Ok(ExitCode::from(u8::from(!problems.is_empty())))
 }
 
-fn summary(count: usize, policies: &format::Policies) -> String {
+fn summary(count: usize, policies: &load::Policies) -> String {
     let files =
         policies.files.iter().filter(|(origin, _)| *origin != Origin::Starter || policies.is_starter());
     let files: Vec<_> = files.map(|(_, file)| file.to_string_lossy()).collect();

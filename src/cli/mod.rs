@@ -79,8 +79,7 @@ enum Command {
 
 /// Runs the program.
 pub fn main() -> ExitCode {
-    let command = hook::Args::as_installed().map_or_else(|| Cli::parse().command, Command::Hook);
-    let outcome = match command {
+    let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Aliases(args) => aliases::run(&args),

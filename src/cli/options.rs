@@ -8,7 +8,7 @@ use std::path::{self, Path, PathBuf};
 use clap::ValueHint;
 
 use super::{Failure, output, process};
-use crate::policy::format::{self, Places};
+use crate::policy::load::{self, Places};
 use crate::{Context, Error, Policy};
 
 // Where a request is made.
@@ -66,8 +66,8 @@ pub(crate) const STARTER_NOTE: &str =
 
 impl Policies {
     /// All that the policy files in force hold. If there are none, standard error says so.
-    pub fn read(&self, context: &Context) -> Result<format::Policies, Error> {
-        let found = format::Policies::find(&self.files, &places(context))?;
+    pub fn read(&self, context: &Context) -> Result<load::Policies, Error> {
+        let found = load::Policies::find(&self.files, &places(context))?;
         if found.is_starter() {
             output::tell("note", STARTER_NOTE);
         }

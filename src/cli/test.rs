@@ -10,7 +10,7 @@ use super::input::{Answer, Input};
 use super::json::{self, Reply};
 use super::options::{Policies, Workspace};
 use super::{Outcome, explain, lint, output};
-use crate::policy::format::Test;
+use crate::policy::load::Test;
 use crate::policy::rule::Permission;
 use crate::{Context, Decision, Policy};
 

@@ -8,8 +8,8 @@ use super::fields::Fields;
 use super::tool::{self, Place, Tool};
 use super::{Action, Host};
 use crate::Error;
+use crate::fs::AbsPath;
 use crate::limits::PAYLOAD_BYTES;
-use crate::path::AbsPath;
 
 const INPUT: &[&str] = &["tool_input", "toolArgs"];
 

@@ -13,7 +13,7 @@ use super::stop::Stop;
 use super::{Action, Kind};
 use crate::Decision;
 use crate::cli::json;
-use crate::policy::format::Log;
+use crate::policy::load::Log;
 
 pub(crate) const VERSION: u32 = 1;
 const OWNER_ONLY: u32 = 0o600;

@@ -7,7 +7,7 @@ use super::call::Call;
 use super::stop::Stop;
 use super::{Action, Host};
 use crate::cli::{options, process};
-use crate::policy::format::{HostRules, Policies};
+use crate::policy::load::{HostRules, Policies};
 use crate::{Context, Error};
 
 /// A workspace with its rules.

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::call::Call;
 use super::{Action, Host, Kind};
 use crate::cli::output::shorten;
-use crate::policy::format::{Origin, Policies};
+use crate::policy::load::{Origin, Policies};
 use crate::policy::pattern::PatternKind;
 use crate::policy::rule::Permission;
 use crate::policy::verdict::Ground;

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::rule::Permission;
 use super::verdict::{Finding, Ground};
-use crate::glob::{Glob, Syntax};
-use crate::{Decision, Error, Verdict, commands};
+use crate::programs;
+use crate::text::glob::{Glob, Syntax};
+use crate::{Decision, Error, Verdict};
 
 const VERSION: u64 = 1;
 
@@ -208,7 +209,7 @@ impl fmt::Display for Approval {
 /// The words that say what a command does, whatever follows them.
 fn prefix(command: &str) -> Option<String> {
     let words = shell_words::split(command).ok().filter(|words| !words.is_empty())?;
-    let subcommand = commands::form(&words).subcommand;
+    let subcommand = programs::form(&words).subcommand;
     let named = words.get(..=subcommand.len())?;
     let is_narrow = match named {
         [program] => LOOKERS.contains(&program.as_str()),

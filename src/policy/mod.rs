@@ -1,10 +1,10 @@
 //! Rules, their formats and the decision. Knows nothing of the IR.
 
 pub(crate) mod approval;
-pub(crate) mod format;
 mod judge;
 #[cfg(feature = "cli")]
 pub(crate) mod lint;
+pub(crate) mod load;
 mod options;
 pub(crate) mod pattern;
 mod regex;

@@ -1,8 +1,8 @@
 //! The options of a command pattern as a set, so that `rm -rf *` also catches `rm x --force -R`.
 
-use crate::commands::{self, OptionUse};
-use crate::glob::{Glob, Syntax};
-use crate::unknown::{ANY, PATH};
+use crate::programs::{self, OptionUse};
+use crate::text::glob::{Glob, Syntax};
+use crate::text::unknown::{ANY, PATH};
 
 #[derive(Debug)]
 pub(crate) struct OptionSet {
@@ -18,7 +18,7 @@ impl OptionSet {
         let words = shell_words::split(pattern)
             .ok()
             .filter(|words| words.first().is_some_and(|first| !first.contains(['*', '?'])))?;
-        let options = Some(commands::form(&words).options).filter(|options| !options.is_empty())?;
+        let options = Some(programs::form(&words).options).filter(|options| !options.is_empty())?;
         let is_left = |(at, word): &(usize, &String)| {
             *word != "--" && !options.iter().any(|option| option.words.contains(at))
         };

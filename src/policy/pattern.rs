@@ -9,9 +9,9 @@ use ::regex::{Regex, RegexBuilder};
 use super::options::OptionSet;
 use super::regex;
 use crate::alias::{Roots, Spelling};
-use crate::glob::{self, Glob, Syntax};
-use crate::path::{self, AbsPath};
-use crate::unknown;
+use crate::fs::{self, AbsPath};
+use crate::text::glob::{self, Glob, Syntax};
+use crate::text::unknown;
 
 #[derive(Debug)]
 pub(crate) struct Pattern {
@@ -173,7 +173,7 @@ impl Pattern {
         if matches!(self.kind, PatternKind::External(_)) {
             let parent =
                 text.rsplit_once('/').map_or("", |(parent, _)| if parent.is_empty() { "/" } else { parent });
-            return self.holds(&path::join(if location.is_directory { text } else { parent }, "*"), test);
+            return self.holds(&fs::join(if location.is_directory { text } else { parent }, "*"), test);
         }
         self.holds(text, test)
             || location.is_directory && !text.is_empty() && self.holds(&format!("{text}/"), test)

@@ -3,7 +3,7 @@
 use regex_syntax::hir::Look;
 use regex_syntax::hir::literal::Extractor;
 
-use crate::unknown;
+use crate::text::unknown;
 
 /// A text that every match holds: the plain characters at the start. It may be empty.
 pub(super) fn required_text(pattern: &str) -> &str {
@@ -47,7 +47,7 @@ pub(super) fn may_match(pattern: &str, text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::unknown::ANY;
+    use crate::text::unknown::ANY;
 
     #[test]
     fn required_text_is_in_every_match() {

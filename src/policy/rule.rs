@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::pattern::Pattern;
-use crate::unresolved::Span;
+use crate::effects::Span;
 use crate::{Decision, Request};
 
 /// The rules of one policy file, or of several that their host merges. Each layer is judged alone.

@@ -4,8 +4,9 @@ use std::fmt;
 use std::ops::Range;
 
 use super::rule::{Permission, Rule};
-use crate::unresolved::{Span, Unresolved};
-use crate::{Analysis, unknown};
+use crate::Analysis;
+use crate::effects::{Span, Unresolved};
+use crate::text::unknown;
 
 const SUBJECT_CHARACTERS: usize = 4096;
 

@@ -4,10 +4,10 @@ use super::Shell;
 use super::expand::Fields;
 use super::state::State;
 use super::variables::{Array, Attributes, Key, Value, Variable, Variables};
+use crate::effects::Cause;
 use crate::limits::{self, Limit};
 use crate::syntax::{Assigned, Assignment};
-use crate::unknown::{self, ANY, NUMBER};
-use crate::unresolved::Cause;
+use crate::text::unknown::{self, ANY, NUMBER};
 
 /// Bash follows this many references before it calls them circular.
 const REFERENCES: usize = 8;

@@ -1,8 +1,8 @@
 //! What one request may cost. Past a limit the rest of the text is still read, but cheaply.
 
 use super::Shell;
+use crate::effects::Cause;
 use crate::limits::{self, Limit};
-use crate::unresolved::Cause;
 
 /// Words of a command and bytes of a word, once a limit on size has been hit.
 const FEW: usize = 1_024;

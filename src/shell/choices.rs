@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 
 use super::Shell;
 use super::state::{State, States};
+use crate::fs::Name;
 use crate::limits;
-use crate::path::Name;
-use crate::unknown;
+use crate::text::unknown;
 
 /// Entries walked to spell out a listing. A larger one stays a mark, or is widened.
 const LISTING_ENTRIES: usize = 20_000;

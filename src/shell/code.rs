@@ -8,13 +8,13 @@ use super::source::Source;
 use super::state::{Definitions, Input, Jump, State, States, Status};
 use super::variables::{Array, Variable, Variables};
 use super::{Scope, Shell};
-use crate::analysis::Directory;
-use crate::commands::{Role, Script};
+use crate::effects::{Cause, Directory, Role};
+use crate::fs;
+use crate::fs::{AbsPath, Kind, Last, base_name};
 use crate::limits::{self, Limit};
-use crate::path::{AbsPath, Kind, Last, base_name};
-use crate::unknown::{self, ANY, PATH};
-use crate::unresolved::Cause;
-use crate::{path, syntax};
+use crate::programs::Script;
+use crate::syntax;
+use crate::text::unknown::{self, ANY, PATH};
 
 /// A script's text, and whether it was on disk before the command.
 pub(super) struct Code {
@@ -261,7 +261,7 @@ fn is_text(start: &str) -> bool {
 /// The program that a script's first line names, without its directory or `env`.
 pub(super) fn interpreter(text: &str) -> Option<&str> {
     let words = text.strip_prefix("#!")?.lines().next()?.split_whitespace();
-    words.map(path::base_name).find(|word| *word != "env" && !word.starts_with('-') && !word.contains('='))
+    words.map(fs::base_name).find(|word| *word != "env" && !word.starts_with('-') && !word.contains('='))
 }
 
 /// Whether a shell would run a file that starts like this.

@@ -8,7 +8,7 @@ use super::state::{Function, Input, State, States, Status, split};
 use super::variables::{Array, Value, Variable};
 use crate::limits::Limit;
 use crate::syntax::{CaseArm, CaseEnd, Command, CommandKind, List, Word};
-use crate::unknown::{ANY, NUMBER};
+use crate::text::unknown::{ANY, NUMBER};
 
 /// Commands between two looks at the clock.
 const CLOCK_STEPS: usize = 16;

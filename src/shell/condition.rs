@@ -3,10 +3,10 @@
 use super::Shell;
 use super::state::State;
 use super::variables::{Array, Value, Variable};
-use crate::glob::{self, Glob, Syntax};
-use crate::path::{Kind, Last};
+use crate::fs::{Kind, Last};
 use crate::syntax::{Test, Word};
-use crate::unknown::{self, ANY};
+use crate::text::glob::{self, Glob, Syntax};
+use crate::text::unknown::{self, ANY};
 
 impl Shell<'_> {
     pub(super) fn test(&mut self, test: &Test, state: &mut State) -> Option<bool> {

@@ -2,9 +2,9 @@
 
 use super::Shell;
 use super::state::State;
+use crate::fs::{AbsPath, Change, Kind, Last};
 use crate::limits;
-use crate::path::{AbsPath, Change, Kind, Last};
-use crate::unknown::{self, ANY};
+use crate::text::unknown::{self, ANY};
 
 /// Different texts that one file is taken to have, before they are widened.
 const VERSIONS: usize = 8;
@@ -142,7 +142,7 @@ impl Shell<'_> {
     /// The text that reading a file gives. What was on disk stays unknown, so that no secret reaches a verdict.
     pub(super) fn read_value(&mut self, path: &str, state: &State) -> String {
         let view = self.disk.now();
-        let had_text = |real: &AbsPath| self.disk.at(crate::path::Moment::START).kind(real) != Kind::Missing;
+        let had_text = |real: &AbsPath| self.disk.at(crate::fs::Moment::START).kind(real) != Kind::Missing;
         let is_appended_to = view.resolve(&state.directory.real, path, Last::Follow).iter().any(|real| {
             had_text(real)
                 && view.changes_at(real).iter().any(|(_, change)| matches!(change, Change::Appended(_)))

@@ -8,9 +8,9 @@ use super::expand::Fields;
 use super::record::{Line, plain_use};
 use super::state::{State, States, Status};
 use super::variables::{Array, Variable, Variables};
-use crate::commands::{Inner, Role, Run, Script};
-use crate::unknown::{self, ANY};
-use crate::unresolved::Cause;
+use crate::effects::{Cause, Role};
+use crate::programs::{Inner, Run, Script};
+use crate::text::unknown::{self, ANY};
 
 impl Shell<'_> {
     /// Runs a command that a program runs. It `is_sure` to run exactly once, and to give its status.

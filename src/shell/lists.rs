@@ -7,8 +7,8 @@ use super::Shell;
 use super::expand::Fields;
 use super::record::Line;
 use super::state::{Input, Jump, State, States, Status, split};
+use crate::effects::Span;
 use crate::syntax::{Command, CommandKind, Connector, Pipeline, Statement};
-use crate::unresolved::Span;
 
 impl Shell<'_> {
     pub(super) fn list(&mut self, list: &[Statement], states: States) -> States {

@@ -5,7 +5,7 @@ use super::expand::Fields;
 use super::state::{Jump, State, States, Status, split};
 use crate::limits::{self, Limit};
 use crate::syntax::{List, Word};
-use crate::unknown::{self, ANY, PATH};
+use crate::text::unknown::{self, ANY, PATH};
 
 /// Rounds that are followed exactly while none of them can be the last.
 const CERTAIN_ROUNDS: usize = 512;

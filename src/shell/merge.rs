@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use super::Shell;
 use super::state::{Input, State, States};
-use crate::analysis::Directory;
+use crate::effects::{Cause, Directory};
+use crate::fs::AbsPath;
 use crate::limits::{self, Limit};
-use crate::path::AbsPath;
-use crate::unknown::{self, ANY};
-use crate::unresolved::Cause;
+use crate::text::unknown::{self, ANY};
 
 impl State {
     /// The same, except for how the last command ended and what is certain of the disk.

@@ -1,7 +1,7 @@
 //! The abstract interpreter. Knows nothing of tree-sitter or of rules.
 //!
 //! It runs the text as bash would, on a small set of possible states instead of one. Values are
-//! strings, with the marks of [`crate::unknown`] for the parts that are known only at run time.
+//! strings, with the marks of [`crate::text::unknown`] for the parts that are known only at run time.
 
 mod assign;
 mod budget;
@@ -33,12 +33,11 @@ use self::record::Recorder;
 use self::source::Source;
 use self::state::{State, Status};
 use self::variables::Variables;
-use crate::analysis::{Directory, Effects};
-use crate::commands::Role;
+use crate::effects::{Cause, Directory, Effects, Role, Span};
+use crate::fs::{AbsPath, Disk, Last};
 use crate::limits::{self, Deadline, Limit};
-use crate::path::{AbsPath, Disk, Last};
-use crate::unresolved::{Cause, Span};
-use crate::{Context, syntax, unknown};
+use crate::text::unknown;
+use crate::{Context, syntax};
 
 /// What running a text may do.
 pub(crate) fn run(text: &str, context: &Context, disk: &Disk) -> Effects {

@@ -6,11 +6,10 @@ use super::Shell;
 use super::code::{Code, NewShell, interpreter, is_shell_script};
 use super::record::{Line, plain_use};
 use super::state::{Input, State, States, Status};
-use crate::analysis::Directory;
-use crate::commands::{self, Call, FileUse, Inner, Meaning, Role, Run, Script};
-use crate::path::{self, Change, Kind, Last, base_name};
-use crate::unknown::{self, ANY};
-use crate::unresolved::Cause;
+use crate::effects::{Cause, Directory, Role};
+use crate::fs::{self, Change, Kind, Last, base_name};
+use crate::programs::{self, Call, FileUse, Inner, Meaning, Run, Script};
+use crate::text::unknown::{self, ANY};
 
 /// Scripts in these places belong to installed programs, which the table speaks for.
 const SYSTEM_DIRECTORIES: [&str; 6] = ["/bin/", "/sbin/", "/usr/", "/opt/", "/nix/", "/snap/"];
@@ -30,13 +29,17 @@ impl Shell<'_> {
         self.recorder.programs_run = true;
         let scripts = self.run_if_script(line, invocation, &state);
         let meaning = self.describe(&line.fields.words, state.input.as_ref(), &state);
-        let Meaning { directory, mut files, changes, inner, output, copies, passes_status } = meaning;
-        self.copied = copies.as_ref().map(|file| path::join(&state.directory.real, file).into());
+        let Meaning { directory, mut files, changes, inner, effects, output, copies, passes_status } =
+            meaning;
+        self.copied = copies.as_ref().map(|file| fs::join(&state.directory.real, file).into());
         files.extend(inner.iter().filter_map(|command| script_operand(command, &line.fields.words)));
         let directories =
             directory.map_or(vec![state.directory.clone()], |to| self.entered(&state.directory, &to));
         for directory in &directories {
             self.record_arguments(line, invocation, directory, files.iter().cloned());
+            for kind in &effects {
+                self.record_effect(kind.clone(), directory, &line.span, Some(invocation));
+            }
             for (path, change) in &changes {
                 let surely = self.surely_happens(&line.fields.words, directory, path, change, &state);
                 self.change(&directory.real, path, change.clone(), surely, &mut state);
@@ -77,7 +80,7 @@ impl Shell<'_> {
         let (directory, view) = (&state.directory.real, self.disk.now());
         let wants_output = state.output.is_some();
         let (input, input_file) = (input.map(Input::rest), input.and_then(|input| input.file.as_deref()));
-        commands::describe(&Call {
+        programs::describe(&Call {
             words,
             input,
             input_file,
@@ -98,7 +101,7 @@ impl Shell<'_> {
     ) -> bool {
         match change {
             Change::Directory => {
-                let options = commands::form(words).options;
+                let options = programs::form(words).options;
                 let with_parents = options.iter().any(|option| option.name == "--parents");
                 let is_plain = match words.first().map(|name| base_name(name)) {
                     Some("mkdir") => options.iter().all(|it| matches!(&*it.name, "--parents" | "--verbose")),
@@ -161,7 +164,7 @@ impl Shell<'_> {
         }
         let search = state.variables.own("PATH")?.scalar()?;
         let paths = search.split(':').filter(|directory| unknown::is_known(directory));
-        let mut paths = paths.map(|directory| path::join(directory, name)).filter(is_local);
+        let mut paths = paths.map(|directory| fs::join(directory, name)).filter(is_local);
         paths.find(|path| self.kind(&state.directory.real, path, state) != Kind::Missing)
     }
 }

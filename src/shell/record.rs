@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::Shell;
 use super::expand::Fields;
-use crate::analysis::{Directory, Effects, FileAccess, Invocation};
-use crate::commands::{FileUse, Reach, Role};
-use crate::path::Moment;
-use crate::unresolved::{Cause, Span, Unresolved};
+use crate::effects::{
+    Cause, Directory, Effect, EffectKind, Effects, FileAccess, Invocation, Reach, Role, Span, Unresolved,
+};
+use crate::fs::Moment;
+use crate::programs::FileUse;
 
 type InvocationKey = (Span, Arc<str>, Arc<[String]>, Arc<Directory>, Option<usize>, bool, bool);
 type FileKey = (Span, String, Role, bool, Arc<Directory>, Moment, Option<usize>, bool);
@@ -19,6 +20,7 @@ pub(super) struct Recorder {
     invocations: HashMap<InvocationKey, usize>,
     files: HashSet<FileKey>,
     unresolved: HashSet<Unresolved>,
+    listed: HashSet<Effect>,
     /// Counts the invocations that need an allow, repeats too.
     pub commands_run: usize,
     /// Whether any of them was no builtin.
@@ -63,7 +65,7 @@ impl Shell<'_> {
             source.from_disk,
             needs_no_allow,
         );
-        *invocations.entry(key).or_insert_with(|| {
+        let index = *invocations.entry(key).or_insert_with(|| {
             effects.invocations.push(Invocation {
                 text: line.text.clone(),
                 span,
@@ -75,7 +77,27 @@ impl Shell<'_> {
                 from_disk: source.from_disk,
             });
             effects.invocations.len() - 1
-        })
+        });
+        self.record_effect(EffectKind::Run(index), directory, &line.span, Some(index));
+        index
+    }
+
+    /// Adds an effect to the list. `span` is in the current source.
+    pub(super) fn record_effect(
+        &mut self,
+        kind: EffectKind,
+        directory: &Arc<Directory>,
+        span: &Span,
+        invocation: Option<usize>,
+    ) {
+        let source = &self.scope.source;
+        let (span, from_disk, directory) = (source.in_request(span), source.from_disk, directory.clone());
+        // An invocation is the same at any moment.
+        let moment = if matches!(kind, EffectKind::Run(_)) { Moment::START } else { self.disk.now().moment };
+        let effect = Effect { kind, span, invocation, directory, moment, from_disk };
+        if self.recorder.listed.insert(effect.clone()) {
+            self.recorder.effects.list.push(effect);
+        }
     }
 
     /// Records the files that an invocation's words name.
@@ -106,12 +128,12 @@ impl Shell<'_> {
         &mut self,
         directory: &Arc<Directory>,
         file: FileUse,
-        span: &Span,
+        place: &Span,
         invocation: Option<usize>,
     ) {
         let FileUse { path: spelled, word, role, reach } = file;
         let (view, source) = (self.disk.now(), &self.scope.source);
-        let (span, from_disk, moment) = (source.in_request(span), source.from_disk, view.moment);
+        let (span, from_disk, moment) = (source.in_request(place), source.from_disk, view.moment);
         let deep = !matches!(reach, Reach::Itself);
         let key =
             (span.clone(), spelled.clone(), role, deep, directory.clone(), moment, invocation, from_disk);
@@ -131,7 +153,9 @@ impl Shell<'_> {
                 invocation,
                 from_disk,
             };
+            let (index, directory) = (self.recorder.effects.files.len(), file.directory.clone());
             self.recorder.effects.files.push(file);
+            self.record_effect(EffectKind::File(index), &directory, place, invocation);
         }
     }
 }

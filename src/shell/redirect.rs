@@ -6,11 +6,10 @@ use super::Shell;
 use super::expand::Fields;
 use super::record::{Line, plain_use};
 use super::state::{Input, State, States, Status};
-use crate::commands::Role;
-use crate::path::{self, AbsPath, Change, Kind, is_stream};
+use crate::effects::{Role, Span};
+use crate::fs::{self, AbsPath, Change, Kind, is_stream};
 use crate::syntax::{Descriptor, Redirect, RedirectOperator as Operator};
-use crate::unknown::{self, ANY, NUMBER};
-use crate::unresolved::Span;
+use crate::text::unknown::{self, ANY, NUMBER};
 
 /// The redirections of one command, with their words expanded.
 #[derive(Default)]
@@ -151,7 +150,7 @@ impl Shell<'_> {
         if reads && (descriptor > 2 || self.kind(from, &path, state) == Kind::Directory) {
             self.disk.record(
                 &AbsPath::root().join(&format!("dev/fd/{descriptor}")),
-                Change::Link(path::join(from, &path)),
+                Change::Link(fs::join(from, &path)),
             );
         }
         for (role, applies) in [(Role::Read, reads), (Role::Edit, operator != Operator::Read)] {
@@ -161,7 +160,7 @@ impl Shell<'_> {
         }
         match descriptor {
             0 => {
-                let file = unknown::is_known(&path).then(|| path::join(&state.directory.real, &path).into());
+                let file = unknown::is_known(&path).then(|| fs::join(&state.directory.real, &path).into());
                 streams.input = Some(Input { file, ..Input::new(self.read_value(&path, state)) });
             }
             1 if is_file => {

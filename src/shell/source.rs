@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::unresolved::Span;
+use crate::effects::Span;
 
 /// The request, or code that it runs: the argument of `eval`, a trap, a script.
 #[derive(Debug, PartialEq, Eq)]

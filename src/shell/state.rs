@@ -8,11 +8,11 @@ use rpds::RedBlackTreeMap;
 
 use super::source::Source;
 use super::variables::{Array, Shadowed, Variables};
-use crate::analysis::Directory;
+use crate::effects::Directory;
+use crate::fs::Moment;
 use crate::limits;
-use crate::path::Moment;
 use crate::syntax::Command;
-use crate::unknown::{self, ANY};
+use crate::text::unknown::{self, ANY};
 
 /// Changes that a state remembers as certain. Forgetting one only adds possibilities.
 const CERTAIN_CHANGES: usize = 64;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rpds::RedBlackTreeMap;
 
 use crate::Context;
-use crate::unknown::{self, ANY, NAME, NUMBER, PATH};
+use crate::text::unknown::{self, ANY, NAME, NUMBER, PATH};
 
 /// Different elements that a loose array remembers before they are widened into one.
 const LOOSE_ELEMENTS: usize = 64;

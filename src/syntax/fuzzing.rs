@@ -3,8 +3,8 @@
 #[path = "tests/render.rs"]
 mod render;
 
+use crate::effects::Span;
 use crate::limits::Deadline;
-use crate::unresolved::Span;
 
 /// Lowers a text as a script and as a quoted word, and gives every span in both.
 pub fn lowered_spans(text: &str) -> Vec<Span> {

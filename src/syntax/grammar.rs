@@ -15,8 +15,8 @@ use std::ops::{ControlFlow, Range};
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::token::{Closer, Heading, Token, TokenKind};
+use crate::effects::Cause;
 use crate::limits::{Deadline, Limit};
-use crate::unresolved::Cause;
 
 const COMMAND: &str = "x ";
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::unresolved::{Cause, Span};
+use crate::effects::{Cause, Span};
 
 /// Commands separated by `;`, `&` or newlines.
 pub(crate) type List = Vec<Statement>;
@@ -259,7 +259,7 @@ pub(crate) enum Operator {
         pattern: Word,
     },
     Replace {
-        place: Place,
+        place: Occurrence,
         pattern: Word,
         with: Word,
     },
@@ -286,7 +286,7 @@ pub(crate) enum Fallback {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Place {
+pub(crate) enum Occurrence {
     First,
     All,
     Start,

@@ -5,7 +5,7 @@ use std::mem;
 use super::grammar::{Construct, Shape};
 use super::ir::*;
 use super::token::{Heading, Prefix, Token, TokenKind};
-use crate::unresolved::{Cause, Span};
+use crate::effects::{Cause, Span};
 
 /// The statements of a line, and whether it keeps the rules of bash that the grammar lacks.
 pub(super) fn statements(tokens: Vec<Token>, constructs: Vec<Construct>) -> (List, bool) {

@@ -24,8 +24,8 @@ mod token;
 
 pub(crate) use ir::*;
 
+use crate::effects::Cause;
 use crate::limits::{self, Deadline, Limit};
-use crate::unresolved::Cause;
 use scan::{Excerpt, Scanner};
 
 /// Lowers a script. Total: what cannot be lowered becomes an `Unparsed` node beside the rest.

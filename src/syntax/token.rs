@@ -1,7 +1,7 @@
 //! The pieces of a line, between which the grammar finds the structure.
 
 use super::ir::{CaseEnd, Command, Connector, Redirect, Word};
-use crate::unresolved::Span;
+use crate::effects::Span;
 
 pub(super) struct Token {
     pub kind: TokenKind,

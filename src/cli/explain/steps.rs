@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use crate::cli::output::{cite, distinct, paint, shorten};
 use crate::policy::rule::{Permission, Permissions};
-use crate::{Access, Analysis, Decision, FileAccess, Finding, Invocation, Rule, unknown};
+use crate::text::unknown;
+use crate::{Access, Analysis, Decision, FileAccess, Finding, Invocation, Rule};
 
 const MOST_INVOCATIONS: usize = 40;
 const MOST_FILES: usize = 10;

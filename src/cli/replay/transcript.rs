@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 
 use crate::cli::lines::{Damage, Line};
 use crate::cli::process;
+use crate::fs::{base_name, join};
 use crate::hosts::Host;
 use crate::hosts::call::Call;
-use crate::path::{base_name, join};
 use crate::{Context, Error};
 
 /// What the earlier lines of a transcript have said.

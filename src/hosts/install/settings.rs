@@ -5,8 +5,8 @@ use jsonc_parser::{ParseOptions, json};
 
 use super::{Registration, hook_command};
 use crate::Error;
+use crate::fs::base_name;
 use crate::hosts::Host;
-use crate::path::base_name;
 
 const BOM: &str = "\u{FEFF}";
 /// Well past the hook's own deadline, because most hosts let a call run when its hook times out.

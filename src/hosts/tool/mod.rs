@@ -9,8 +9,8 @@ pub(super) use self::place::Place;
 use super::fields::Fields;
 use super::{Action, Host, Kind};
 use crate::Error;
-use crate::commands::patched_paths;
-use crate::path::{base_name, join};
+use crate::fs::{base_name, join};
+use crate::programs::patched_paths;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Tool {

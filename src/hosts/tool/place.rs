@@ -2,8 +2,8 @@
 
 use percent_encoding::percent_decode_str;
 
+use crate::fs::{AbsPath, join};
 use crate::hosts::Host;
-use crate::path::{AbsPath, join};
 
 /// Where a tool call is made.
 #[derive(Debug)]

@@ -2,9 +2,9 @@
 
 use super::Place;
 use crate::Error;
+use crate::fs::join;
 use crate::hosts::fields::Fields;
 use crate::hosts::{Action, Host};
-use crate::path::join;
 
 /// Every host searches with ripgrep, each with options of its own.
 pub(super) fn grep(input: &Fields<'_>, place: &Place) -> Result<Action, Error> {

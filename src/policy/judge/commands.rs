@@ -3,16 +3,17 @@
 use std::ops::ControlFlow;
 
 use super::Judge;
-use super::guard::detour;
 use super::order::{self, Ruling};
-use crate::alias::{Alias, Command};
-use crate::path::{self, Name, base_name};
+use super::paths::detour;
+use crate::alias::{Alias, Speller};
+use crate::effects::{Cause, Unresolved};
+use crate::fs::{self, Name, base_name};
 use crate::policy::options::OptionSet;
 use crate::policy::pattern::Test;
 use crate::policy::rule::Rule;
 use crate::policy::verdict::{Finding, Ground};
-use crate::unresolved::{Cause, Unresolved};
-use crate::{Decision, Invocation, limits, unknown};
+use crate::text::unknown;
+use crate::{Decision, Invocation, limits};
 
 /// Their unknown arguments are only text, so a rule such as `* ~/.ssh/*` has nothing to fear from them.
 const TEXT_ONLY: [&str; 8] = ["echo", "printf", "test", "[", ":", "export", "local", "declare"];
@@ -158,16 +159,16 @@ impl<'a> Judge<'a> {
         invocation: &'c Invocation,
         name: Option<&'c Name>,
         stops: &[&Rule],
-    ) -> Command<'c> {
-        let mut command = Command::new(invocation, self.analysis, self.roots, name);
+    ) -> Speller<'c> {
+        let mut command = Speller::new(invocation, self.analysis, self.roots, name);
         command.quotes = stops.iter().any(|rule| rule.pattern.text().contains(['"', '\'', '\\']));
         let paths =
             stops.iter().flat_map(|rule| rule.pattern.text().split(' ')).filter(|word| word.contains('/'));
         for path in paths.filter_map(|word| word.trim_matches(['"', '\'']).split(['*', '?']).next()) {
             let from_home = self.roots.home.zip(path.strip_prefix("~/"));
             let start = from_home.map_or_else(
-                || path::join(self.roots.workspace[0], path),
-                |([home, _], rest)| path::join(home, rest),
+                || fs::join(self.roots.workspace[0], path),
+                |([home, _], rest)| fs::join(home, rest),
             );
             command.detours.extend(detour(&start, self.analysis.disk.now()));
         }
@@ -178,7 +179,7 @@ impl<'a> Judge<'a> {
         rule.pattern.matches_command(text, self.roots.home.map(|[home, _]| home), test)
     }
 
-    fn matches_alias(&self, rule: &Rule, alias: &Alias, command: &Command, test: Test) -> bool {
+    fn matches_alias(&self, rule: &Rule, alias: &Alias, command: &Speller, test: Test) -> bool {
         let name = command.words.first().map_or("", String::as_str);
         if test.may && TEXT_ONLY.contains(&name) && !rule.pattern.names(name) {
             return false;

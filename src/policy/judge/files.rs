@@ -3,13 +3,13 @@
 use std::ops::ControlFlow;
 
 use super::Judge;
-use super::guard::{Guard, Hit};
-use crate::commands::{Reach, Role};
-use crate::path::{self, Kind};
+use super::paths::{Hit, PathRules};
+use crate::effects::{Cause, Reach, Role, Unresolved};
+use crate::fs::{self, Kind};
 use crate::policy::rule::{Permission, Rule};
 use crate::policy::verdict::{Finding, Ground};
-use crate::unresolved::{Cause, Unresolved};
-use crate::{Decision, FileAccess, limits, unknown};
+use crate::text::unknown;
+use crate::{Decision, FileAccess, limits};
 
 /// What a layer has against one access.
 pub(super) enum Objection<'a> {
@@ -45,8 +45,8 @@ impl<'a> Objections<'a> {
     }
 
     /// Whether looking further could find nothing stricter.
-    pub fn are_final(&self, guard: &Guard) -> bool {
-        let strictest = guard.stops.iter().map(|stop| stop.rule.action).max();
+    pub fn are_final(&self, rules: &PathRules) -> bool {
+        let strictest = rules.stops.iter().map(|stop| stop.rule.action).max();
         self.0.iter().any(|objection| Some(objection.strictness()) >= strictest.map(|action| (true, action)))
     }
 
@@ -72,17 +72,17 @@ impl<'a> Judge<'a> {
         if !self.is_command {
             return permissions.iter().filter_map(|permission| self.opened(file, *permission)).collect();
         }
-        let guarded = permissions.iter().filter(|permission| !self.guard(**permission).stops.is_empty());
+        let guarded = permissions.iter().filter(|permission| !self.path_rules(**permission).stops.is_empty());
         guarded.filter_map(|permission| self.used(file, *permission)).take(1).collect()
     }
 
     /// A request for one path. It is allowed only if the path and a link's target both are.
     fn opened(&self, file: &FileAccess, permission: Permission) -> Option<Finding> {
-        let (guard, view) = (self.guard(permission), self.analysis.disk.now());
+        let (rules, view) = (self.path_rules(permission), self.analysis.disk.now());
         let mut targets = file.targets(view.disk);
         targets.extend(targets.is_empty().then(|| file.path.clone()));
         let hits =
-            targets.iter().flat_map(|real| guard.judge(&file.path, real, view.kind(real) == Kind::Directory));
+            targets.iter().flat_map(|real| rules.judge(&file.path, real, view.kind(real) == Kind::Directory));
         let rank = |hit: &Option<Hit>| {
             hit.as_ref()
                 .map_or((false, true, Decision::Allow), |hit| (hit.rule.stops(), false, hit.rule.action))
@@ -96,7 +96,7 @@ impl<'a> Judge<'a> {
     /// A file that a command uses.
     fn used(&self, file: &FileAccess, permission: Permission) -> Option<Finding> {
         let mut objections = Objections::default();
-        self.guard(permission).examine(file, &mut objections);
+        self.path_rules(permission).examine(file, &mut objections);
         let findings = objections.0.into_iter().map(|objection| self.finding(file, permission, objection));
         let is_definite = |finding: &Finding| finding.unresolved().is_none();
         let findings = findings.filter(|finding| {
@@ -149,14 +149,14 @@ impl<'a> Judge<'a> {
     }
 }
 
-impl<'a> Guard<'a> {
+impl<'a> PathRules<'a> {
     /// Adds what the rules have against an access by a command.
     pub fn examine(&self, file: &FileAccess, objections: &mut Objections<'a>) {
         if unknown::first_listing(&file.spelled).is_some() {
             return self.examine_listed(file, objections);
         }
         let view = self.disk.at(file.moment);
-        for real in file.targets(self.disk).iter().filter(|real| !path::is_stream(real)) {
+        for real in file.targets(self.disk).iter().filter(|real| !fs::is_stream(real)) {
             let kind = view.kind(real);
             let is_directory = kind == Kind::Directory
                 || matches!(file.reach, Reach::Inside)
@@ -164,7 +164,7 @@ impl<'a> Guard<'a> {
             let counts = match file.role {
                 Role::Read => kind != Kind::Directory,
                 Role::List => kind != Kind::File && (kind != Kind::Missing || file.spelled.ends_with('/')),
-                Role::Mention { .. } => kind != Kind::Missing || path::looks_like_path(&file.spelled),
+                Role::Mention { .. } => kind != Kind::Missing || fs::looks_like_path(&file.spelled),
                 _ => kind != Kind::Directory || !matches!(file.reach, Reach::Mirror { .. }),
             };
             if counts

@@ -2,8 +2,8 @@
 
 mod commands;
 mod files;
-mod guard;
 mod order;
+mod paths;
 mod reach;
 mod search;
 #[cfg(test)]
@@ -12,13 +12,13 @@ mod tests;
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
-use self::guard::Guard;
+use self::paths::PathRules;
 use super::pattern::Test;
 use super::rule::{Layer, Permission, Rule};
 use super::verdict::{Finding, Ground};
 use crate::alias::Roots;
+use crate::effects::{Cause, Unresolved};
 use crate::limits::Limit;
-use crate::unresolved::{Cause, Unresolved};
 use crate::{Analysis, Context, Decision, Policy, Request, Verdict};
 
 /// Subjects between two looks at the clock.
@@ -54,7 +54,7 @@ pub(super) fn request(
             text: request.text(),
             is_command,
             command_rules: OnceCell::new(),
-            guards: Default::default(),
+            path_rules: Default::default(),
         })
         .collect();
 
@@ -142,7 +142,7 @@ struct Judge<'a> {
     is_command: bool,
     command_rules: OnceCell<Vec<&'a Rule>>,
     /// For reads and for edits.
-    guards: [OnceCell<Guard<'a>>; 2],
+    path_rules: [OnceCell<PathRules<'a>>; 2],
 }
 
 impl<'a> Judge<'a> {
@@ -167,11 +167,11 @@ impl<'a> Judge<'a> {
         self.command_rules.get_or_init(|| order::in_force(self.rules(Permission::Bash)))
     }
 
-    fn guard(&self, permission: Permission) -> &Guard<'a> {
-        self.guards[usize::from(permission == Permission::Edit)].get_or_init(|| {
+    fn path_rules(&self, permission: Permission) -> &PathRules<'a> {
+        self.path_rules[usize::from(permission == Permission::Edit)].get_or_init(|| {
             let rules =
                 self.rules(permission).filter(|rule| !self.is_command || rule.reaches_into_commands());
-            Guard::new(order::in_force(rules), self.roots, &self.analysis.disk)
+            PathRules::new(order::in_force(rules), self.roots, &self.analysis.disk)
         })
     }
 
@@ -194,8 +194,8 @@ impl<'a> Judge<'a> {
             rules.iter().copied().filter(|rule| rule.stops()).max_by_key(|rule| rule.action)
         };
         let applicable = stop(rules)
-            .or_else(|| stop(&self.guard(Permission::Edit).rules))
-            .or_else(|| self.guard(Permission::Read).anything_to_read(self.analysis.disk.now()));
+            .or_else(|| stop(&self.path_rules(Permission::Edit).rules))
+            .or_else(|| self.path_rules(Permission::Read).anything_to_read(self.analysis.disk.now()));
         let ground = Ground::Unresolved(spot.clone());
         match applicable.filter(|_| self.layer.unresolved > Decision::Allow) {
             Some(rule) => Some(finding.by(rule, self.layer.unresolved, ground, self.index)),

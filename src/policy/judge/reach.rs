@@ -1,13 +1,12 @@
 //! What a recursive command reaches on disk.
 
 use super::files::{Objection, Objections};
-use super::guard::{Guard, Hit, Stop};
+use super::paths::{Hit, PathRules, Stop};
 use crate::FileAccess;
-use crate::commands::{Reach, Role};
-use crate::path::walk::{Descent, Entry, Links, Listing, Visit};
-use crate::path::{self, AbsPath, Kind, Last, View};
-use crate::unknown::{self, NamePart, PATH};
-use crate::unresolved::Cause;
+use crate::effects::{Cause, Reach, Role};
+use crate::fs::walk::{Descent, Links, Listing, Visit, WalkEntry};
+use crate::fs::{self, AbsPath, Kind, Last, View};
+use crate::text::unknown::{self, NamePart, PATH};
 
 /// One walk, and what it is after.
 struct Walk<'w> {
@@ -34,7 +33,7 @@ enum Purpose {
 
 impl Walk<'_> {
     /// Whether the access means anything for an entry of this kind.
-    fn counts(&self, entry: &Entry) -> bool {
+    fn counts(&self, entry: &WalkEntry) -> bool {
         match self.role {
             Role::List if entry.kind == Kind::Link => self.purpose == Purpose::Names,
             Role::List => entry.is_directory() && (entry.depth == 0 || self.purpose == Purpose::Names),
@@ -59,7 +58,7 @@ impl Walk<'_> {
     }
 
     /// Where the access to an entry really lands, unless that is the entry itself.
-    fn targets(&self, entry: &Entry) -> Option<Vec<AbsPath>> {
+    fn targets(&self, entry: &WalkEntry) -> Option<Vec<AbsPath>> {
         let last = if self.role == Role::Remove { Last::Keep } else { Last::Follow };
         match self.purpose {
             Purpose::Copy => Some(self.view.resolve(self.real, entry.below, last)),
@@ -75,7 +74,7 @@ fn listing(file: &FileAccess, root: &str, descent: &Descent) -> Listing {
     Listing { directory: file.directory.real.clone(), root: root.to_owned(), descent: descent.clone() }
 }
 
-impl<'a> Guard<'a> {
+impl<'a> PathRules<'a> {
     /// Whether a recursive program's own filters keep it from the very path that it is given.
     pub fn is_spared(&self, file: &FileAccess) -> bool {
         let Reach::Tree(descent) = &file.reach else { return false };
@@ -156,7 +155,7 @@ impl<'a> Guard<'a> {
                 }
             }
             let leads_on = |stop: &&Stop| {
-                stop.reaches_below(&path) || stop.reaches_below(&path::join(walk.real, entry.below))
+                stop.reaches_below(&path) || stop.reaches_below(&fs::join(walk.real, entry.below))
             };
             let is_dead_end = entry.is_directory() && !may_leave && !stops.iter().any(leads_on);
             if is_dead_end { Visit::Skip } else { Visit::Continue }
@@ -165,21 +164,21 @@ impl<'a> Guard<'a> {
     }
 
     /// The option that avoids an entry, or the highest protected directory that it lies in.
-    fn hint(&self, walk: &Walk, entry: &Entry) -> Option<String> {
+    fn hint(&self, walk: &Walk, entry: &WalkEntry) -> Option<String> {
         let avoid = walk.listing.descent.avoid.filter(|_| entry.depth > 0)?;
         let Walk { spelled, real, .. } = walk;
         let mut above = entry.below.match_indices('/').map(|(end, _)| &entry.below[..end]);
         let protected = above.find(|below| {
             let reals = walk.view.resolve(real, below, Last::Follow);
-            reals.iter().any(|real| self.stop(&path::join(spelled, below), real, true).is_some())
+            reals.iter().any(|real| self.stop(&fs::join(spelled, below), real, true).is_some())
         });
         Some(avoid(&protected.map_or(*entry, |below| {
             let spelled = &entry.spelled[..entry.spelled.len() - entry.below.len() + below.len()];
-            Entry { spelled, below, kind: Kind::Directory, ..*entry }
+            WalkEntry { spelled, below, kind: Kind::Directory, ..*entry }
         })))
     }
 
-    fn entry(&self, walk: &Walk, entry: &Entry, path: &str, stops: &[&Stop]) -> Option<Hit<'a>> {
+    fn entry(&self, walk: &Walk, entry: &WalkEntry, path: &str, stops: &[&Stop]) -> Option<Hit<'a>> {
         let judge = |real: &str, is_directory: bool| {
             let is_suspect = |path: &str| self.is_suspect(stops, path, is_directory);
             (is_suspect(real) || path != real && is_suspect(path))

@@ -1,17 +1,16 @@
 //! What a partly known path could turn out to be.
 
 use super::files::{Objection, Objections};
-use super::guard::{Guard, Stop};
+use super::paths::{PathRules, Stop};
 use crate::FileAccess;
-use crate::commands::{Reach, Role};
-use crate::glob::Glob;
-use crate::path::walk::{Descent, Listing, Visit};
-use crate::path::{AbsPath, Kind, Last, View};
+use crate::effects::{Cause, Reach, Role};
+use crate::fs::walk::{Descent, Listing, Visit};
+use crate::fs::{AbsPath, Kind, Last, View};
 use crate::policy::rule::Rule;
-use crate::unknown::{self, ANY, PATH};
-use crate::unresolved::Cause;
+use crate::text::glob::Glob;
+use crate::text::unknown::{self, ANY, PATH};
 
-impl<'a> Guard<'a> {
+impl<'a> PathRules<'a> {
     /// Adds the rules that could apply to a real path with unknown parts. A new file can have any name,
     /// but only one that exists can be read or removed.
     pub fn examine_unknown(&self, file: &FileAccess, real: &AbsPath, objections: &mut Objections<'a>) {

@@ -1,6 +1,6 @@
 //! What cannot be set up from outside the crate.
 
-use crate::path::{AbsPath, Root};
+use crate::fs::{AbsPath, Root};
 use crate::{Context, Decision, Policy, Request};
 
 const RULES: &str = r#"

@@ -2,8 +2,8 @@
 
 use super::{Kind, Problem, command_of};
 use crate::Decision;
-use crate::path::base_name;
-use crate::policy::format::Format;
+use crate::fs::base_name;
+use crate::policy::load::Format;
 use crate::policy::rule::Rule;
 
 /// Programs whose arguments are code, or name code to fetch and run; without version numbers.

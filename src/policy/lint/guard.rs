@@ -1,8 +1,8 @@
 //! Bash rules that keep one program from a file, and let every other read it.
 
 use super::{Kind, Problem, command_of, with_home};
-use crate::path::base_name;
-use crate::policy::format::Format;
+use crate::fs::base_name;
+use crate::policy::load::Format;
 use crate::policy::rule::Rule;
 use crate::{Context, Decision, Policy, Request};
 

@@ -10,12 +10,12 @@ mod tests;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::format::{Origin, Policies};
+use super::load::{Origin, Policies};
 use super::pattern::{Anchor, PatternKind};
 use super::rule::{Permissions, Rule, Source};
 use crate::Context;
-use crate::path::{self, AbsPath};
-use crate::unresolved::Span;
+use crate::effects::Span;
+use crate::fs::{self, AbsPath};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kind {
@@ -114,7 +114,7 @@ fn directory_of<'a>(anchor: &'a Anchor, context: &'a Context) -> Option<&'a AbsP
 fn with_home(wildcard: &str, context: &Context) -> String {
     let below = wildcard.strip_prefix("~/").or_else(|| wildcard.strip_prefix("$HOME/"));
     match below.zip(context.home.as_ref()) {
-        Some((below, home)) => path::join(&home.path, below),
+        Some((below, home)) => fs::join(&home.path, below),
         None => wildcard.to_owned(),
     }
 }

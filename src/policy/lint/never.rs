@@ -5,7 +5,7 @@ use std::path::Path;
 use regex_syntax::hir::{Hir, HirKind};
 
 use super::{Kind, Problem, command_of, directory_of, with_home};
-use crate::policy::format::Format;
+use crate::policy::load::Format;
 use crate::policy::pattern::{Anchor, PatternKind};
 use crate::policy::rule::Rule;
 use crate::{Context, Decision};

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use super::{Kind, Problem, directory_of, with_home};
 use crate::alias::Roots;
-use crate::path::{AbsPath, Disk};
-use crate::policy::format::Format;
+use crate::fs::{AbsPath, Disk};
+use crate::policy::load::Format;
 use crate::policy::pattern::{Anchor, PatternKind, Test};
 use crate::policy::rule::{Permission, Permissions, Rule};
-use crate::unknown::{ANY, NAME};
-use crate::{Context, Decision, glob};
+use crate::text::glob;
+use crate::text::unknown::{ANY, NAME};
+use crate::{Context, Decision};
 
 /// Stands for one character: no pattern holds a NUL, so only a wildcard matches it.
 const ONE: &str = "\0";

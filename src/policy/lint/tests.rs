@@ -1,8 +1,8 @@
 use serde_json::json;
 
 use super::lint;
-use crate::policy::format::tests::Machine;
-use crate::policy::format::{HostRules, STARTER};
+use crate::policy::load::tests::Machine;
+use crate::policy::load::{HostRules, STARTER};
 
 /// Each problem as `kind: fix`.
 fn problems(machine: &Machine, named: &[&str], host: Option<HostRules>) -> Vec<String> {

@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use super::{Call, Flags};
+use crate::effects::Cause;
 use crate::shell::Shell;
 use crate::shell::assign::{Binding, Bound, Place, Subscript};
 use crate::shell::expand::is_name;
 use crate::shell::state::{State, States, Status};
 use crate::shell::variables::{Array, Attributes, Lifetime, Value, Variable, Variables};
-use crate::unknown::{self, ANY};
-use crate::unresolved::Cause;
+use crate::text::unknown::{self, ANY};
 
 pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags();

@@ -4,15 +4,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Call;
-use crate::analysis::Directory;
-use crate::commands::Role;
+use crate::effects::{Directory, Role};
+use crate::fs::{self, AbsPath, Kind, Last};
 use crate::limits;
-use crate::path::{self, AbsPath, Kind, Last};
 use crate::shell::Shell;
 use crate::shell::record::plain_use;
 use crate::shell::state::{State, States, Status};
 use crate::shell::variables::{Array, Variable};
-use crate::unknown::{self, ANY, PATH};
+use crate::text::unknown::{self, ANY, PATH};
 
 pub(super) fn cd(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags();
@@ -76,7 +75,7 @@ fn searched(shell: &Shell, target: &str, state: &State) -> Vec<String> {
     let is_anchored = target.starts_with('/') || matches!(target.split('/').next(), Some("." | ".."));
     let search = shell.variable("CDPATH", state).scalar().filter(|search| !is_anchored && !search.is_empty());
     let mut places: Vec<_> =
-        search.iter().flat_map(|search| search.split(':')).map(|place| path::join(place, target)).collect();
+        search.iter().flat_map(|search| search.split(':')).map(|place| fs::join(place, target)).collect();
     places.push(target.to_owned());
     places.extend(state.options.cdable_vars.then(|| shell.variable(target, state).scalar()).flatten());
     places

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use super::Call;
-use crate::commands::Role;
+use crate::effects::Role;
 use crate::shell::Shell;
 use crate::shell::record::plain_use;
 use crate::shell::redirect::Streams;
 use crate::shell::state::{Jump, State, States, Status};
-use crate::unknown::{self, PATH};
+use crate::text::unknown::{self, PATH};
 
 pub(super) fn leave_loop(shell: &mut Shell, call: &Call, state: State) -> States {
     let loops = shell.scope.loops;

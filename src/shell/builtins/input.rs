@@ -6,7 +6,7 @@ use super::{Call, Flags};
 use crate::shell::Shell;
 use crate::shell::assign::{Binding, Bound};
 use crate::shell::state::{Input, State, States, Status};
-use crate::unknown::{self, ANY, NAME};
+use crate::text::unknown::{self, ANY, NAME};
 
 /// The character that ends a line, or `None` where the input is read in some other way.
 fn delimiter(flags: &Flags) -> Option<char> {
@@ -48,7 +48,7 @@ pub(super) fn read(shell: &mut Shell, call: &Call, state: State) -> States {
 }
 
 fn store(shell: &mut Shell, flags: &Flags, line: &str, mut state: State) -> State {
-    let line = if flags.has('r') { line.to_owned() } else { crate::glob::unescape(line) };
+    let line = if flags.has('r') { line.to_owned() } else { crate::text::glob::unescape(line) };
     let separators = shell.separators(&state);
     let is_exact = unknown::is_known(&separators)
         && !line.chars().any(|c| {

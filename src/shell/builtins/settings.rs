@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::Call;
+use crate::effects::Cause;
 use crate::shell::Shell;
 use crate::shell::state::{State, States, Status};
 use crate::shell::variables::Array;
-use crate::unknown::{self, ANY};
-use crate::unresolved::Cause;
+use crate::text::unknown::{self, ANY};
 
 pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags();

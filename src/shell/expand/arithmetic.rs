@@ -6,7 +6,7 @@ use crate::limits::{self, Limit};
 use crate::shell::Shell;
 use crate::shell::state::State;
 use crate::syntax::Word;
-use crate::unknown::{self, NUMBER};
+use crate::text::unknown::{self, NUMBER};
 
 type Number = Option<i64>;
 
@@ -66,7 +66,7 @@ impl<'a> Reader<'a, '_> {
 
     fn nested(&mut self, read: impl FnOnce(&mut Self) -> Number) -> Number {
         if self.shell.scope.depth > limits::NESTING {
-            self.shell.unresolved(crate::unresolved::Cause::Limit(Limit::Nesting));
+            self.shell.unresolved(crate::effects::Cause::Limit(Limit::Nesting));
             self.rest = "?";
             return None;
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::is_name_character;
 use crate::limits::{self, Limit};
 use crate::syntax::{Expansion, Operator, Parameter, Part};
-use crate::unknown::NUMBER;
+use crate::text::unknown::NUMBER;
 
 /// Characters of the longest `{first..last..step}`.
 const SEQUENCE_LENGTH: usize = 64;

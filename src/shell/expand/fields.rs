@@ -2,13 +2,13 @@
 
 use std::mem;
 
-use crate::glob;
+use crate::effects::Span;
 use crate::shell::Shell;
 use crate::shell::assign::Binding;
 use crate::shell::state::State;
 use crate::shell::variables::Array;
-use crate::unknown::{self, ANY};
-use crate::unresolved::Span;
+use crate::text::glob;
+use crate::text::unknown::{self, ANY};
 
 /// The words of a command.
 #[derive(Default)]

@@ -12,11 +12,12 @@ pub(super) use self::fields::Fields;
 use self::fields::{Piece, Quoting};
 use super::Shell;
 use super::state::State;
+use crate::effects::Cause;
+use crate::fs;
 use crate::limits::{self, Limit};
 use crate::syntax::{self, Assigned, Assignment, Expansion, Part, Word};
-use crate::unknown::{self, ANY, NUMBER};
-use crate::unresolved::Cause;
-use crate::{glob, path};
+use crate::text::glob;
+use crate::text::unknown::{self, ANY, NUMBER};
 
 /// Where in a word a tilde is expanded.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -195,8 +196,7 @@ impl Shell<'_> {
     fn tilde(&self, name: &str, state: &State) -> Option<String> {
         let home = self.context.home.as_ref().map(|home| home.path.to_string());
         let is_ours = |home: &String| {
-            path::base_name(home) == name
-                || self.context.variables.get("USER").is_some_and(|user| user == name)
+            fs::base_name(home) == name || self.context.variables.get("USER").is_some_and(|user| user == name)
         };
         match name {
             "" => self.variable("HOME", state).scalar().or(home).or(Some(unknown::PATH.into())),
@@ -209,7 +209,7 @@ impl Shell<'_> {
             // Another user's home is taken to lie beside ours. Without one, the word stays as it is.
             _ => {
                 let beside = self.context.home.as_ref()?.path.parent().join(name);
-                (self.kind(&beside, &beside, state) != path::Kind::Missing).then(|| beside.to_string())
+                (self.kind(&beside, &beside, state) != fs::Kind::Missing).then(|| beside.to_string())
             }
         }
     }

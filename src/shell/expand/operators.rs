@@ -2,13 +2,13 @@
 
 use super::parameter::Held;
 use super::{Quoting, Tildes};
-use crate::glob::{self, Glob, Syntax};
 use crate::limits;
 use crate::shell::Shell;
 use crate::shell::state::State;
 use crate::shell::variables::{Array, Key};
-use crate::syntax::{Operator, Place, Word};
-use crate::unknown::{self, ANY, NAME, NUMBER};
+use crate::syntax::{Occurrence, Operator, Word};
+use crate::text::glob::{self, Glob, Syntax};
+use crate::text::unknown::{self, ANY, NAME, NUMBER};
 
 /// Searching for a pattern tries each start, so a longer value is widened instead.
 const SEARCHED_BYTES: usize = 4096;
@@ -40,7 +40,7 @@ impl Shell<'_> {
                 'U' | 'u' | 'L' => change_case(text, "", *letter != 'L', *letter != 'u'),
                 'Q' if unknown::is_known(text) => quoted(text),
                 'P' if text.contains(unknown::may_be_code) => {
-                    shell.unresolved(crate::unresolved::Cause::Code);
+                    shell.unresolved(crate::effects::Cause::Code);
                     ANY.into()
                 }
                 'P' => shell.expand_again(text, state),
@@ -164,7 +164,7 @@ fn trim_unknown(text: &str, pattern: &str, suffix: bool, longest: bool) -> Strin
     }
 }
 
-fn replace(text: &str, pattern: &str, with: &[String], place: Place) -> String {
+fn replace(text: &str, pattern: &str, with: &[String], place: Occurrence) -> String {
     if !unknown::is_known(text) || !unknown::is_known(pattern) || text.len() > SEARCHED_BYTES {
         return unknown::part_of(&[text, &with.concat()].concat());
     }
@@ -173,9 +173,9 @@ fn replace(text: &str, pattern: &str, with: &[String], place: Place) -> String {
     for at in starts(text) {
         let longest = (at >= done).then(|| glob.prefix_lengths(&text[at..]).pop()).flatten();
         let fits = |length: &usize| match place {
-            Place::Start => at == 0,
-            Place::End => at + length == text.len(),
-            Place::First | Place::All => *length > 0 || text.is_empty() && !pattern.is_empty(),
+            Occurrence::Start => at == 0,
+            Occurrence::End => at + length == text.len(),
+            Occurrence::First | Occurrence::All => *length > 0 || text.is_empty() && !pattern.is_empty(),
         };
         if let Some(length) = longest.filter(fits) {
             result.extend([&text[done..at], &with.join(&text[at..at + length])]);
@@ -183,7 +183,7 @@ fn replace(text: &str, pattern: &str, with: &[String], place: Place) -> String {
             if result.len() > limits::TEXT_BYTES {
                 return ANY.into();
             }
-            if place != Place::All {
+            if place != Occurrence::All {
                 break;
             }
         }

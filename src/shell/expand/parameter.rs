@@ -10,7 +10,7 @@ use crate::shell::condition::is_filled;
 use crate::shell::state::{State, Status};
 use crate::shell::variables::{Array, Key, Value, Variable};
 use crate::syntax::{Fallback, Operator, Parameter, Word};
-use crate::unknown::{self, ANY, LETTERS, NUMBER, PATH};
+use crate::text::unknown::{self, ANY, LETTERS, NUMBER, PATH};
 
 /// What a parameter holds.
 pub(super) enum Held {

@@ -1,13 +1,13 @@
 //! Globs, matched on disk.
 
 use super::Fields;
-use crate::glob::{self, Glob, Syntax};
+use crate::effects::{Cause, Span};
+use crate::fs::{self, AbsPath, Kind, Last, View};
 use crate::limits::{self, Limit};
-use crate::path::{self, AbsPath, Kind, Last, View};
 use crate::shell::Shell;
 use crate::shell::state::{Options, State};
-use crate::unknown::{self, NAME, PATH};
-use crate::unresolved::{Cause, Span};
+use crate::text::glob::{self, Glob, Syntax};
+use crate::text::unknown::{self, NAME, PATH};
 
 impl Shell<'_> {
     /// Adds the paths that match a pattern, or `text` if none does.
@@ -127,7 +127,7 @@ impl Search<'_> {
         let (mut found, mut pending) = (vec![directory.to_owned()], vec![directory.to_owned()]);
         while let Some(directory) = pending.pop() {
             for name in self.matches(&directory, "*")? {
-                let path = path::join(&directory, &name);
+                let path = fs::join(&directory, &name);
                 let is = |kind: Kind| {
                     self.view
                         .resolve(self.from, &path, Last::Keep)

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use crate::path::{AbsPath, Change};
+use crate::fs::{AbsPath, Change};
 use crate::shell::Shell;
 use crate::shell::state::{Input, State, States, Status};
 use crate::syntax::List;
-use crate::unknown::{self, ANY};
+use crate::text::unknown::{self, ANY};
 
 /// Bash numbers the pipes of process substitutions down from here.
 const FIRST_PIPE: usize = 63;

@@ -1,6 +1,6 @@
 //! The escapes of `$'..'`, in a UTF-8 locale.
 
-use crate::unknown;
+use crate::text::unknown;
 
 /// Bytes that are not UTF-8 become unknown text, and so does an escape that spells a mark.
 pub(super) fn decode(text: &str) -> String {

@@ -3,8 +3,8 @@
 use super::bracket::Pair;
 use super::word::{Parts, Quoting};
 use super::{Scanner, continues_name, is_separator, starts_name};
+use crate::effects::Cause;
 use crate::syntax::ir::{Argument, Assigned, Assignment, Expansion, Part, Word};
-use crate::unresolved::Cause;
 
 /// A place in a simple command where `name=value` is more than a word.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use super::Scanner;
 use super::word::{Parts, Quoting, plain};
+use crate::effects::Cause;
 use crate::syntax::ir::{CommandKind, Test, Word};
-use crate::unresolved::Cause;
 
 const UNARY_LETTERS: &[u8] = b"abcdefghknoprstuvwxzGLNORS";
 const BINARY: [&str; 13] =

@@ -4,9 +4,9 @@ use std::mem;
 
 use super::word::Parts;
 use super::{Excerpt, Scanner};
+use crate::effects::Span;
 use crate::syntax::ir::{Part, RedirectOperator, Word};
 use crate::syntax::token::Token;
-use crate::unresolved::Span;
 
 /// The here-documents of one line.
 #[derive(Default)]

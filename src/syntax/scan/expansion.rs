@@ -3,9 +3,9 @@
 use super::bracket::{Pair, stays_arithmetic};
 use super::word::{Parts, Quoting};
 use super::{CONTINUATION, Scanner, ansi};
+use crate::effects::Cause;
 use crate::limits::{self, Limit};
 use crate::syntax::ir::{Expansion, Operator, Parameter, Word};
-use crate::unresolved::Cause;
 
 impl Scanner<'_> {
     pub(super) fn dollar(&mut self, parts: &mut Parts, quoting: Quoting) {

@@ -4,11 +4,11 @@ use std::mem;
 
 use super::Scanner;
 use super::document::Documents;
+use crate::effects::Cause;
 use crate::limits::{self, Limit};
 use crate::syntax::ir::{CaseEnd, Connector, List};
 use crate::syntax::token::{Closer, Heading, Prefix, Token, TokenKind};
 use crate::syntax::{grammar, lower};
-use crate::unresolved::Cause;
 
 #[derive(Default)]
 pub(super) struct Line {

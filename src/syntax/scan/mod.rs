@@ -18,8 +18,8 @@ mod word;
 use std::collections::BTreeMap;
 use std::mem;
 
+use crate::effects::{Cause, Span};
 use crate::limits::{self, Deadline, Limit};
-use crate::unresolved::{Cause, Span};
 use bracket::Brackets;
 use line::Line;
 

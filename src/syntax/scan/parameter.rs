@@ -2,16 +2,16 @@
 
 use super::word::{Parts, Quoting, plain};
 use super::{Scanner, continues_name, is_name, starts_name};
-use crate::syntax::ir::{Expansion, Fallback, Operator, Parameter, Place, Word};
-use crate::unresolved::Cause;
+use crate::effects::Cause;
+use crate::syntax::ir::{Expansion, Fallback, Occurrence, Operator, Parameter, Word};
 
 const SPECIAL_NAMES: &[u8] = b"@*#?-$!";
 const FALLBACKS: [(&str, Fallback); 4] =
     [("-", Fallback::Default), ("=", Fallback::Assign), ("?", Fallback::Error), ("+", Fallback::Alternative)];
 const TRIMS: [(&str, (bool, bool)); 4] =
     [("##", (false, true)), ("#", (false, false)), ("%%", (true, true)), ("%", (true, false))];
-const PLACES: [(&str, Place); 4] =
-    [("//", Place::All), ("/#", Place::Start), ("/%", Place::End), ("/", Place::First)];
+const PLACES: [(&str, Occurrence); 4] =
+    [("//", Occurrence::All), ("/#", Occurrence::Start), ("/%", Occurrence::End), ("/", Occurrence::First)];
 const CASES: [(&str, (bool, bool)); 4] =
     [("^^", (true, true)), ("^", (true, false)), (",,", (false, true)), (",", (false, false))];
 
@@ -142,10 +142,10 @@ impl Scanner<'_> {
         parts.into_word(self.span_from(start))
     }
 
-    fn replaced_pattern(&mut self, place: Place) -> Word {
+    fn replaced_pattern(&mut self, place: Occurrence) -> Word {
         let (start, mut parts) = (self.position, Parts::default());
         // In `${name///}`, the third slash is the pattern.
-        if place == Place::All && self.eat("/") {
+        if place == Occurrence::All && self.eat("/") {
             parts.bare("/");
         }
         while self.peek().is_some_and(|byte| !matches!(byte, b'}' | b'/')) {

@@ -3,8 +3,8 @@
 use std::mem;
 
 use super::{Scanner, holds, is_separator};
+use crate::effects::{Cause, Span};
 use crate::syntax::ir::{Expansion, Part, Word};
-use crate::unresolved::{Cause, Span};
 
 /// The rules in force for quotes and backslashes.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{Renderer, rendered};
 use crate::limits::Deadline;
 use crate::syntax::parse_quoted;
-use crate::unknown::{ANY, NAME};
+use crate::text::unknown::{ANY, NAME};
 
 #[derive(Default)]
 struct Case {

@@ -1,7 +1,7 @@
 //! The notation of `grammar-tests/`, which its README explains.
 
+use crate::effects::{Cause, Span};
 use crate::syntax::*;
-use crate::unresolved::{Cause, Span};
 
 /// Writes the IR as text, and collects its spans on the way.
 #[derive(Default)]

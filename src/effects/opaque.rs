@@ -1,0 +1,4 @@
+//! What nothing vouches for.
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Opaque {}

@@ -1,0 +1,4 @@
+//! Changes to a git repository.
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum RepositoryChange {}

@@ -1,0 +1,249 @@
+//! The disk as one request sees it: looked at once, within a budget.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::{ErrorKind, Read};
+use std::os::unix::fs::MetadataExt;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use super::changes::Changes;
+use super::walk::Listing;
+use super::{AbsPath, Change, Moment, View, from_os};
+use crate::effects::Cause;
+use crate::limits::{self, Deadline, Limit};
+use crate::text::unknown::{self, NamePart};
+
+/// The workspace or home, with what the disk says of it, asked once.
+#[derive(Debug, Clone)]
+pub(crate) struct Root {
+    pub path: AbsPath,
+    facts: Arc<OnceLock<Facts>>,
+}
+
+#[derive(Debug)]
+struct Facts {
+    real: Option<AbsPath>,
+    ignores_case: bool,
+}
+
+impl Root {
+    pub fn new(path: AbsPath) -> Self {
+        Self { path, facts: Arc::default() }
+    }
+
+    /// A root on a file system that ignores letter case, whatever this machine has.
+    #[cfg(test)]
+    pub fn ignoring_case(path: AbsPath) -> Self {
+        Self { facts: Arc::new(Facts { real: Some(path.clone()), ignores_case: true }.into()), path }
+    }
+
+    fn facts(&self) -> &Facts {
+        self.facts.get_or_init(|| {
+            let real = fs::canonicalize(&*self.path).ok().and_then(|real| AbsPath::new(real.to_str()?));
+            let ignores_case = real.as_ref().is_some_and(|real| {
+                let swap = |c: char| {
+                    if c.is_ascii_lowercase() { c.to_ascii_uppercase() } else { c.to_ascii_lowercase() }
+                };
+                let swapped = real.parent().join(&real.name().chars().map(swap).collect::<String>());
+                let identity =
+                    |path: &str| fs::symlink_metadata(path).ok().map(|found| (found.dev(), found.ino()));
+                swapped != *real && identity(&swapped).is_some_and(|found| Some(found) == identity(real))
+            });
+            Facts { real, ignores_case }
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    File,
+    Directory,
+    Link,
+    /// A device, a socket or a FIFO.
+    Special,
+    Missing,
+    /// Not looked at, or changed by the command.
+    Unknown,
+}
+
+impl From<fs::FileType> for Kind {
+    fn from(kind: fs::FileType) -> Self {
+        match (kind.is_file(), kind.is_dir(), kind.is_symlink()) {
+            (true, ..) => Self::File,
+            (_, true, _) => Self::Directory,
+            (.., true) => Self::Link,
+            _ => Self::Special,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Disk {
+    /// `None` in text-only mode.
+    roots: Option<(Root, Option<Root>)>,
+    kinds: Mutex<HashMap<String, Kind>>,
+    changes: Mutex<Changes>,
+    listings: Mutex<Vec<(Arc<Listing>, Moment)>>,
+    entries: AtomicUsize,
+    deadline: Mutex<Deadline>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Disk {
+    /// With the workspace and home; without them, it touches nothing.
+    pub fn new(roots: Option<(Root, Option<Root>)>) -> Self {
+        Self {
+            roots,
+            kinds: Mutex::new(HashMap::with_capacity(48)),
+            changes: Mutex::default(),
+            listings: Mutex::default(),
+            entries: AtomicUsize::new(0),
+            deadline: Mutex::new(Deadline::start()),
+        }
+    }
+
+    pub fn is_used(&self) -> bool {
+        self.roots.is_some()
+    }
+
+    pub fn ignores_case(&self) -> bool {
+        self.roots.as_ref().is_some_and(|(workspace, _)| workspace.facts().ignores_case)
+    }
+
+    /// Where a root really is.
+    pub fn real<'a>(&self, root: &'a Root) -> &'a AbsPath {
+        self.roots.as_ref().and_then(|_| root.facts().real.as_ref()).unwrap_or(&root.path)
+    }
+
+    /// The real directory of the root that an absolute path starts with, and the rest of the path.
+    pub(super) fn shortcut<'a>(&self, path: &'a str) -> Option<(&AbsPath, &'a str)> {
+        let (workspace, home) = self.roots.as_ref()?;
+        std::iter::once(workspace).chain(home).find_map(|root| {
+            let rest = root.path.leads_to(path)?;
+            Some((root.facts().real.as_ref()?, rest))
+        })
+    }
+
+    /// A quick test that no link leads to a directory below a root, before the command runs. The path
+    /// ends in a slash. `false` may also mean that it takes a resolution to tell.
+    pub fn has_no_links(&self, directory: &str) -> bool {
+        let Some((real, rest)) = self.shortcut(directory) else { return false };
+        if real.leads_to(directory) != Some(rest) || rest.contains("..") {
+            return false;
+        }
+        let start = directory.len() - rest.len();
+        let mut kinds = rest.match_indices('/').map(|(end, _)| self.kind(&directory[..start + end]));
+        matches!(kinds.find(|kind| *kind != Kind::Directory), None | Some(Kind::Missing | Kind::File))
+    }
+
+    /// The disk with every change recorded so far.
+    pub fn now(&self) -> View<'_> {
+        self.at(self.changes().now())
+    }
+
+    pub fn at(&self, moment: Moment) -> View<'_> {
+        View { disk: self, moment }
+    }
+
+    /// `path` and the source of a copy are real paths.
+    pub fn record(&self, path: &AbsPath, change: Change) -> Moment {
+        self.changes().record(path, change)
+    }
+
+    pub fn links_made(&self) -> usize {
+        self.changes().links
+    }
+
+    pub(super) fn changes(&self) -> MutexGuard<'_, Changes> {
+        lock(&self.changes)
+    }
+
+    /// The mark that stands for any one name of a listing. Nothing is walked until someone asks.
+    pub fn add_listing(&self, listing: Listing) -> char {
+        let mut listings = lock(&self.listings);
+        let mark = unknown::listed(listings.len(), NamePart::Whole);
+        if mark != unknown::PATH {
+            listings.push((Arc::new(listing), self.changes().now()));
+        }
+        mark
+    }
+
+    pub fn listing(&self, mark: char) -> Option<(Arc<Listing>, NamePart)> {
+        let (index, part) = unknown::listing_of(mark)?;
+        Some((lock(&self.listings).get(index)?.0.clone(), part))
+    }
+
+    /// The disk as it was when a listing was printed.
+    pub fn when_listed(&self, listing: usize) -> View<'_> {
+        self.at(lock(&self.listings).get(listing).map_or(Moment::START, |(_, moment)| *moment))
+    }
+
+    pub fn deadline(&self) -> Deadline {
+        *lock(&self.deadline)
+    }
+
+    /// Gives the next stage its own time, so that a slow analysis cannot hide a deny that it found.
+    pub fn restart_clock(&self) {
+        *lock(&self.deadline) = Deadline::start();
+    }
+
+    /// Takes directory entries off the budget. Fails past a limit, and in text-only mode.
+    pub fn spend(&self, entries: usize) -> Result<(), Cause> {
+        if !self.is_used() {
+            Err(Cause::Disk)
+        } else if self.entries.fetch_add(entries, Ordering::Relaxed) + entries > limits::DISK_ENTRIES {
+            Err(Cause::Limit(Limit::DiskEntries))
+        } else if self.deadline().has_passed() {
+            Err(Cause::Limit(Limit::Time))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// What is at a real path before the command runs. A final link is not followed.
+    pub(super) fn kind(&self, path: &str) -> Kind {
+        if !self.is_used() || !unknown::is_known(path) {
+            return Kind::Unknown;
+        }
+        let mut kinds = lock(&self.kinds);
+        if let Some(kind) = kinds.get(path) {
+            return *kind;
+        }
+        let kind = match fs::symlink_metadata(path) {
+            Ok(found) => found.file_type().into(),
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => Kind::Unknown,
+            Err(_) => Kind::Missing,
+        };
+        kinds.insert(path.to_owned(), kind);
+        kind
+    }
+
+    pub(super) fn link_target(&self, path: &str) -> String {
+        fs::read_link(path).map_or(unknown::PATH.into(), |target| from_os(target.as_os_str()).into_owned())
+    }
+
+    /// The names in a real directory, unsorted. One that cannot be listed has none, as for the shell.
+    pub(super) fn names(&self, directory: &str) -> Result<Vec<String>, Cause> {
+        self.spend(1)?;
+        let entries = fs::read_dir(directory).into_iter().flatten().flatten().take(limits::DISK_ENTRIES);
+        let names: Vec<_> = entries.map(|entry| from_os(&entry.file_name()).into_owned()).collect();
+        self.spend(names.len()).map(|()| names)
+    }
+
+    /// Up to `limit` bytes of a regular file. A FIFO or a device is never opened.
+    pub(super) fn read(&self, path: &str, limit: usize) -> Option<String> {
+        let mut bytes = Vec::new();
+        let file = (self.kind(path) == Kind::File).then(|| fs::File::open(path))?.ok()?;
+        file.take(limit as u64).read_to_end(&mut bytes).ok()?;
+        Some(unknown::disarm(&String::from_utf8_lossy(&bytes)).into_owned())
+    }
+
+    /// Whether this user may not enter a directory.
+    pub fn is_closed(&self, directory: &AbsPath) -> bool {
+        self.kind(&format!("{directory}/.")) == Kind::Unknown
+    }
+}

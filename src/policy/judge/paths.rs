@@ -1,0 +1,184 @@
+//! One layer's rules for reads, or for edits, and what they say of one path.
+
+use super::order::{self, Ruling};
+use crate::alias::{self, Detour, Location, Roots, Spelling};
+use crate::fs::{AbsPath, Disk, Last, Moment, View};
+use crate::policy::pattern::{PatternKind, Test};
+use crate::policy::rule::Rule;
+use crate::text::unknown;
+
+pub(super) struct PathRules<'a> {
+    pub rules: Vec<&'a Rule>,
+    pub stops: Vec<Stop<'a>>,
+    pub roots: Roots<'a>,
+    pub disk: &'a Disk,
+    detours: Vec<Detour>,
+}
+
+/// A deny or ask rule, and where on disk it can match.
+pub(super) struct Stop<'a> {
+    pub rule: &'a Rule,
+    /// What its paths start with, as written and as they really are. Empty if they can be anywhere.
+    pub starts: Vec<String>,
+}
+
+/// A rule that decides on a path.
+pub(super) struct Hit<'a> {
+    pub rule: &'a Rule,
+    /// The spelling that it matched, unless that is the authored one.
+    pub alias: Option<String>,
+    pub real: String,
+}
+
+impl Stop<'_> {
+    /// Whether it could match this directory or something below it.
+    pub fn reaches_below(&self, directory: &str) -> bool {
+        let agree = |start: &String| {
+            let mut pairs = start.bytes().zip(directory.trim_end_matches('/').bytes().chain([b'/']));
+            pairs
+                .find(|(a, b)| !a.eq_ignore_ascii_case(b))
+                .is_none_or(|(a, b)| !a.is_ascii() && !b.is_ascii())
+        };
+        self.starts.is_empty() || self.starts.iter().any(agree)
+    }
+}
+
+/// The link, if any, on the way to the directory that a pattern starts with.
+pub(super) fn detour(start: &str, view: View) -> Option<Detour> {
+    let directory = &start[..=start.rfind('/')?];
+    if !view.has_changes() && view.disk.has_no_links(directory) {
+        return None;
+    }
+    let spelled = AbsPath::new(directory)?;
+    let real = view.resolve(&AbsPath::root(), &spelled, Last::Follow).pop()?;
+    (real != spelled && unknown::is_known(&real)).then_some(Detour { spelled, real })
+}
+
+impl<'a> PathRules<'a> {
+    pub fn new(rules: Vec<&'a Rule>, roots: Roots<'a>, disk: &'a Disk) -> Self {
+        let (mut stops, mut detours) = (Vec::new(), Vec::new());
+        for rule in rules.iter().copied().filter(|rule| rule.stops()) {
+            let mut starts: Vec<_> = rule.pattern.start(&roots).into_iter().collect();
+            if let Some(detour) = starts.first().and_then(|start| detour(start, disk.at(Moment::START))) {
+                let name = starts[0].rsplit('/').next().unwrap_or_default();
+                starts.push(format!("{}/{name}", detour.real.trim_end_matches('/')));
+                if !detours.contains(&detour) {
+                    detours.push(detour);
+                }
+            }
+            stops.push(Stop { rule, starts });
+        }
+        Self { rules, stops, roots, disk, detours }
+    }
+
+    pub fn matches(&self, rule: &Rule, spelling: &Spelling, may: bool) -> bool {
+        rule.pattern
+            .matches_path(spelling, Test { may, ignores_case: rule.stops() && self.disk.ignores_case() })
+    }
+
+    /// The index of the last rule that surely matches the authored spelling.
+    pub fn authored(&self, location: Location) -> Option<usize> {
+        self.rules.iter().rposition(|rule| self.matches(rule, &location.authored(), false))
+    }
+
+    /// Whether one of these rules matches some spelling of a path. It allocates nothing, so a walk asks this first.
+    pub fn is_suspect(&self, stops: &[&Stop], path: &str, is_directory: bool) -> bool {
+        let matches = |path: &str| {
+            let location = self.roots.locate(path, is_directory);
+            stops.iter().any(|Stop { rule, .. }| {
+                // A glob with an anchor says the same of each spelling.
+                let count =
+                    if matches!(rule.pattern.kind, PatternKind::Path { .. }) { 1 } else { usize::MAX };
+                location.spellings().take(count).any(|spelling| self.matches(rule, &spelling, false))
+            })
+        };
+        matches(path) || alias::detoured(path, &self.detours).any(|path| matches(&path))
+    }
+
+    /// The rulings on a path that really leads to `real`: on the path, and on a link's target by itself.
+    /// `None` stands for one that no rule matches.
+    pub fn judge(&self, path: &str, real: &str, is_directory: bool) -> Vec<Option<Hit<'a>>> {
+        let (location, target) =
+            (self.roots.locate(path, is_directory), self.roots.locate(real, is_directory));
+        let authored = self.authored(location);
+        let mut hits = vec![self.decide(location, real, authored)];
+        let is_same =
+            path == real || location.in_workspace.is_some() && location.in_workspace == target.in_workspace;
+        if !is_same {
+            let cover = authored.filter(|index| self.spells_link(self.rules[*index], path, real));
+            let hit = self.decide(target, real, self.authored(target).max(cover));
+            hits.push(hit.map(|hit| Hit {
+                alias: hit.alias.or_else(|| Some(target.authored().text().into_owned())),
+                ..hit
+            }));
+        }
+        hits
+    }
+
+    /// The strictest deny or ask on a path.
+    pub fn stop(&self, path: &str, real: &str, is_directory: bool) -> Option<Hit<'a>> {
+        let stops = self.judge(path, real, is_directory).into_iter().flatten().filter(|hit| hit.rule.stops());
+        stops.rev().max_by_key(|hit| hit.rule.action)
+    }
+
+    fn decide(&self, location: Location, real: &str, authored: Option<usize>) -> Option<Hit<'a>> {
+        let others: Vec<_> = alias::detoured(real, &self.detours).collect();
+        let others =
+            others.iter().map(|path| &**path).chain([real]).filter(|path| *path != location.absolute);
+        let locations = std::iter::once(location)
+            .chain(others.map(|path| self.roots.locate(path, location.is_directory)));
+        let aliases = locations.flat_map(Location::spellings).skip(1);
+        let stops = order::later_stops(&self.rules, authored);
+        let ruling = order::decide(authored.map(|index| self.rules[index]), stops, aliases, |rule, alias| {
+            self.matches(rule, alias, false)
+        });
+        ruling.map(|Ruling { rule, alias }| Hit {
+            rule,
+            alias: alias.map(|alias| alias.text().into_owned()),
+            real: real.to_owned(),
+        })
+    }
+
+    /// Whether an allow spells out every link on the way from `path` to `real`.
+    fn spells_link(&self, rule: &Rule, path: &str, real: &str) -> bool {
+        let start = rule.pattern.start(&self.roots).filter(|_| !rule.stops());
+        start.and_then(|start| detour(&start, self.disk.now())).is_some_and(
+            |Detour { spelled, real: target }| {
+                spelled.leads_to(path).is_some_and(|rest| *target.join(rest) == *real)
+            },
+        )
+    }
+
+    /// The deny and ask rules that could apply to a partly known real path.
+    pub fn possible(&self, path: &str, is_directory: bool) -> Vec<&Stop<'a>> {
+        let location = self.roots.locate(path, is_directory);
+        let detoured: Vec<_> = alias::detoured(path, &self.detours).collect();
+        let locations = || {
+            std::iter::once(location).chain(detoured.iter().map(|path| self.roots.locate(path, is_directory)))
+        };
+        let lifted = self.stops_through(self.authored(location));
+        let may_apply = |stop: &&Stop| {
+            locations().flat_map(Location::spellings).any(|spelling| self.matches(stop.rule, &spelling, true))
+        };
+        self.stops[lifted..].iter().filter(may_apply).collect()
+    }
+
+    /// How many of the stops are lifted for all below a directory, by a later allow such as `./`.
+    pub fn lifted_below(&self, directory: &str) -> usize {
+        let root = self.roots.locate(directory, true).authored();
+        let covers = |rule: &&Rule| {
+            !rule.stops() && rule.pattern.is_whole_anchor() && self.matches(rule, &root, false)
+        };
+        self.stops_through(self.rules.iter().rposition(covers))
+    }
+
+    /// The number of stops among the rules up to an index.
+    fn stops_through(&self, last: Option<usize>) -> usize {
+        self.rules[..last.map_or(0, |index| index + 1)].iter().filter(|rule| rule.stops()).count()
+    }
+
+    /// The real directories that rules are written for behind a link.
+    pub fn detour_targets(&self) -> impl Iterator<Item = &AbsPath> {
+        self.detours.iter().map(|detour| &detour.real)
+    }
+}

@@ -1,0 +1,246 @@
+//! Policy files to layers.
+//!
+//! `json` and `toml` turn text into a `tree`; `native`, `opencode` and `claude` turn a tree into rules.
+//! A hook loads its policy on every call, so nothing here compiles a pattern or counts lines.
+
+#![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command line discovers files"))]
+
+mod build;
+mod claude;
+mod discover;
+mod json;
+mod native;
+mod opencode;
+mod source;
+#[cfg(test)]
+pub(crate) mod tests;
+mod toml;
+mod tree;
+mod typing;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub(crate) use self::discover::Places;
+pub(crate) use self::native::{Log, Test};
+use self::tree::{Fault, Node, Value};
+use super::rule::{Layer, Rule, Source};
+use crate::effects::Span;
+use crate::{Error, Policy};
+
+/// The built-in policy, and what `init` writes.
+pub(crate) const STARTER: &str = include_str!("starter.toml");
+
+impl Policy {
+    /// Reads a `shellscope.toml`, an OpenCode config or Claude Code settings.
+    ///
+    /// # Errors
+    /// When the file cannot be read, or [`Policy::parse`] refuses its text.
+    pub fn load(file: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::from_source(Source::read(file.as_ref())?)
+    }
+
+    /// Reads a policy from text. `file` appears in messages and need not exist. Its extension tells TOML
+    /// from JSON; with another extension, the text does.
+    ///
+    /// ```
+    /// let text = r#"{"permission": {"bash": {"*": "allow", "rm *": "deny"}}}"#;
+    /// let policy = shellscope::Policy::parse(text, "opencode.json")?;
+    /// # Ok::<(), shellscope::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// When the text is malformed, or has a key, action or pattern that means nothing. A rule that uses
+    /// OpenCode's `{env:NAME}` is an error too, as the library does not read the environment.
+    pub fn parse(text: &str, file: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::from_source(Source::new(file.as_ref(), text.to_owned()))
+    }
+
+    /// The built-in policy: it protects the usual credentials, asks before an edit to a policy or hook
+    /// file, and allows the rest.
+    pub fn starter() -> Self {
+        // The text is constant and tested. Were it refused, a policy without layers would ask.
+        Self::from_source(Source::starter()).unwrap_or(Self { layers: Vec::new() })
+    }
+
+    fn from_source(source: Arc<Source>) -> Result<Self, Error> {
+        let mut policies = Policies::new();
+        policies.add_file(&source, Origin::Named, None)?;
+        Ok(policies.policy)
+    }
+}
+
+/// Where a layer comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Starter,
+    Machine,
+    User,
+    Workspace,
+    /// A file that the caller named.
+    Named,
+    /// The rules of the host that calls the hook.
+    Host,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    Native,
+    OpenCode,
+    Claude,
+}
+
+/// A host whose own rules can be read.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum HostRules<'a> {
+    Claude,
+    /// Without an agent, the configured default one is taken.
+    OpenCode {
+        agent: Option<&'a str>,
+        v2: bool,
+    },
+}
+
+/// Something in a policy file that has no effect, and that its format lets pass.
+#[derive(Debug)]
+pub(crate) struct Unused {
+    pub source: Arc<Source>,
+    pub span: Span,
+    pub cause: String,
+    pub fix: String,
+}
+
+/// All that was read from the policy files in force.
+#[derive(Debug)]
+pub(crate) struct Policies {
+    pub policy: Policy,
+    pub files: Vec<(Origin, PathBuf)>,
+    pub tests: Vec<Test>,
+    pub log: Option<Log>,
+    pub unused: Vec<Unused>,
+    /// Rules lost in OpenCode's merge, each with the rule that took its place.
+    pub replaced: Vec<(Rule, Rule)>,
+    /// The rules that hold for one OpenCode agent alone.
+    pub agent_rules: Vec<Rule>,
+    /// One for each layer.
+    kinds: Vec<(Origin, Format)>,
+}
+
+impl Policies {
+    fn new() -> Self {
+        Self {
+            policy: Policy { layers: Vec::new() },
+            files: Vec::new(),
+            tests: Vec::new(),
+            log: None,
+            unused: Vec::new(),
+            replaced: Vec::new(),
+            agent_rules: Vec::new(),
+            kinds: Vec::new(),
+        }
+    }
+
+    /// Adds a host's own rules, found and merged as the host does it. They can only tighten.
+    pub fn add_host(&mut self, host: HostRules, places: &Places) -> Result<(), Error> {
+        match host {
+            HostRules::Claude => claude::add_host(self, places),
+            HostRules::OpenCode { agent, v2 } => opencode::add_host(self, places, agent, v2),
+        }
+    }
+
+    /// Where the layer with this index comes from.
+    pub fn origin(&self, layer: usize) -> Option<Origin> {
+        self.kinds.get(layer).map(|(origin, _)| *origin)
+    }
+
+    pub fn layers(&self) -> impl Iterator<Item = (&Layer, Origin, Format)> {
+        self.policy.layers.iter().zip(&self.kinds).map(|(layer, (origin, format))| (layer, *origin, *format))
+    }
+
+    fn add_layer(&mut self, mut layer: Layer, origin: Origin, format: Format) -> Result<(), Error> {
+        for rule in &layer.rules {
+            if let Some((cause, fix)) = typing::slip(rule) {
+                let noted = self.note_slip(&rule.source, &rule.span, origin, cause, fix.to_owned());
+                noted.map_err(|fault| rule.source.error(fault))?;
+            }
+        }
+        typing::add_other_accents(&mut layer.rules);
+        layer.only_tightens |= origin == Origin::Host;
+        // A host without rules must cost a request nothing.
+        if !(layer.only_tightens && layer.rules.is_empty()) {
+            self.policy.layers.push(layer);
+            self.kinds.push((origin, format));
+        }
+        Ok(())
+    }
+
+    fn note_unused(&mut self, source: &Arc<Source>, span: &Span, cause: String, fix: String) {
+        self.unused.push(Unused { source: Arc::clone(source), span: span.clone(), cause, fix });
+    }
+
+    /// A slip of the pen is an error in a file named as a policy. A host's file works for the host as it
+    /// is, and the word may be the name of someone's own tool, so there it is left to `lint`.
+    fn note_slip(
+        &mut self,
+        source: &Arc<Source>,
+        span: &Span,
+        origin: Origin,
+        cause: String,
+        fix: String,
+    ) -> Result<(), Fault> {
+        if origin != Origin::Host {
+            return Err(Fault::new(span, format!("{cause}; {fix}")));
+        }
+        self.note_unused(source, span, cause, fix);
+        Ok(())
+    }
+
+    /// Adds a file of any format.
+    fn add_file(
+        &mut self,
+        source: &Arc<Source>,
+        origin: Origin,
+        places: Option<&Places>,
+    ) -> Result<(), Error> {
+        self.files.push((origin, source.file.clone()));
+        let failed = |fault| source.error(fault);
+        if !source.is_json() {
+            return native::add(self, source, origin, places);
+        }
+        let text = opencode::Substituted::new(&source.text, places);
+        let root = text.parse().map_err(failed)?;
+        refuse_stray_rules(&root).map_err(failed)?;
+        if !is_claude(&root) {
+            return opencode::add_file(self, source, &root, places);
+        }
+        // Claude Code substitutes nothing.
+        let root = if text.is_as_written() { root } else { json::parse(&source.text).map_err(failed)? };
+        claude::add_file(self, source, &root, places)
+    }
+}
+
+fn is_claude(root: &Node) -> bool {
+    matches!(root.get("permissions"), Some(Node { value: Value::Table(_), .. }))
+}
+
+/// The hosts' files hold much besides rules, so an unknown key is no error, unless it looks like rules.
+fn refuse_stray_rules(root: &Node) -> Result<(), Fault> {
+    let is_claude = is_claude(root);
+    for entry in root.table()? {
+        let cause = match &*entry.key {
+            "permission" if is_claude => {
+                "OpenCode's `permission` beside Claude Code's `permissions`; keep one format a file".into()
+            }
+            "permission" | "permissions" => continue,
+            key @ ("bash" | "read" | "edit") => format!("`{key}` belongs inside `permission`"),
+            key @ ("allow" | "ask" | "deny") => format!("`{key}` belongs inside `permissions`"),
+            "rule" => "shellscope's own format is TOML; put these rules in a .toml file".into(),
+            key => match tree::misspelt(key, &["permission", "permissions"]) {
+                Some(meant) => format!("unknown key `{key}`; did you mean `{meant}`?"),
+                None => continue,
+            },
+        };
+        return Err(Fault::new(&entry.span, cause));
+    }
+    Ok(())
+}

@@ -1,0 +1,137 @@
+//! Containers. A command inside one sees other files, except through a mount.
+
+use crate::fs::{self, AbsPath};
+use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::line::Argument;
+use crate::programs::{Reading, mention};
+
+/// Mounts through which the words of the command are followed.
+const FOLLOWED_MOUNTS: usize = 16;
+const DAEMON: &str = "-H|--host= -c|--context= --config=metadata -l|--log-level=";
+const RUN: &str = "-v|--volume= --mount= --env-file=read --label-file=read --cidfile=write -w|--workdir= \
+    -e|--env= -p|--publish= -u|--user= -l|--label= -h|--hostname= -m|--memory= -a|--attach= --name= \
+    --network|--net= --entrypoint= --platform= --pull= --restart= --gpus= --cpus= --device= --add-host= \
+    --cap-add= --cap-drop= --security-opt= --shm-size= --tmpfs= --ulimit= --ipc= --pid= --userns= --runtime= \
+    --volumes-from= --dns= --expose= --log-driver= --log-opt= --health-cmd= -i|--interactive -t|--tty \
+    -d|--detach --rm --privileged";
+
+table! {
+    "docker" | "docker container" | "docker image" | "docker buildx" | "docker volume" | "docker network"
+    | "docker system" => entry("+subcommands", DAEMON),
+    "docker run" | "docker create" | "docker container run" | "docker container create"
+    | "docker compose run" => entry("+ordered <text>...", RUN).then(mounts),
+    "docker exec" | "docker container exec" | "docker compose exec" => entry("+ordered <text>...", RUN),
+    "docker build" | "docker image build" | "docker buildx build" => entry(
+        "<input>",
+        "-f|--file=read -t|--tag= --build-arg= --target= --platform= --secret=input --ssh=input --label= \
+         --network= --progress= -o|--output=mention --iidfile=write --build-context=input --cache-from= \
+         --cache-to=",
+    ),
+    "docker cp" | "docker container cp" | "docker compose cp" | "kubectl cp" => entry("<tree> <mention>", "")
+        .then(copy),
+    "docker save" | "docker export" | "docker image save" => entry("<text>...", "-o|--output=build"),
+    "docker load" | "docker image load" => entry("", "-i|--input=read"),
+    "docker import" => entry("<input> <text>", "-c|--change= -m|--message="),
+    "docker secret" | "docker config" => entry("<text> <text> <input>...", ""),
+    "docker compose" => entry(
+        "+subcommands",
+        "-f|--file=read --env-file=read -p|--project-name= --profile= --project-directory=metadata",
+    ),
+    "docker *" | "docker container *" | "docker image *" | "docker buildx *" | "docker volume *"
+    | "docker network *" | "docker system *" | "docker compose *" =>
+        entry("<text>...", "-f|--force -a|--all -v|--volumes -d|--detach -q|--quiet"),
+    "kubectl" => entry(
+        "+subcommands +inherited",
+        "-n|--namespace= --context= --cluster= --kubeconfig=read -f|--filename=input -k|--kustomize=input \
+         -o|--output= -l|--selector= -c|--container= -A|--all-namespaces --from-file=input \
+         --from-env-file=read --from-literal= --cert=read --key=read --patch-file=read -p|--patch=",
+    ),
+    "kubectl logs" => entry("<text>...", "-f|--follow -p|--previous"),
+    "kubectl *" => entry("<text>...", ""),
+    "helm" => entry(
+        "+subcommands +inherited",
+        "-f|--values=input --set= --set-file=input -n|--namespace= --kubeconfig=read",
+    ),
+    "terraform" | "tofu" =>
+        entry("+subcommands +inherited +words", "-chdir=chdir -var= -var-file=read -out=write -target="),
+}
+
+/// A mount hands a path to a program that is out of sight, and shows where that program's own paths lead.
+fn mounts(reading: &mut Reading) {
+    let volumes = reading.values("--volume").into_iter().filter_map(volume);
+    let workdir = AbsPath::root().join(reading.value("--workdir").map_or("", |workdir| workdir.text));
+    let mounts = volumes.chain(reading.values("--mount").into_iter().filter_map(mount));
+    for (index, Mount { source, target, may_edit }) in mounts.enumerate() {
+        mention::in_word(reading, source, may_edit);
+        let target = AbsPath::root().join(target);
+        for operand in reading.operands().into_iter().skip(2).filter(|_| index < FOLLOWED_MOUNTS) {
+            for word in operand.text.split_ascii_whitespace().filter(|word| !word.starts_with('-')) {
+                if let Some(rest) = target.leads_to(&workdir.join(word)).filter(|_| word.contains(['/', '.']))
+                {
+                    reading.apply_to(&fs::join(source.text, rest), operand, Purpose::Input);
+                }
+            }
+        }
+    }
+}
+
+struct Mount<'a> {
+    source: Argument<'a>,
+    target: &'a str,
+    may_edit: bool,
+}
+
+/// `SOURCE:TARGET[:OPTIONS]`, unless the source is the name of a volume.
+fn volume(value: Argument<'_>) -> Option<Mount<'_>> {
+    let mut parts = value.text.split(':');
+    let text = parts.next().filter(|source| source.contains('/') || source.starts_with('.'))?;
+    let target = parts.next()?;
+    let may_edit = !parts.next().is_some_and(|options| options.split(',').any(|option| option == "ro"));
+    Some(Mount { source: Argument { text, ..value }, target, may_edit })
+}
+
+fn mount(value: Argument<'_>) -> Option<Mount<'_>> {
+    let field = |names: &[&str]| {
+        let mut fields = value.text.split(',').map(|field| field.split_once('=').unwrap_or((field, "true")));
+        fields.find(|(name, _)| names.contains(name)).map(|(_, text)| text)
+    };
+    let text = field(&["source", "src"]).filter(|_| field(&["type"]) == Some("bind"))?;
+    let target = field(&["target", "dst", "destination"])?;
+    Some(Mount {
+        source: Argument { text, ..value },
+        target,
+        may_edit: field(&["readonly", "ro"]) != Some("true"),
+    })
+}
+
+/// `NAME:PATH` is inside the container.
+fn copy(reading: &mut Reading) {
+    let is_inside = |text: &str| text.contains(':') && !text.starts_with(['/', '.']);
+    reading
+        .line
+        .operands
+        .iter_mut()
+        .filter(|it| is_inside(it.text))
+        .for_each(|it| it.purpose = Purpose::Text);
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::programs::testing::check;
+
+    #[test]
+    fn only_mounts_and_local_files_count() {
+        check(&[
+            ("docker run --rm -e A=b --env-file e image cat -v .env", "read e"),
+            ("podman run -v /a:/b:ro -v data:/c image", "input /a"),
+            ("docker run --mount type=bind,src=./a,dst=/b image", "mention ./a"),
+            ("docker run -v /ws:/app -w /app image sh -c 'cat .env'", "mention /ws, input /ws/.env"),
+            ("docker exec -it c cat .env", ""),
+            ("docker cp a c:/b", "read a/**"),
+            ("docker build -f a --secret id=x,src=b/c .", "read a, input b/c"),
+            ("docker-compose -f a --env-file e logs -f secret", "read a, read e"),
+            ("kubectl exec p -- cat .env", ""),
+            ("kubectl create secret generic x --from-file=k=a", "input a"),
+        ]);
+    }
+}

@@ -1,0 +1,230 @@
+//! Programs that make, change or look at single files.
+
+use super::names::relative;
+use crate::fs::{self, Change, Kind, Last};
+use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::line::Argument;
+use crate::programs::reading::written;
+use crate::programs::{Reading, Role};
+use crate::text::unknown::{self, ANY, LETTERS, NUMBER};
+
+const PLACING: &str =
+    "-t|--target-directory= -T|--no-target-directory -b --backup=? -S|--suffix= -v|--verbose";
+
+table! {
+    "mkdir" => entry("+gnu +silent <edit>...", "-p|--parents -m|--mode= -v|--verbose -Z --context=?")
+        .then(mkdir),
+    "rmdir" => entry("+gnu +silent <remove>...", "-p|--parents -v|--verbose --ignore-fail-on-non-empty"),
+    "touch" => entry(
+        "+gnu +silent <edit>...",
+        "-c|--no-create -d|--date= -h|--no-dereference -r|--reference=metadata -t= --time= -A=",
+    ).then(touch),
+    "tee" => entry("+gnu <edit>...", "-a|--append -i|--ignore-interrupts -p --output-error=?").then(tee),
+    "sponge" => entry("+silent <edit>...", "-a|--append").then(tee),
+    "ln" | "link" => entry(
+        "+gnu +silent <text>...",
+        "-s|--symbolic -f|--force -i|--interactive -n|-h|--no-dereference -r|--relative -L|--logical \
+         -P|--physical -d|-F|--directory",
+    ).and(PLACING).then(ln),
+    "install" => entry(
+        "+gnu +silent <text>...",
+        "-d|--directory -D -m|--mode= -o|--owner= -g|--group= -C|--compare -p|--preserve-timestamps \
+         -s|--strip --strip-program=",
+    ).and(PLACING).then(install),
+    "truncate" =>
+        entry("+gnu +silent <write>...", "-s|--size= -r|--reference=metadata -c|--no-create -o|--io-blocks"),
+    "fallocate" => entry("+silent <edit>", "-l|--length= -o|--offset="),
+    "shred" => entry(
+        "+gnu +silent <write>...",
+        "-n|--iterations= -s|--size= --random-source=read -u --remove=? -f|--force -z|--zero -x|--exact \
+         -v|--verbose",
+    ),
+    "mkfifo" => entry("+gnu +silent <write>...", "-m|--mode="),
+    "mknod" => entry("+gnu +silent <write> <text>...", "-m|--mode="),
+    "dd" => entry("<text>...", "").then(dd),
+    "split" => entry(
+        "+gnu <read> <text>",
+        "-a|--suffix-length= --additional-suffix= -b|--bytes= -C|--line-bytes= -l|--lines= -n|--number= \
+         -t|--separator= --filter=shell -d --numeric-suffixes=? -x --hex-suffixes=? -p=",
+    ).then(split),
+    "csplit" => entry("+gnu <read> <text>...", "-f|--prefix= -b|--suffix-format= -n|--digits=").then(csplit),
+    "dos2unix" | "unix2dos" | "mac2unix" =>
+        entry("<update>.../--info <read>...", "-n|--newfile=read,write -i|--info=? -c|--convmode="),
+    "stat" => entry(
+        "+gnu <metadata>...",
+        "-c|--format= --printf= -L|--dereference -f|--file-system -t|--terse",
+    ).then(stat),
+    "df" | "sync" | "lsattr" | "getfacl" | "namei" | "pathchk" | "mountpoint" | "findmnt" | "fuser" =>
+        entry("<metadata>...", ""),
+    "lsof" => entry("<metadata>...", "-t -i=? -s=?")
+        .then(|reading| reading.print(|it| it.has("-t").then(|| format!("{NUMBER}\n")))),
+    "test" | "[" => entry("+raw +silent <text>...", ""),
+    "chattr" | "chflags" => entry("+raw <mention>...", ""),
+    "setfacl" =>
+        entry("+silent <edit>...", "-m|--modify= -x|--remove= -M|--modify-file=read --set= --restore=read"),
+}
+
+fn mkdir(reading: &mut Reading) {
+    for directory in reading.claim(Purpose::Edit) {
+        make_directory(reading, directory);
+    }
+}
+
+/// A directory that is there already is left alone.
+fn make_directory(reading: &mut Reading, directory: Argument) {
+    let is_there = reading.kind(directory.text) == Kind::Directory;
+    reading.apply(directory, if is_there { Purpose::Metadata } else { Purpose::Edit });
+    reading.change(directory.text, Change::Directory);
+}
+
+fn touch(reading: &mut Reading) {
+    if reading.has("--no-dereference") {
+        for file in reading.claim(Purpose::Edit) {
+            reading.file(file.text, Some(file.word), Role::Remove);
+        }
+    } else if !reading.has("--no-create") {
+        reading.operands().iter().for_each(|file| reading.change(file.text, Change::Appended("".into())));
+    }
+}
+
+fn tee(reading: &mut Reading) {
+    let text = reading.call.input.map_or_else(|| ANY.to_string().into(), Into::into);
+    let change = if reading.has("--append") { Change::Appended(text) } else { Change::Written(text) };
+    reading.operands().iter().for_each(|file| reading.change(file.text, change.clone()));
+    if reading.line.name == "tee" || reading.line.operands.is_empty() {
+        reading.print(|reading| reading.call.input.map(str::to_owned));
+    }
+}
+
+/// Each source with the paths that it may be put at, and the argument that says where.
+fn placements<'a>(reading: &Reading<'a>) -> Vec<(Argument<'a>, String, Argument<'a>)> {
+    let mut sources = reading.operands();
+    let named = reading.value("--target-directory");
+    let Some(target) = named.or_else(|| sources.pop()) else { return Vec::new() };
+    if sources.is_empty() {
+        return vec![(target, fs::base_name(target.text).to_owned(), target)];
+    }
+    let kind = match reading.call.view.resolve(reading.call.directory, target.text, Last::Keep).as_slice() {
+        _ if named.is_some() || sources.len() > 1 || target.text.ends_with('/') => Kind::Directory,
+        _ if reading.has("--no-target-directory") => Kind::File,
+        [itself] if reading.has("--no-dereference") => reading.call.view.kind(itself),
+        _ => reading.kind(target.text),
+    };
+    let places = |source: Argument<'a>| {
+        let inside = matches!(kind, Kind::Directory | Kind::Unknown)
+            .then(|| fs::join(target.text, fs::base_name(source.text)));
+        let itself = (kind != Kind::Directory).then(|| target.text.to_owned());
+        itself.into_iter().chain(inside).map(move |place| (source, place, target))
+    };
+    sources.into_iter().flat_map(places).collect()
+}
+
+fn ln(reading: &mut Reading) {
+    for (source, place, target) in placements(reading) {
+        reading.file(&place, Some(target.word), Role::Remove);
+        if reading.has("--force") {
+            reading.change(&place, Change::Removed);
+        }
+        let change = if !reading.has("--symbolic") {
+            // A second name opens the file to readers and writers that no rule on the first can see.
+            reading.apply(source, Purpose::Read);
+            Change::Link(fs::join(reading.call.directory, source.text))
+        } else if reading.has("--relative") {
+            let directory = reading.call.directory;
+            Change::Link(relative(&directory.join(&place).parent(), &directory.join(source.text)))
+        } else {
+            Change::Link(source.text.to_owned())
+        };
+        reading.change(&place, change);
+    }
+}
+
+fn install(reading: &mut Reading) {
+    if reading.has("--directory") {
+        return reading.operands().into_iter().for_each(|directory| make_directory(reading, directory));
+    }
+    for (source, place, target) in placements(reading) {
+        reading.apply(source, Purpose::Read);
+        reading.file(&place, Some(target.word), Role::Remove);
+        reading.change(&place, Change::CopyOf(source.text.to_owned()));
+    }
+}
+
+fn dd(reading: &mut Reading) {
+    for operand in reading.operands() {
+        match operand.text.split_once('=') {
+            Some(("if", path)) => reading.apply_to(path, operand, Purpose::Read),
+            Some(("of", path)) => reading.apply_to(path, operand, Purpose::Write),
+            Some((key, _)) if unknown::is_known(key) => {}
+            _ => reading.apply_to(&ANY.to_string(), operand, Purpose::Update),
+        }
+    }
+}
+
+fn split(reading: &mut Reading) {
+    if !reading.has("--filter") {
+        let suffix = reading.value("--additional-suffix").map_or("", |suffix| suffix.text);
+        write_pieces(reading, reading.line.operands.get(1).copied(), "x", suffix);
+    }
+}
+
+fn csplit(reading: &mut Reading) {
+    write_pieces(reading, reading.value("--prefix"), "xx", "");
+}
+
+fn write_pieces(reading: &mut Reading, prefix: Option<Argument>, default: &str, suffix: &str) {
+    let path = format!("{}{LETTERS}{suffix}", prefix.map_or(default, |prefix| prefix.text));
+    reading.file(&path, prefix.map(|prefix| prefix.word), Role::Edit);
+    reading.change(&path, written(None));
+}
+
+fn stat(reading: &mut Reading) {
+    reading.print(|reading| {
+        let is_number = match (reading.value("--format"), reading.line.operands.first()) {
+            (Some(format), _) => matches!(format.text, "%s" | "%Y" | "%a" | "%u" | "%g" | "%i"),
+            // On BSD, `-f` takes the format.
+            (None, Some(format)) => reading.has("--file-system") && matches!(format.text, "%z" | "%m"),
+            (None, None) => false,
+        };
+        is_number.then(|| format!("{NUMBER}\n"))
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::programs::testing::{Bench, check};
+
+    #[test]
+    fn changes_are_recorded() {
+        check(&[
+            ("mkdir -pm 700 a/b", "edit a/b, a/b=directory"),
+            ("rmdir a", "remove a, a=removed"),
+            ("touch -r a b", "metadata a, edit b, b=appended()"),
+            ("dd if=a of=b bs=1", "read a, edit b, b=written"),
+            ("truncate -s 0 a", "edit a, a=written"),
+            ("split -l 5 a out/b", "edit out/b…, read a, out/b…=written"),
+            ("install -d a", "edit a, a=directory"),
+            ("dos2unix a", "read a, edit a, a=written"),
+            ("dos2unix -i a", "read a"),
+        ]);
+        let bench = Bench::new().with_input("x");
+        bench.check(&[("tee a", "edit a, a=written(x)"), ("tee -a a", "edit a, a=appended(x)")]);
+        bench.check_output(&[("tee a", "x"), ("mkdir a", ""), ("mkdir -v a", "?")]);
+    }
+
+    #[test]
+    fn the_disk_says_whether_a_target_is_a_directory() {
+        let tree = tempfile::tempdir().unwrap();
+        std::fs::create_dir(tree.path().join("d")).unwrap();
+        std::os::unix::fs::symlink("d", tree.path().join("link")).unwrap();
+        Bench::on_disk(tree.path()).check(&[
+            ("ln -s ../a b", "remove b, b=link(../a)"),
+            ("ln -s x/a link", "remove link/a, link/a=link(x/a)"),
+            ("ln -sfn a link", "remove link, link=removed, link=link(a)"),
+            ("ln -s x/a", "remove a, a=link(x/a)"),
+            ("ln -sr a d", "remove d/a, d/a=link(../a)"),
+            ("install -m 644 -t d x/a", "read x/a, remove d/a, d/a=copy(x/a)"),
+            ("mkdir -p d", "metadata d, d=directory"),
+        ]);
+    }
+}

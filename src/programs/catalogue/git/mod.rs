@@ -1,0 +1,272 @@
+//! git. Messages, refs and patterns are text; what git does to tracked files on its own is out of sight.
+//! The subcommands that walk the working tree are in [`crate::programs::walkers`].
+
+mod paths;
+pub(super) mod tracked;
+mod values;
+
+use super::patch::{Stripping, apply_diff};
+use crate::fs::{self, Change};
+use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::{Reading, Role, Run};
+use crate::text::unknown;
+
+const HISTORY: &str = "-p|-u|--patch -s|--no-patch -U|--unified=? --stat=? --numstat --shortstat --name-only \
+    --name-status --raw --quiet --no-index --cached|--staged --output=write -O=read -S= -G= -L= -I= -M=? \
+    -C=? -B=? -n|--max-count= --skip= --grep= --author= --committer= --since|--after= --until|--before= \
+    --format|--pretty=? --date= --diff-filter= --word-diff=? --cc -z";
+const MESSAGE: &str = "-m|--message= -F|--file=read -q|--quiet -v|--verbose -e|--edit -S|--gpg-sign=?";
+
+table! {
+    "git" => entry(
+        "+subcommands",
+        "-C=chdir -c= --git-dir=metadata --work-tree=metadata --namespace= --config-env= --exec-path=? \
+         -p|--paginate -P|--no-pager",
+    ).then(configured_commands),
+    "git diff" | "git diff-index" | "git diff-files" | "git diff-tree" => entry("<text>...", HISTORY)
+        .then(paths::diff),
+    "git difftool" => entry("<text>...", "-x|--extcmd=shell -t|--tool=").and(HISTORY).then(paths::diff),
+    "git show" => entry("<text>...", HISTORY).then(paths::diff),
+    "git log" | "git whatchanged" | "git reflog" => entry("<text>...", HISTORY).then(paths::log),
+    "git format-patch" => entry("<text>...", "-o|--output-directory=inside").and(HISTORY).then(paths::diff),
+    "git cat-file" => entry("<text>...", "-p -t -s -e").then(paths::cat_file),
+    "git blame" | "git annotate" =>
+        entry("<text>...", "-L= -S=read --contents=read --ignore-revs-file=read --date=").then(paths::blame),
+    "git status" => entry("<text>...", "-s|--short -b|--branch -u|--untracked-files=?").then(paths::name_pathspecs),
+    "git commit" => entry(
+        "+gnu <text>...",
+        "-a|--all -n|--no-verify -s|--signoff -t|--template=read -C|--reuse-message= -c|--reedit-message= \
+         --amend --author= --date= --fixup= --squash= --trailer= --cleanup= --pathspec-from-file=read \
+         -p|--patch -u|--untracked-files=? --allow-empty --no-edit",
+    ).and(MESSAGE).then(paths::commit),
+    "git tag" => entry(
+        "+gnu <text>...",
+        "-a|--annotate -d|--delete -f|--force -l|--list -s|--sign -u|--local-user=",
+    ).and(MESSAGE),
+    "git merge" | "git notes" | "git commit-tree" =>
+        entry("<text>...", "-s|--strategy= -X|--strategy-option= -f|--force").and(MESSAGE),
+    "git push" => entry(
+        "+gnu <text>...",
+        "-f|--force --force-with-lease=? --force-if-includes -u|--set-upstream -d|--delete -n|--dry-run \
+         -q|--quiet -v|--verbose -o|--push-option= --all|--branches --tags --follow-tags --mirror --prune \
+         --atomic --no-verify --repo= --receive-pack|--exec=shell",
+    ),
+    "git fetch" | "git pull" | "git ls-remote" => entry(
+        "<text>...",
+        "-f|--force -p|--prune -t|--tags -q|--quiet -r|--rebase=? --depth= --upload-pack=shell",
+    ),
+    "git reset" => entry(
+        "+gnu <text>...",
+        "--hard --soft --mixed --merge --keep -q|--quiet -p|--patch --pathspec-from-file=read",
+    ).then(paths::name_pathspecs),
+    "git branch" => entry(
+        "+gnu <text>...",
+        "-d|--delete -D|--delete+--force -m|--move -M|--move+--force -c|--copy -C|--copy+--force -f|--force \
+         -a|--all -r|--remotes -l|--list -v|--verbose -u|--set-upstream-to= --show-current --merged \
+         --contains",
+    ).then(values::branch),
+    "git checkout" => entry(
+        "+gnu <text>...",
+        "-b= -B= --orphan= -f|--force -q|--quiet -p|--patch -t|--track=? -d|--detach -m|--merge \
+         --pathspec-from-file=read",
+    ).then(paths::checkout),
+    "git switch" =>
+        entry("<text>...", "-c|--create= -C|--force-create= -f|--force|--discard-changes -d|--detach"),
+    "git restore" => entry(
+        "+gnu <text>...",
+        "-s|--source= -S|--staged -W|--worktree -p|--patch -q|--quiet --pathspec-from-file=read",
+    ).then(paths::restore),
+    "git stash" => entry("<text>...", "-u|--include-untracked -a|--all -k|--keep-index -p|--patch")
+        .and(MESSAGE).then(paths::stash),
+    "git rebase" =>
+        entry("<text>...", "-x|--exec=shell -i|--interactive --onto= -s|--strategy= -X|--strategy-option="),
+    "git apply" | "git am" => entry(
+        "<read>...",
+        "-p= -C= --directory= --exclude= --include= --whitespace= \
+         --check|--stat|--numstat|--summary|--cached -R|--reverse -3|--3way",
+    ).then(apply),
+    "git clone" => entry(
+        "<input> <text>",
+        "-b|--branch= -o|--origin= -c|--config= -j|--jobs= -u|--upload-pack=shell --depth= --filter= \
+         --reference=input --template=input --separate-git-dir=build --shallow-since= -q|--quiet \
+         --bare|--mirror",
+    ).then(clone),
+    "git init" => entry(
+        "<text>",
+        "-b|--initial-branch= --template=input --separate-git-dir=build --object-format=",
+    ).then(init),
+    "git worktree" | "git bisect" | "git submodule" | "git bundle" | "git remote" =>
+        entry("+subcommands", ""),
+    "git worktree add" => entry("<build> <text>", "-b= -B= --reason= -f|--force -d|--detach").then(worktree),
+    "git worktree remove" => entry("<remove>", "-f|--force"),
+    "git worktree move" => entry("<remove> <build>", "-f|--force"),
+    "git bisect run" => entry("<command>", ""),
+    "git submodule foreach" => entry("<command>", "").then(super::shells::run_joined),
+    "git bundle create" => entry("<build> <text>...", ""),
+    "git archive" =>
+        entry("<text> <input>...", "-o|--output=build --format= --prefix= --remote= --add-file=read"),
+    "git config" => entry(
+        "+gnu <text>...",
+        "-f|--file= -l|--list -e|--edit --get|--get-all|--get-regexp --unset|--unset-all -t|--type= \
+         --default=",
+    ).then(config),
+    "git hash-object" => entry("<read>...", "-t= -w --path=").then(hash_object),
+    "git update-index" => entry("<text>.../--add <read>...", "--add --chmod= --cacheinfo="),
+    "git ls-tree" => entry("<text>...", "-r -z --name-only|--name-status").then(paths::ls_tree),
+    "git checkout-index" => entry("<mention>...", "--prefix=inside -a|--all -f|--force"),
+    "git interpret-trailers" => entry("<read>.../--in-place <update>...", "--trailer= --in-place"),
+    "git merge-file" => entry("<update>/--stdout <read>...", "-p|--stdout -L="),
+    "git filter-branch" => entry(
+        "<text>...",
+        "-f|--force --tree-filter=shell --index-filter=shell --msg-filter=shell --env-filter=shell",
+    ),
+    "git rev-parse" => entry("<text>...", "--short=? --abbrev-ref=? --git-path= --path-format=")
+        .then(values::rev_parse),
+    "git merge-base" | "git write-tree" => entry("<text>...", "").then(values::hash),
+    "git rev-list" => entry("<text>...", HISTORY).then(values::rev_list),
+    "git symbolic-ref" | "git describe" => entry("<text>...", "").then(values::reference),
+    "git cherry-pick" | "git revert" | "git shortlog" | "git check-ignore" | "git check-attr"
+    | "git show-ref" | "git for-each-ref" | "git update-ref" | "git name-rev" | "git cherry"
+    | "git range-diff" | "git merge-tree" | "git sparse-checkout" | "git gc" | "git fsck" | "git help"
+    | "git lfs" | "git remote *" | "git worktree *" | "git bisect *" => entry("<text>...", "-f|--force"),
+}
+
+/// `-c` and the environment can make git run a command, or read more settings. A bare name, as in
+/// `core.pager=cat`, names no file and is left out.
+fn configured_commands(reading: &mut Reading) {
+    for name in ["GIT_PAGER", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_SSH_COMMAND", "GIT_EXTERNAL_DIFF"] {
+        if let Some(command) = reading.variable(name).filter(|command| command.contains(' ')) {
+            // It is unset there, so that a git inside does not run it once more.
+            reading.run_shell(&command).environment.push((name.to_owned(), None));
+        }
+    }
+    for setting in reading.values("-c") {
+        let Some((key, value)) = setting.text.split_once('=') else { continue };
+        match key.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
+            _ if value.starts_with('!') => {
+                let arguments = reading
+                    .line
+                    .operands
+                    .iter()
+                    .map(|operand| operand.text)
+                    .filter(|_| key.starts_with("alias."));
+                let command = format!("{} {}", &value[1..], shell_words::join(arguments));
+                reading.apply_to(command.trim_end(), setting, Purpose::Shell);
+            }
+
+            "pager" | "editor" | "sshcommand" | "fsmonitor" | "external" | "textconv"
+                if value.contains(' ') =>
+            {
+                reading.apply_to(value, setting, Purpose::Shell);
+            }
+            _ if key.strip_prefix("alias.").is_some_and(|name| reading.line.name.get(4..) == Some(name)) => {
+                run_alias(reading, value);
+            }
+            "excludesfile" | "attributesfile" => reading.apply_to(value, setting, Purpose::Read),
+            "path" | "template" => reading.apply_to(value, setting, Purpose::Input),
+            _ => {}
+        }
+    }
+}
+
+/// Runs git once more, with the words of an alias in place of the subcommand.
+fn run_alias(reading: &mut Reading, alias: &str) {
+    let Some(&subcommand) = reading.line.subcommand.first() else { return };
+    let mut words = vec!["git".to_owned()];
+    words.extend(shell_words::split(alias).unwrap_or_else(|_| vec![unknown::ANY.into()]));
+    words.extend_from_slice(&reading.call.words[subcommand + 1..]);
+    reading.run(Run::Program { words, spelled_by: None });
+}
+
+fn hash_object(reading: &mut Reading) {
+    if reading.has("--stdin-paths") {
+        reading.call.input.unwrap_or_default().lines().for_each(|path| reading.file(path, None, Role::Read));
+    }
+    values::hash(reading);
+}
+
+fn apply(reading: &mut Reading) {
+    let components = reading.value("-p").and_then(|count| count.text.parse().ok()).or(Some(1));
+    let directory = reading.value("--directory").map_or("", |directory| directory.text);
+    if !reading.has("--check") {
+        for file in reading.files_or_input() {
+            apply_diff(reading, file, Stripping { components, directory }, false);
+        }
+    }
+}
+
+fn clone(reading: &mut Reading) {
+    let operands = reading.operands();
+    let Some(&last) = operands.last() else { return };
+    let named_after =
+        |url| fs::base_name(url).rsplit(':').next().unwrap_or_default().trim_end_matches(".git");
+    let directory = if operands.len() > 1 { last.text } else { named_after(last.text) };
+    if operands[0].text.contains(':') {
+        reading.claim(Purpose::Input);
+    }
+    // The name of an unknown repository is no more likely to be protected than any other new name.
+    if operands.len() > 1 || unknown::is_known(directory) {
+        reading.change(directory, Change::Directory);
+        reading.apply_to(directory, last, Purpose::Build);
+    }
+}
+
+fn init(reading: &mut Reading) {
+    let directory = reading.line.operands.first().copied();
+    let repository = fs::join(directory.map_or("", |directory| directory.text), ".git");
+    if let Some(directory) = directory {
+        reading.change(directory.text, Change::Directory);
+    }
+    reading.file(&repository, directory.map(|directory| directory.word), Role::Edit);
+    reading.change(&repository, Change::Directory);
+}
+
+fn worktree(reading: &mut Reading) {
+    reading
+        .operands_for(Purpose::Build)
+        .iter()
+        .for_each(|directory| reading.change(directory.text, Change::Directory));
+}
+
+fn config(reading: &mut Reading) {
+    let operands = reading.operands();
+    let only_reads = reading.has_any(&["--get", "--list"])
+        || operands.first().is_some_and(|first| matches!(first.text, "get" | "list"))
+        || operands.len() < 2 && !reading.has_any(&["--unset", "--edit"]);
+    for file in reading.values("--file") {
+        reading.apply(file, if only_reads { Purpose::Read } else { Purpose::Update });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::programs::testing::check;
+
+    #[test]
+    fn messages_refs_and_patterns_are_text() {
+        check(&[
+            ("git commit -am .env --author …", ""),
+            ("git -c user.name=a -C d -C e commit -F m", "in d/e, read m"),
+            ("git push -u origin secret/a", ""),
+            ("git log --grep .env -S .env --oneline -- .env", "metadata .env"),
+            ("git check-ignore -v .env", ""),
+            ("git -c core.pager=cat status .env", "metadata .env"),
+        ]);
+    }
+
+    #[test]
+    fn files_and_commands_are_found() {
+        check(&[
+            ("git hash-object -w a", "read a"),
+            ("git config -f a --list", "read a"),
+            ("git config -f a k v", "read a, edit a, a=written"),
+            ("git clone --depth 1 git@h:o/r.git", "edit r, r=directory, r=built"),
+            ("git init d", "edit d/.git, d=directory, d/.git=directory"),
+            ("git worktree add -b x d main", "edit d, d=directory, d=built"),
+            ("git -c 'alias.x=!cat' x a", "mention a, shell [cat a]"),
+            ("git -c 'alias.p=push -f' p a", "mention a, run [git|push|-f|a]"),
+            ("git rebase -x 'cat a' main", "shell [cat a]"),
+            ("git bisect run cat a", "run [cat|a]"),
+        ]);
+    }
+}

@@ -1,0 +1,168 @@
+//! Interpreters of other languages than the shell's.
+
+use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::{Call, FileUse, Reading, describe, mention};
+use crate::text::unknown;
+
+const SCRIPT: &str = "+ordered <read>/-e <mention>...";
+const NODE: &str = "-e|--eval|-pe=code -p|--print -r|--require|--preload=input --import=input --loader=input \
+    --env-file=read --env-file-if-exists=read --input-type= -C|--conditions= --title= --test --run= \
+    -c|--check --test-name-pattern= --test-reporter= --test-reporter-destination=mention";
+
+table! {
+    "python" | "pypy" | "ipython" | "py" =>
+        entry("+ordered <read>/-c,-m <mention>...", "-c=code! -m=! -W= -X=").then(python),
+    "node" | "nodejs" | "tsx" | "ts-node" => entry("+ordered <read>/--eval,--test,--run <mention>...", NODE)
+        .then(node),
+    "perl" => entry(
+        SCRIPT,
+        "-e|-E=code -i=? -n -p -a -l -w -s -c -T -0 -1 -2 -3 -4 -5 -6 -7 -F=? -I= -M|-m=? -C=? -x=? -d=? \
+         -V=?",
+    ).then(perl),
+    "ruby" => entry(SCRIPT, "-e=code -i=? -n -p -a -l -w -c -0 -F=? -I= -r=input -C=chdir -E= -W=? -x=?")
+        .then(perl),
+    "php" => entry(
+        "+ordered <read>/--run,--file,--server <mention>...",
+        "-r|--run=code -f|--file=read -B=code -R=code -E=code -c=read -d|--define= -S|--server= -t=metadata",
+    ).then(interpret),
+    "lua" | "luajit" | "Rscript" | "julia" | "osascript" | "groovy" | "elixir" | "tclsh" | "expect"
+    | "swift" => entry(SCRIPT, "-e|-E|-c=code -l=").then(interpret),
+    "pwsh" | "powershell" | "nu" => entry("+words <mention>...", "-c|-Command|-command= -File=read")
+        .then(foreign_shell),
+    "bun" => entry("+subcommands +inherited", "--cwd=chdir -F|--filter= --config=read").and(NODE).then(bun),
+    "bun run" | "bun *" => entry("+ordered <input> <mention>...", ""),
+    "bun test" => entry("<input>...", "-t|--test-name-pattern= --timeout="),
+    "bun build" => entry("<input>...", "--outfile=build --outdir=build --target= --format= --external="),
+    "deno" => entry("+subcommands +inherited", "-c|--config=read --env-file=?read"),
+    "deno eval" => entry("+ordered <code> <mention>...", ""),
+    "deno run" => entry(SCRIPT, "-e=code").then(interpret),
+    "java" => entry(
+        "+ordered +words <input> <mention>...",
+        "-cp|-classpath|--class-path=input -p|--module-path=input",
+    ),
+}
+
+/// Looks into a script that comes from standard input or that the command wrote, and hands the operands of
+/// inline code to it as that code would use them.
+fn interpret(reading: &mut Reading) {
+    let values = reading.line.options.iter().filter_map(|option| option.value);
+    let inline: Vec<_> = values.filter(|value| value.purpose == Purpose::Code).collect();
+    if !inline.is_empty() {
+        if !reading.line.operands.is_empty() && !inline.iter().any(|code| mention::writes(code.text)) {
+            reading.repurpose(Purpose::Mention, Purpose::Input);
+        }
+        return;
+    }
+    let script = reading.operands_for(Purpose::Read).first().copied();
+    if script.is_none() && !reading.line.operands.is_empty() {
+        return;
+    }
+    let code = reading.supplied_text(script.map_or("-", |script| script.text));
+    if script.is_some_and(|script| script.text == "-") && unknown::is_known(&code) && !mention::writes(&code)
+    {
+        reading.repurpose(Purpose::Mention, Purpose::Input);
+    }
+    mention::in_code(reading, &code, script.filter(|script| script.text != "-").map(|script| script.word));
+}
+
+fn python(reading: &mut Reading) {
+    let Some(module) = reading.value("-m") else { return interpret(reading) };
+    let is_own_word = reading.call.words[module.word] == module.text;
+    match module.text {
+        "pip" | "pytest" | "mypy" | "ruff" | "black" | "isort" | "flake8" | "pylint" | "venv"
+        | "json.tool" | "py_compile" | "unittest" | "base64" | "gzip"
+            if is_own_word =>
+        {
+            // The module takes its arguments as a program of its name does.
+            let meaning = describe(&Call { words: &reading.call.words[module.word..], ..*reading.call });
+            let shifted = |file: FileUse| FileUse { word: file.word.map(|word| word + module.word), ..file };
+            reading.meaning.files.extend(meaning.files.into_iter().map(shifted));
+            reading.meaning.changes.extend(meaning.changes);
+            reading.claim(Purpose::Mention);
+        }
+        _ => {}
+    }
+}
+
+fn node(reading: &mut Reading) {
+    if reading.has("--print") && !reading.has("--eval") {
+        return reading.repurpose(Purpose::Read, Purpose::Code);
+    }
+    interpret(reading);
+}
+
+fn bun(reading: &mut Reading) {
+    if reading.has("--print") && !reading.has("--eval") {
+        // The code was taken for a subcommand or for a file.
+        let first =
+            reading.line.subcommand.first().copied().or(reading.line.operands.first().map(|it| it.word));
+        first.into_iter().for_each(|word| mention::in_code(reading, &reading.call.words[word], Some(word)));
+    } else if let Some(script) =
+        reading.operands_for(Purpose::Input).first().filter(|it| it.text.contains(['.', '-']))
+    {
+        mention::in_code(reading, &reading.supplied_text(script.text), Some(script.word));
+    } else if matches!(&*reading.line.name, "bun" | "bun -") {
+        interpret(reading);
+    }
+}
+
+/// With `-n` or `-p`, the operands are files to go through.
+fn perl(reading: &mut Reading) {
+    if reading.has("-i") {
+        let suffix = reading.value("-i").map_or("", |suffix| suffix.text);
+        for file in reading.claim(Purpose::Mention) {
+            reading.replace(file);
+            if !suffix.is_empty() {
+                reading.apply_to(&[file.text, suffix].concat(), file, Purpose::Write);
+            }
+        }
+    }
+    interpret(reading);
+    if reading.has_any(&["-n", "-p", "-a", "-F"]) {
+        reading.repurpose(Purpose::Mention, Purpose::Read);
+        reading.repurpose(Purpose::Input, Purpose::Read);
+    }
+}
+
+fn foreign_shell(reading: &mut Reading) {
+    for command in reading.values("-c") {
+        mention::in_command(reading, command.text, Some(command.word), true);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::programs::reading::written;
+    use crate::programs::testing::{Bench, check};
+
+    #[test]
+    fn scripts_are_read_and_code_is_looked_into() {
+        check(&[
+            ("python3.12 -u -W ignore s.py -c a", "read s.py, mention a"),
+            (r#"python -Bc 'open("a")' -m b"#, "input a, input b"),
+            ("python -m json.tool --indent 2 a", "read a"),
+            ("python -m pytest -k x a", "input a"),
+            ("python -m tool a", "mention a"),
+            (r#"node --env-file a -pe 'f("b")'"#, "read a, input b"),
+            (r#"node -p 'f("b")'"#, "input b"),
+            (r#"bun -e 'f("b")'"#, "input b"),
+            ("bun src/a.ts --out b", "input src/a.ts, mention b"),
+            (r#"php -r 'unlink("a");'"#, "mention a"),
+            ("perl -lane print a", "read a"),
+            ("perl -0777 -pi.bak -e s/x/y/ a", "read a, edit a, edit a.bak, a=written, a.bak=written"),
+        ]);
+    }
+
+    #[test]
+    fn code_may_come_from_standard_input_or_from_the_command_itself() {
+        let bench = Bench::new().with_input("open('a')");
+        bench.check(&[
+            ("python", "input a"),
+            ("node -", "input a"),
+            ("python s.py", "read s.py"),
+            ("python -c 1", ""),
+        ]);
+        bench.disk.record(&bench.directory.join("s.py"), written(Some("open('b')")));
+        bench.check(&[("python s.py", "input b, read s.py")]);
+    }
+}

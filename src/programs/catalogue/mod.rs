@@ -1,0 +1,34 @@
+//! The programs that do not walk directories, by family.
+
+mod awk;
+mod build;
+mod compress;
+mod containers;
+mod crypto;
+mod data;
+mod editors;
+mod facts;
+mod files;
+mod forges;
+mod git;
+mod interpreters;
+mod names;
+mod network;
+mod packages;
+mod patch;
+mod print;
+mod runners;
+mod sed;
+mod shells;
+mod system;
+mod text;
+mod wrappers;
+
+#[cfg(feature = "cli")]
+pub(crate) use self::patch::patched_paths;
+use super::entry::tables;
+
+tables! {
+    text, print, git, git::tracked, sed, files, names, facts, interpreters, shells, wrappers, runners, packages, build, system, awk, data,
+    forges, network, patch, compress, crypto, containers, editors
+}

@@ -1,0 +1,184 @@
+//! Programs that print paths.
+
+use crate::fs::{self, AbsPath, Change, Last};
+use crate::programs::entry::{entry, table};
+use crate::programs::reading::written;
+use crate::programs::{Reading, Role, walkers};
+use crate::text::unknown::{self, NAME, PATH};
+
+table! {
+    "dirname" => entry("+gnu <text>...", "-z|--zero")
+        .then(|reading| print_each(reading, dirname)),
+    "basename" => entry("+gnu +ordered <text>...", "-a|--multiple -s|--suffix= -z|--zero").then(basename),
+    "realpath" => entry(
+        "+gnu <metadata>...",
+        "-e|--canonicalize-existing -m|--canonicalize-missing -L|--logical -P|--physical -q|--quiet \
+         -s|--no-symlinks|--strip -z|--zero --relative-to=metadata --relative-base=metadata",
+    ).then(|reading| print_each(reading, realpath)),
+    "readlink" => entry(
+        "+gnu <metadata>...",
+        "-f|-e|-m|--canonicalize|--canonicalize-existing|--canonicalize-missing -n|--no-newline -z|--zero",
+    ).then(|reading| print_each(reading, readlink)),
+    "which" => entry("<text>...", "-a|--all").then(|reading| print_each(reading, which)),
+    "mktemp" => entry("+gnu <text>", "-d|--directory -u|--dry-run -q|--quiet -p= --tmpdir=? --suffix= -t")
+        .then(mktemp),
+}
+
+/// Prints one line for each operand.
+fn print_each(reading: &mut Reading, line: impl Fn(&Reading, &str) -> Option<String>) {
+    reading.print(|reading| {
+        let end = if reading.has("--zero") { "\0" } else { "\n" };
+        let end = if reading.has("--no-newline") { "" } else { end };
+        reading.line.operands.iter().map(|operand| Some(line(reading, operand.text)? + end)).collect()
+    });
+}
+
+fn dirname(_: &Reading, path: &str) -> Option<String> {
+    let is_root = path.starts_with('/') && path.bytes().all(|byte| byte == b'/');
+    Some(if is_root { "/".to_owned() } else { walkers::directory(path) })
+}
+
+fn basename(reading: &mut Reading) {
+    let mut suffix = reading.value("--suffix");
+    if suffix.is_none() && !reading.has("--multiple") && reading.line.operands.len() == 2 {
+        suffix = reading.line.operands.pop();
+    }
+    let suffix = suffix.map_or("", |suffix| suffix.text);
+    print_each(reading, |_, path| {
+        let name = if path.bytes().all(|byte| byte == b'/') {
+            path.chars().take(1).collect()
+        } else {
+            walkers::base(path)
+        };
+        Some(match name.strip_suffix(suffix).filter(|stem| !stem.is_empty()) {
+            Some(stem) if unknown::is_known(suffix) => stem.to_owned(),
+            _ if unknown::is_known(&name) && unknown::is_known(suffix) => name,
+            _ => NAME.to_string(),
+        })
+    });
+}
+
+fn realpath(reading: &Reading, path: &str) -> Option<String> {
+    if !unknown::is_known(path) {
+        let is_absolute = !reading.has_any(&["--relative-to", "--relative-base"]);
+        // Its links stay unresolved, but it names the same file. An unknown start may be the root.
+        let start = if path.starts_with(unknown::may_leave) { "" } else { &**reading.call.directory };
+        return is_absolute.then(|| fs::join(start, path));
+    }
+    let real = resolved(reading, path)?;
+    match reading.value("--relative-to") {
+        _ if reading.has("--relative-base") => None,
+        Some(base) => Some(relative(&resolved(reading, base.text)?, &real)),
+        None => Some(real.to_string()),
+    }
+}
+
+fn resolved(reading: &Reading, path: &str) -> Option<AbsPath> {
+    let (view, directory) = (reading.call.view, reading.call.directory);
+    let lexical = directory.join(path);
+    if reading.has("--no-symlinks") {
+        return Some(lexical);
+    }
+    let mut ends =
+        view.resolve(directory, if reading.has("--logical") { &lexical } else { path }, Last::Follow);
+    ends.pop().filter(|end| ends.is_empty() && (unknown::is_known(end) || !reading.has("--relative-to")))
+}
+
+/// The way from one directory to a path.
+pub(super) fn relative(from: &AbsPath, to: &AbsPath) -> String {
+    let (mut above, mut way) = (from.clone(), Vec::new());
+    for _ in from.matches('/') {
+        if above.leads_to(to).is_none() {
+            above = above.parent();
+            way.push("..");
+        }
+    }
+    way.extend(above.leads_to(to).filter(|rest| !rest.is_empty()));
+    if way.is_empty() { ".".to_owned() } else { way.join("/") }
+}
+
+fn readlink(reading: &Reading, path: &str) -> Option<String> {
+    if reading.has("--canonicalize") {
+        return realpath(reading, path);
+    }
+    let view = reading.call.view;
+    match view.resolve(reading.call.directory, path, Last::Keep).as_slice() {
+        [link] => view.link_target(link),
+        _ => None,
+    }
+}
+
+/// For a tool that says where it keeps its files.
+pub(super) fn print_directory(reading: &mut Reading) {
+    reading.print(|_| Some(format!("/{PATH}\n")));
+}
+
+fn which(_: &Reading, name: &str) -> Option<String> {
+    Some(if name.contains('/') { name.to_owned() } else { format!("/{PATH}/{name}") })
+}
+
+/// The template stands for the new name: no rule is written for one random name.
+fn mktemp(reading: &mut Reading) {
+    let template = reading.line.operands.first().copied();
+    let given = reading.value("-p").or_else(|| reading.value("--tmpdir")).map(|it| it.text.to_owned());
+    let is_in_temporary = template.is_none() || reading.has_any(&["-p", "--tmpdir", "-t"]);
+    let mut directories = [given, reading.variable("TMPDIR")];
+    if reading.has("-t") {
+        directories.reverse();
+    }
+    let directory = directories.into_iter().flatten().find(|directory| !directory.is_empty());
+    let directory = if is_in_temporary { directory.as_deref().unwrap_or("/tmp") } else { "" };
+    let name = template.map_or("tmp.XXXXXXXXXX", |template| template.text);
+    let path = fs::join(directory, name) + reading.value("--suffix").map_or("", |suffix| suffix.text);
+    if !reading.has("--dry-run") {
+        reading.file(&path, template.map(|template| template.word), Role::Edit);
+        reading.change(&path, if reading.has("--directory") { Change::Directory } else { written(Some("")) });
+    }
+    reading.meaning.output = Some(path + "\n");
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::programs::testing::{Bench, check, check_output};
+
+    #[test]
+    fn parts_of_paths_are_printed() {
+        check_output(&[
+            ("dirname a/b/ a / /a a//b", "a\n.\n/\n/\na\n"),
+            ("dirname …/b a/… …", "…\na/…\n…\n"),
+            ("basename a/b.c .c", "b\n"),
+            ("basename .c .c", ".c\n"),
+            ("basename -s .c a.c b/ /", "a\nb\n/\n"),
+            ("basename …/a.c", "a.c\n"),
+            ("basename a/b….c", "….c\n"),
+            ("which python", "/…/python\n"),
+        ]);
+    }
+
+    #[test]
+    fn links_are_resolved_on_disk() {
+        let tree = tempfile::tempdir().unwrap();
+        std::fs::create_dir_all(tree.path().join("a/b")).unwrap();
+        std::os::unix::fs::symlink("a/b", tree.path().join("link")).unwrap();
+        let bench = Bench::on_disk(tree.path());
+        let at = |path: &str| format!("{}/{path}\n", bench.directory);
+        bench.check_output(&[
+            ("realpath link/../c", &at("a/c")),
+            ("realpath -s link/../c", &at("c")),
+            ("readlink -f link", &at("a/b")),
+            ("readlink link", "a/b\n"),
+            ("realpath --relative-to=link c", "../../c\n"),
+            ("realpath a/…", &at("a/…")),
+        ]);
+    }
+
+    #[test]
+    fn a_temporary_file_gets_a_name() {
+        check_output(&[
+            ("mktemp", "/tmp/tmp.XXXXXXXXXX\n"),
+            ("mktemp -t a.XXX --suffix=.md", "/tmp/a.XXX.md\n"),
+            ("mktemp -p out", "out/tmp.XXXXXXXXXX\n"),
+        ]);
+        check(&[("mktemp -d a/XXX", "edit a/XXX, a/XXX=directory"), ("mktemp -u", "")]);
+    }
+}

@@ -1,0 +1,120 @@
+//! Programs that run a command in a project's environment.
+
+use super::shells::run_joined;
+use super::wrappers::run_with_assignments;
+use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::{Reading, Run};
+
+const UV: &str = "-w|--with= --with-requirements=read --with-editable= -p|--python= --extra= --group= \
+    --package= --from= --index= --index-url= --env-file=read -m|--module -s|--script";
+const NPX: &str = "-p|--package= -c|--call=shell -w|--workspace= -y|--yes";
+
+table! {
+    "uv run" => entry("+silent <command>", UV).then(uv_run),
+    "uvx" | "uv tool run" | "pipx run" => entry("+silent <command>", "--spec=").and(UV),
+    "poetry run" | "pipenv run" | "pdm run" | "hatch run" | "rye run" | "pixi run" | "bundle exec"
+    | "asdf exec" | "pyenv exec" | "rbenv exec" | "volta run" | "fnm exec" | "corepack"
+    | "devbox run" => entry("+silent <command>", ""),
+    "conda run" | "mamba run" | "micromamba run" =>
+        entry("+silent <command>", "-n|--name= -p|--prefix= --cwd=chdir"),
+    "npx" | "bunx" | "pnpx" | "bun x" | "npm exec" | "npm x" | "pnpm dlx" | "yarn dlx" | "yarn exec" =>
+        entry("+silent <command>", NPX),
+    "pnpm exec" => entry("+silent <command>", "-c|--shell-mode").then(pnpm_exec),
+    "rustup run" => entry("+ordered +silent <text> <command>", ""),
+    "mise" | "rtx" => entry("+subcommands +inherited", "-C|--cd=chdir -E|--env= -j|--jobs="),
+    "mise exec" | "mise x" => entry("+silent <text>...", "-c|--command=shell").then(after_separator),
+    "mise run" | "mise r" => entry("+ordered <text> <mention>...", ""),
+    "direnv" | "asdf" | "pyenv" | "rbenv" | "volta" | "fnm" | "rustup" | "devbox" | "nix" | "dotenvx" | "op"
+    | "doppler" => entry("+subcommands +plus", ""),
+    "direnv exec" => entry("+ordered +silent <metadata> <command>", ""),
+    "nix develop" | "nix shell" => entry("<text>...", "-c|--command=!").then(nix_command),
+    "nix-shell" => entry("<input>...", "--run|--command=shell -I= -A|--attr="),
+    "op run" | "doppler run" | "dotenvx run" => entry("<text>...", "-f|--env-file=read")
+        .then(after_separator),
+    "dotenv" => entry("<command>", "-e|-f|--file=read -v= -c=?"),
+    "cross-env" => entry("+transparent <command>", "").then(|reading| _ = run_with_assignments(reading)),
+    "concurrently" => entry("<shell>...", "-n|--names= -c|--prefix-colors= -p|--prefix= -s|--success= -m="),
+    "entr" => entry("<command>", "-s").then(entr),
+    "rtk" => entry("<command>", "").then(rtk),
+}
+
+/// A script or a module is run by Python.
+fn uv_run(reading: &mut Reading) {
+    let Some(command) = reading.command() else { return };
+    let words = &reading.call.words[command];
+    let is_script = words[0].ends_with(".py") || words[0] == "-" || reading.has("--script");
+    if is_script || reading.has("--module") {
+        let python = ["python", "-m"].into_iter().take(if is_script { 1 } else { 2 }).map(str::to_owned);
+        reading.claim(Purpose::Command);
+        reading.run(Run::Program { words: python.chain(words.iter().cloned()).collect(), spelled_by: None });
+    }
+}
+
+fn pnpm_exec(reading: &mut Reading) {
+    if reading.has("--shell-mode") {
+        run_joined(reading);
+    }
+}
+
+fn entr(reading: &mut Reading) {
+    if reading.has("-s") {
+        run_joined(reading);
+    }
+}
+
+/// The command follows `--`, or else the operands that name tools, as `node@22` does.
+fn after_separator(reading: &mut Reading) {
+    let operands = &reading.line.operands;
+    let start =
+        reading.line.separator.or_else(|| operands.iter().position(|operand| !operand.text.contains('@')));
+    if let Some(first) = start.and_then(|start| operands.get(start)) {
+        reading.run_words(first.word..reading.call.words.len());
+    }
+}
+
+fn nix_command(reading: &mut Reading) {
+    if let Some(program) = reading.value("--command") {
+        reading.run_words(program.word..reading.call.words.len());
+    }
+}
+
+/// A proxy that shortens the output of commands. A few of its first words are its own.
+fn rtk(reading: &mut Reading) {
+    let operands = reading.operands();
+    match operands.first().map(|first| first.text) {
+        Some("proxy" | "test" | "err" | "summary" | "lint") => {
+            reading.line.operands[0].purpose = Purpose::Text
+        }
+        Some("read" | "smart" | "json" | "log") => {
+            reading.claim(Purpose::Command);
+            let files = operands[1..].iter().filter(|file| !file.text.starts_with('-'));
+            files.for_each(|file| reading.apply(*file, Purpose::Read));
+        }
+        _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::programs::testing::check;
+
+    #[test]
+    fn a_runner_runs_a_command() {
+        check(&[
+            ("uv --directory d run --with x cat -n a", "in d, run [cat|-n|a] in d"),
+            ("uv run --env-file e s.py a", "read e, run [python|s.py|a]"),
+            ("uv run -m tool a", "run [python|-m|tool|a]"),
+            ("poetry run cat a", "run [cat|a]"),
+            ("npx -y -p x tool a", "run [tool|a]"),
+            ("npm exec -- tool a", "run [tool|a]"),
+            ("npx -c 'cat a'", "shell [cat a]"),
+            ("mise exec node@22 -- cat -n a", "run [cat|-n|a]"),
+            ("direnv exec . cat a", "metadata ., run [cat|a]"),
+            ("conda run -n x cat a", "run [cat|a]"),
+            ("nix develop . -c cat -n a", "run [cat|-n|a]"),
+            ("rtk proxy cat a", "run [cat|a]"),
+            ("rtk git status", "run [git|status]"),
+            ("rtk read a", "read a"),
+        ]);
+    }
+}

@@ -1,0 +1,240 @@
+//! Programs that read files and print text.
+
+use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::{Reading, Role};
+use crate::text::unknown::{self, ANY, HEX, NUMBER};
+
+const ENDS: &str = "-n|--lines= -c|--bytes= -q|--quiet|--silent -v|--verbose -z|--zero-terminated";
+
+table! {
+    "cat" => entry(
+        "+gnu <read>...",
+        "-A|--show-all -b|--number-nonblank -E|--show-ends -n|--number -s|--squeeze-blank -T|--show-tabs \
+         -v|--show-nonprinting -u",
+    ).then(cat),
+    "head" => entry("+gnu <read>...", ENDS),
+    "tail" => entry(
+        "+gnu +plus <read>...",
+        "-f -F --follow=? --retry --pid= -s|--sleep-interval= --max-unchanged-stats= -r",
+    ).and(ENDS),
+    "wc" => entry(
+        "+gnu <read>...",
+        "-c|--bytes -m|--chars -l|--lines -w|--words -L|--max-line-length --files0-from=read --total=",
+    ).then(wc),
+    "sort" => entry(
+        "+gnu <read>...",
+        "-o|--output=write -k|--key= -t|--field-separator= -S|--buffer-size= \
+         -T|--temporary-directory=metadata --files0-from=read --random-source=read --compress-program=shell \
+         --batch-size= --parallel= --sort= -u|--unique -r|--reverse -n|--numeric-sort \
+         -h|--human-numeric-sort -V|--version-sort -f|--ignore-case -g|--general-numeric-sort \
+         -M|--month-sort -R|--random-sort -b|--ignore-leading-blanks -s|--stable -d|--dictionary-order \
+         -i|--ignore-nonprinting -m|--merge -z|--zero-terminated -c --check=? --version",
+    ).then(listed_files),
+    "uniq" => entry(
+        "+gnu <read> <write>",
+        "-c|--count -d|--repeated -D --all-repeated=? --group=? -f|--skip-fields= -s|--skip-chars= \
+         -w|--check-chars= -i|--ignore-case -u|--unique -z|--zero-terminated",
+    ),
+    "cut" => entry(
+        "+gnu <read>...",
+        "-b|--bytes= -c|--characters= -d|--delimiter= -f|--fields= --output-delimiter= --complement \
+         -s|--only-delimited -z|--zero-terminated",
+    ),
+    "tr" => entry(
+        "+gnu +ordered <text>...",
+        "-c|-C|--complement -d|--delete -s|--squeeze-repeats -t|--truncate-set1",
+    ),
+    "nl" => entry(
+        "+gnu <read>...",
+        "-b|--body-numbering= -d|--section-delimiter= -f|--footer-numbering= -h|--header-numbering= \
+         -i|--line-increment= -l|--join-blank-lines= -n|--number-format= -s|--number-separator= \
+         -v|--starting-line-number= -w|--number-width= -p|--no-renumber",
+    ),
+    "tac" => entry("+gnu <read>...", "-s|--separator= -b|--before -r|--regex"),
+    "shuf" => entry(
+        "+gnu <read>/--echo <text>...",
+        "-e|--echo -i|--input-range= -n|--head-count= -o|--output=write --random-source=read -r|--repeat \
+         -z|--zero-terminated",
+    ),
+    "paste" => entry("+gnu <read>...", "-d|--delimiters= -s|--serial -z|--zero-terminated"),
+    "join" => entry("+gnu <read>...", "-a= -e= -j= -o= -t= -v= -1= -2= -i|--ignore-case"),
+    "comm" => entry("+gnu <read>...", "--output-delimiter="),
+    "cmp" => entry(
+        "+gnu <read> <read> <text>...",
+        "-i|--ignore-initial= -n|--bytes= -s|--quiet|--silent -l|--verbose -b|--print-bytes",
+    ),
+    "sdiff" => entry(
+        "<read>...",
+        "-o|--output=write -w|--width= -I|--ignore-matching-lines= --tabsize= --diff-program=shell",
+    ),
+    "diff3" => entry("<read>...", "-L|--label= --diff-program=shell"),
+    "diffstat" => entry("<read>...", "-o=write -e=write -p= -w= -f= -n= -N= -r= -D=metadata -S=metadata"),
+    "fold" => entry("+gnu <read>...", "-w|--width= -s|--spaces -b|--bytes"),
+    "fmt" => entry("+gnu <read>...", "-w|--width= -g|--goal= -p|--prefix="),
+    "expand" | "unexpand" => entry("+gnu <read>...", "-t|--tabs="),
+    "pr" => entry(
+        "+plus <read>...",
+        "-h|--header= -l|--length= -o|--indent= -w|--width= -W|--page-width= -D|--date-format= \
+         -N|--first-line-number= --columns= --pages= -e=? -i=? -n=? -s=? -S=?",
+    ),
+    "ptx" => entry(
+        "<read>...",
+        "-b|--break-file=read -i|--ignore-file=read -o|--only-file=read -F= -M= -S= -W= -g= -w=",
+    ),
+    "column" => entry(
+        "<read>...",
+        "-s|--separator= -o|--output-separator= -c|--output-width= -N|--table-columns= -R|--table-right= \
+         -H|--table-hide= -l|--table-columns-limit= -t|--table -n= -O= -E= -T= -W= -r= -i= -p=",
+    ),
+    "numfmt" | "factor" | "yes" | "col" | "colrm" | "envsubst" | "pbcopy" | "pbpaste" | "ts" =>
+        entry("<text>...", ""),
+    "rev" | "tsort" | "sum" | "ul" | "colcrt" | "pv" | "lolcat" | "dc" => entry("<read>...", ""),
+    "bc" => entry("<read>...", "-e|--expression= -f|--file=read").then(bc),
+    "m4" => entry("<read>...", "-D|--define= -U|--undefine= -I|--include=metadata"),
+    "look" => entry("<text> <read>", "-t|--terminate="),
+    "od" => entry(
+        "+gnu <read>...",
+        "-A|--address-radix= -j|--skip-bytes= -N|--read-bytes= -S= --strings=? -t|--format= -w|--width=? \
+         --endian=",
+    ),
+    "hexdump" | "hd" => entry("<read>...", "-e|--format= -f|--format-file=read -n|--length= -s|--skip="),
+    "xxd" => entry(
+        "<read> <write>",
+        "-c|-cols= -g|-groupsize= -l|-len= -o|-offset= -s|-seek= -n|-name= -R= -p|-ps|-plain|-postscript \
+         -r|-revert -i|-include -b|-bits -a|-autoskip",
+    ).then(xxd),
+    "strings" => entry(
+        "<read>...",
+        "-n|--bytes= -t|--radix= -e|--encoding= -T|--target= -s|--output-separator= -U|--unicode=",
+    ),
+    "file" => entry(
+        "<read>...",
+        "-m|--magic-file=read -f|--files-from=read -e|--exclude= -F|--separator= -P|--parameter= -b|--brief \
+         -L|--dereference -h|--no-dereference",
+    ).then(file),
+    // On macOS, `-i` and `-o` name files.
+    "base64" | "base32" | "basenc" => entry(
+        "+gnu <read>...",
+        "-d|-D|--decode -w|--wrap= -b|--break= -i|--ignore-garbage --input=read -o|--output=write",
+    ),
+    "iconv" => entry("+gnu <read>...", "-f|--from-code= -t|--to-code= -o|--output=write"),
+    "md5sum" | "sha1sum" | "sha224sum" | "sha256sum" | "sha384sum" | "sha512sum" | "b2sum" | "b3sum"
+    | "shasum" | "cksum" => entry(
+        "+gnu <read>...",
+        "-c|--check -b|--binary -t|--text -a|--algorithm= -l|--length= -z|--zero --tag --quiet --status",
+    ).then(checksum),
+    "md5" => entry("<read>...", "-s= -c= -q -r").then(checksum),
+    "pdftotext" => entry("+words <read> <write>", "-f= -l= -r= -x= -y= -W= -H= -enc= -eol= -opw= -upw="),
+    "xclip" => entry("+words <read>...", "-selection|-sel= -t|-target= -d|-display= -l|-loops="),
+}
+
+fn cat(reading: &mut Reading) {
+    let is_plain = reading.line.options.iter().all(|option| option.name == "-u");
+    match reading.files_or_input()[..] {
+        _ if !is_plain => {}
+        ["-" | "/dev/stdin"] => reading.print(|it| it.call.input.map(str::to_owned)),
+        ["/proc/sys/kernel/random/uuid"] => reading.print(|_| Some(format!("{HEX}\n"))),
+        [file] => {
+            // Only a list of names may hold the lines of several versions at once.
+            reading.print(|it| it.written_text(file).filter(|text| unknown::first_listing(text).is_some()));
+            reading.meaning.copies = unknown::is_known(file).then(|| file.to_owned());
+        }
+        _ => {}
+    }
+}
+
+/// Reads the files that standard input or a file lists.
+fn listed_files(reading: &mut Reading) {
+    let Some(list) = reading.value("--files0-from").or_else(|| reading.value("--files-from")) else { return };
+    let names = Some(reading.supplied_text(list.text)).filter(|names| !names.is_empty());
+    for name in names.unwrap_or_else(|| ANY.to_string()).split(['\0', '\n']) {
+        reading.apply_to(name, list, Purpose::Read);
+    }
+}
+
+fn file(reading: &mut Reading) {
+    listed_files(reading);
+    let follows = reading.has("--dereference") || reading.variable("POSIXLY_CORRECT").is_some();
+    for operand in reading.claim(Purpose::Read) {
+        let is_named = !follows && reading.is_link(operand.text);
+        reading.apply(operand, if is_named { Purpose::Metadata } else { Purpose::Read });
+    }
+}
+
+/// Plain arithmetic gives a number. Its decimal point makes neither `..` nor a name that a rule protects.
+fn bc(reading: &mut Reading) {
+    let is_plain = |input: &str| !input.contains(['"', ANY]) && !input.contains("base");
+    let has_program = !reading.line.operands.is_empty() || reading.has_any(&["--expression", "--file"]);
+    reading.print(|it| (!has_program && is_plain(it.call.input?)).then(|| format!("{NUMBER}\n")));
+}
+
+fn xxd(reading: &mut Reading) {
+    reading.print(|it| (it.has("-p") && !it.has("-r")).then(|| format!("{HEX}\n")));
+}
+
+fn wc(reading: &mut Reading) {
+    listed_files(reading);
+    reading.print(|reading| {
+        let counts = match reading.line.options.len() {
+            _ if reading.has_any(&["--files0-from", "--total"]) => return None,
+            0 => format!("{NUMBER} {NUMBER} {NUMBER}"),
+            options => vec![NUMBER.to_string(); options].join(" "),
+        };
+        let mut lines: String =
+            reading.operands().iter().map(|file| format!("{counts} {}\n", file.text)).collect();
+        match reading.operands()[..] {
+            [] => lines = format!("{counts}\n"),
+            [file] if unknown::is_known(file.text) => {}
+            _ => lines += &format!("{counts} total\n"),
+        }
+        Some(lines)
+    });
+}
+
+fn checksum(reading: &mut Reading) {
+    if reading.has("--check") {
+        for list in reading.files_or_input() {
+            for (_, name) in reading.supplied_text(list).lines().filter_map(|line| line.split_once(' ')) {
+                reading.file(name.trim_start_matches([' ', '*']), None, Role::Read);
+            }
+        }
+    }
+    reading.print(|reading| {
+        if reading.has("-q") || reading.line.name == "md5" && reading.line.operands.is_empty() {
+            return Some(format!("{HEX}\n"));
+        }
+        let is_plain = reading.line.options.iter().all(|option| option.name == "--algorithm")
+            && !matches!(&*reading.line.name, "cksum" | "md5");
+        is_plain.then(|| reading.files_or_input().iter().map(|name| format!("{HEX}  {name}\n")).collect())
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::programs::testing::{Bench, check, check_output};
+
+    #[test]
+    fn files_are_told_from_text() {
+        check(&[
+            ("cat -n a - b", "read a, read b"),
+            ("sort a -uk2 --out b", "edit b, read a, b=written"),
+            ("tail -n +1 -f a", "read a"),
+            ("tail +2 a", "read a"),
+            ("head -… a", "read a"),
+            ("cut -d . -f 2 a", "read a"),
+            ("uniq -f 1 a b", "read a, edit b, b=written"),
+            ("shuf -e a b", ""),
+            ("xxd -ps -l 4 a", "read a"),
+            ("base64 -i a -o b", "edit b, read a, b=written"),
+            ("wc --files0-from=a", "read …, read a"),
+        ]);
+        Bench::new().with_input("a\0b\0").check(&[("wc --files0-from=-", "read a, read b")]);
+        Bench::new().with_input("00  a\n").check(&[("md5sum -c", "read a")]);
+    }
+
+    #[test]
+    fn output_has_its_shape() {
+        check_output(&[("wc -l", "…\n"), ("wc -l a", "… a\n"), ("sha256sum a", "…  a\n"), ("cat a", "?")]);
+        Bench::new().with_input("a\n").check_output(&[("cat", "a\n"), ("cat -", "a\n"), ("cat -n", "?")]);
+    }
+}

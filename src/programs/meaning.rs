@@ -1,0 +1,110 @@
+//! What the shell tells the program table, and what it gets back.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::effects::{EffectKind, Reach, Role};
+use crate::fs::{AbsPath, Change, View};
+
+/// One call of a program.
+pub(crate) struct Call<'a> {
+    /// The program, then its arguments.
+    pub words: &'a [String],
+    /// Standard input; `None` when nothing is piped or redirected into it.
+    pub input: Option<&'a str>,
+    /// The absolute path of the file that standard input comes from.
+    pub input_file: Option<&'a str>,
+    /// The real working directory.
+    pub directory: &'a AbsPath,
+    pub view: View<'a>,
+    /// A variable of the program's environment, if it is known to be set.
+    pub variable: &'a dyn Fn(&str) -> Option<String>,
+    /// Whether anything reads the output. If not, `Meaning::output` is not worth working out.
+    pub wants_output: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Meaning {
+    /// Where the program goes before it opens `files`, as with `git -C`.
+    pub directory: Option<String>,
+    pub files: Vec<FileUse>,
+    /// Paths that it changes, as seen from `directory`; so is the source of a copy.
+    pub changes: Vec<(String, Change)>,
+    pub inner: Vec<Inner>,
+    /// What it does besides, as seen from `directory`.
+    pub effects: Vec<EffectKind>,
+    /// What it prints besides the output of `inner`; `None` for anything at all.
+    pub output: Option<String>,
+    /// The file whose text it prints, and nothing else.
+    pub copies: Option<String>,
+    /// It ends as its one inner command does, as `env` and `nice` do.
+    pub passes_status: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct FileUse {
+    /// Relative to the program's directory, or absolute.
+    pub path: String,
+    /// The word that it comes from. `None` for a default, such as the `.` of a bare `ls`.
+    pub word: Option<usize>,
+    pub role: Role,
+    pub reach: Reach,
+}
+
+/// A command that a program runs.
+#[derive(Debug, Clone)]
+pub(crate) struct Inner {
+    pub run: Run,
+    /// Where it runs, as seen from the directory of the call.
+    pub directory: Option<String>,
+    /// Starts from an empty environment, as with `env -i`.
+    pub clears_environment: bool,
+    /// Variables to set, or to unset.
+    pub environment: Vec<(String, Option<String>)>,
+    /// Whether it reads the standard input of the call.
+    pub inherits_input: bool,
+}
+
+/// Words with the mark of a listing are run once for each of its names.
+#[derive(Debug, Clone)]
+pub(crate) enum Run {
+    Program {
+        words: Vec<String>,
+        /// The words of the call that spell it, if any do.
+        spelled_by: Option<Range<usize>>,
+    },
+    Shell {
+        script: Script,
+        /// `$0`, then the positional parameters.
+        arguments: Vec<String>,
+        /// Names of `set -o` and `shopt` options that start switched on, such as `errexit`.
+        options: Vec<String>,
+        zsh: bool,
+    },
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Script {
+    Text(String),
+    File(String),
+    StandardInput,
+}
+
+/// The parts of a command line, as indexes of its words.
+#[derive(Debug, Default)]
+pub(crate) struct Form {
+    /// `push` in `git -C src push`.
+    pub subcommand: Vec<usize>,
+    pub options: Vec<OptionUse>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct OptionUse {
+    /// The same for every spelling of one option: `-f`, `--force` and `--forc` are all `--force`.
+    pub name: Cow<'static, str>,
+    pub value: Option<String>,
+    /// The word that holds it, and the next if that is its value. A cluster's options share a word.
+    pub words: Range<usize>,
+    /// Comes before the subcommand.
+    pub global: bool,
+}

@@ -1,0 +1,135 @@
+//! Paths that a word or some inline code may mean. Prose that names a path means none.
+
+mod code;
+mod constants;
+mod literals;
+
+pub(super) use code::{in_code, writes};
+
+use super::line::Argument;
+use super::{Reading, Role, find};
+use crate::fs::{self, Kind};
+use crate::text::unknown::{self, NAME};
+
+/// No path is longer.
+const PATH_BYTES: usize = 4096;
+/// What joins a path to other text in one word: `key=PATH`, `@PATH`, `PATH:12`, `PATH,PATH`.
+const JOINERS: [char; 4] = ['=', '@', ':', ','];
+
+/// Notices the paths that an argument may hold.
+pub(super) fn in_word(reading: &mut Reading, argument: Argument, may_edit: bool) {
+    let text = match argument.text.strip_prefix('-') {
+        // An option of a script, which nothing has parsed.
+        Some(option) if !argument.text.starts_with("--") && !option.contains('=') => {
+            option.get(1..).filter(|value| value.contains(['/', '.'])).unwrap_or_default()
+        }
+        Some(option) => option.split_once('=').map_or("", |(_, value)| value),
+        None => argument.text,
+    };
+    in_text(reading, text, Some(argument.word), may_edit);
+}
+
+/// Notices the paths among the words of a command that is run out of sight.
+pub(super) fn in_command(reading: &mut Reading, command: &str, word: Option<usize>, may_edit: bool) {
+    for text in command.split(|c: char| c.is_whitespace() || ";&|<>()`'\"".contains(c)) {
+        let text =
+            if text.starts_with('-') { text.split_once('=').map_or("", |(_, value)| value) } else { text };
+        in_text(reading, text, word, may_edit);
+    }
+}
+
+/// Whether text starts with the name of a program and goes on.
+pub(super) fn starts_like_command(text: &str) -> bool {
+    let first = text.split_once(' ').map(|(first, _)| fs::base_name(first));
+    first.is_some_and(|first| matches!(first, "cd" | "source") || find(first).is_some())
+}
+
+fn in_text(reading: &mut Reading, text: &str, word: Option<usize>, may_edit: bool) {
+    for path in paths(reading, text) {
+        reading.file(&path, word, Role::Mention { may_edit });
+    }
+}
+
+fn paths(reading: &Reading, text: &str) -> Vec<String> {
+    let text = text.strip_prefix("file://").unwrap_or(text);
+    if text.len() > PATH_BYTES || text.contains('\n') || text.contains("://") && !text.contains("file://") {
+        return Vec::new();
+    }
+    let mut paths = Vec::from_iter(path(reading, text));
+    if text.contains(JOINERS) && !text.contains(char::is_whitespace) {
+        let value = text.split_once('=').map_or(text, |(_, value)| value);
+        // `test:secret` is a name of its own, so a bare piece counts only as the whole of a value.
+        let pieces = value
+            .split(JOINERS)
+            .filter(|piece| piece.contains(['/', '.']) || *piece == value.trim_start_matches('@'));
+        paths.extend(pieces.filter_map(|piece| path(reading, piece)));
+    }
+    paths
+}
+
+/// The path that some text may be as a whole.
+fn path(reading: &Reading, text: &str) -> Option<String> {
+    // `.` and `/` name no file, and a value that is all unknown is no more a path than any other word.
+    if !text.contains(|c: char| c.is_alphanumeric() || unknown::listing_of(c).is_some()) {
+        return None;
+    }
+    let home = || ["~/", "$HOME/", "${HOME}/"].into_iter().find_map(|start| text.strip_prefix(start));
+    let mut path = match home().and_then(|rest| Some(fs::join(&reading.variable("HOME")?, rest))) {
+        Some(path) => path,
+        None => text.to_owned(),
+    };
+    if path
+        .split_once('*')
+        .is_some_and(|(start, _)| start.contains('/') && start.contains(char::is_alphanumeric))
+    {
+        path = path.replace("**", "*").replace('*', NAME.encode_utf8(&mut [0; 4]));
+    }
+
+    let is_plain = !path.contains(is_odd);
+    (is_plain || unknown::is_known(&path) && may_exist(reading, &path)).then_some(path)
+}
+
+/// Whether a character is more usual in other text than in paths.
+fn is_odd(c: char) -> bool {
+    c.is_whitespace() || JOINERS.contains(&c) || "*?|\\\"'`;<>{}()^$".contains(c)
+}
+
+/// Without a disk, text that starts like a path has to do.
+fn may_exist(reading: &Reading, path: &str) -> bool {
+    match reading.kind(path) {
+        Kind::Missing => false,
+        Kind::Unknown => {
+            let start = path.split(' ').next().unwrap_or_default();
+            start.contains('/') && !start.contains(is_odd)
+        }
+        _ => true,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::programs::testing::{Bench, check};
+
+    #[test]
+    fn any_argument_of_an_unknown_program_may_be_a_path() {
+        check(&[
+            ("tool run --config=a -v -Ib/c -- d", "mention a, mention b/c, mention run, mention d"),
+            (
+                "tool key=a @b c.py::test d/e,f.g",
+                "mention a, mention b, mention c.py, mention d/e, mention f.g",
+            ),
+            ("tool file:///a https://example.com/.env", "mention /a"),
+            ("tool '~/a' 'b/*.c' '.*' . /", "mention /home/dev/a, mention b/….c"),
+            ("tool … …/… a/…", "mention a/…"),
+            ("python s.py --in=a -x -ob/c", "read s.py, mention a, mention b/c"),
+        ]);
+    }
+
+    #[test]
+    fn text_with_spaces_is_a_path_only_if_it_exists() {
+        let tree = tempfile::tempdir().unwrap();
+        std::fs::write(tree.path().join("my notes"), "").unwrap();
+        Bench::on_disk(tree.path())
+            .check(&[("tool 'my notes' 'never commit .env' 'a/b is gone'", "mention my notes")]);
+    }
+}

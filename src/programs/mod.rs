@@ -1,0 +1,43 @@
+//! What each program's arguments mean. Knows nothing of the IR or of rules.
+//!
+//! [`catalogue`] and [`walkers`] declare the programs in the notation of [`entry`]. [`line`] parses a command
+//! line by an entry, and [`reading`] turns the result into a [`Meaning`].
+//!
+//! Every word, path and stream here may hold the marks of [`crate::text::unknown`].
+
+mod catalogue;
+mod entry;
+mod escapes;
+mod line;
+mod meaning;
+mod mention;
+mod reading;
+#[cfg(test)]
+mod testing;
+mod walkers;
+
+#[cfg(feature = "cli")]
+pub(crate) use catalogue::patched_paths;
+use entry::Entry;
+use line::Line;
+pub(crate) use meaning::*;
+use reading::Reading;
+
+use crate::effects::{Reach, Role};
+
+/// What a call of a program would do. `call.words` is not empty, and the program is looked up by the
+/// base name of its first word.
+pub(crate) fn describe(call: &Call) -> Meaning {
+    Reading::new(call).finish()
+}
+
+/// How a command line divides into subcommand, options and operands. Also reads the words of rule
+/// patterns, so it touches no disk.
+pub(crate) fn form(words: &[String]) -> Form {
+    Line::parse(words).into_form()
+}
+
+/// The entry of a program, or of a subcommand such as `git push`.
+fn find(name: &str) -> Option<Entry> {
+    catalogue::find(name).or_else(|| walkers::find(name))
+}

@@ -1,0 +1,271 @@
+//! From a parsed command line to its meaning, and the tools of an entry's own code.
+
+use std::ops::Range;
+
+use super::entry::{Purpose, Settings};
+use super::line::{Argument, Line};
+use super::{Call, FileUse, Inner, Meaning, Reach, Role, Run, Script, mention};
+use crate::fs::walk::Descent;
+use crate::fs::{self, AbsPath, Change, Kind, Last, Moment};
+use crate::limits;
+use crate::text::unknown;
+
+/// A call that would take more steps than this counts as an unknown command.
+const WORK: usize = 1 << 27;
+/// Options that make a silent program print.
+const TALKATIVE: [&str; 3] = ["--verbose", "--help", "--version"];
+
+/// One call, while its meaning is worked out.
+pub(super) struct Reading<'a> {
+    pub call: &'a Call<'a>,
+    pub line: Line<'a>,
+    pub meaning: Meaning,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(call: &'a Call<'a>) -> Self {
+        Self { call, line: Line::parse(call.words), meaning: Meaning::default() }
+    }
+
+    pub fn finish(mut self) -> Meaning {
+        if self.work() > WORK {
+            self.run_shell(&unknown::ANY.to_string());
+            return self.meaning;
+        }
+        for directory in self.arguments().into_iter().filter(|argument| argument.purpose == Purpose::Chdir) {
+            self.enter(directory.text);
+        }
+        let Settings { silent, transparent, .. } = self.line.settings;
+        if (silent || transparent && self.command().is_some()) && !self.has_any(&TALKATIVE) {
+            self.meaning.output = Some(String::new());
+        }
+        let entries = std::mem::take(&mut self.line.parents).into_iter().chain([self.line.entry]);
+        entries.filter_map(|entry| entry.refine).for_each(|refine| refine(&mut self));
+        if self.call.wants_output && self.meaning.output.is_none() {
+            self.meaning.output = super::walkers::filtered(&self);
+        }
+        for argument in self.arguments() {
+            self.apply(argument, argument.purpose);
+        }
+        if let Some(command) = self.command() {
+            self.run_words(command);
+        }
+        self.meaning.passes_status = transparent && self.meaning.inner.len() == 1;
+        if let Some(directory) = &self.meaning.directory {
+            for inner in &mut self.meaning.inner {
+                inner.directory = Some(fs::join(directory, inner.directory.as_deref().unwrap_or("")));
+            }
+        }
+        self.meaning
+    }
+
+    /// For each word, an entry's code may go through all options and copy the longest text.
+    fn work(&self) -> usize {
+        let longest = self.call.words.iter().map(String::len).max().unwrap_or(0);
+        (longest + 16 * self.line.options.len()).saturating_mul(self.call.words.len())
+    }
+
+    fn arguments(&self) -> Vec<Argument<'a>> {
+        let values = self.line.options.iter().filter_map(|option| option.value);
+        values.chain(self.line.operands.iter().copied()).filter(|it| it.purpose != Purpose::Text).collect()
+    }
+
+    /// Whether an option is given. Here and below, `name` is the option's first long spelling.
+    pub fn has(&self, name: &str) -> bool {
+        self.line.options.iter().any(|option| option.name == name)
+    }
+
+    pub fn has_any(&self, names: &[&str]) -> bool {
+        self.last_of(names).is_some()
+    }
+
+    /// Which of some options that override each other is given last.
+    pub fn last_of<'n>(&self, names: &[&'n str]) -> Option<&'n str> {
+        let mut options = self.line.options.iter().rev();
+        options.find_map(|option| names.iter().copied().find(|name| option.name == *name))
+    }
+
+    pub fn values(&self, name: &str) -> Vec<Argument<'a>> {
+        self.line.options.iter().filter(|option| option.name == name).filter_map(|it| it.value).collect()
+    }
+
+    /// The last value of an option.
+    pub fn value(&self, name: &str) -> Option<Argument<'a>> {
+        self.line.options.iter().rev().filter(|option| option.name == name).find_map(|option| option.value)
+    }
+
+    pub fn operands(&self) -> Vec<Argument<'a>> {
+        self.line.operands.clone()
+    }
+
+    pub fn operands_for(&self, purpose: Purpose) -> Vec<Argument<'a>> {
+        self.line.operands.iter().copied().filter(|operand| operand.purpose == purpose).collect()
+    }
+
+    /// The operands that are read, or `-` if there are none.
+    pub fn files_or_input(&self) -> Vec<&'a str> {
+        let files: Vec<_> = self.operands_for(Purpose::Read).iter().map(|file| file.text).collect();
+        if files.is_empty() { vec!["-"] } else { files }
+    }
+
+    /// Gives the operands of one purpose another.
+    pub fn repurpose(&mut self, from: Purpose, to: Purpose) {
+        self.line.operands.iter_mut().filter(|it| it.purpose == from).for_each(|it| it.purpose = to);
+    }
+
+    /// Takes the operands of a purpose away from it, for code that handles them itself.
+    pub fn claim(&mut self, purpose: Purpose) -> Vec<Argument<'a>> {
+        let operands = self.operands_for(purpose);
+        self.repurpose(purpose, Purpose::Text);
+        operands
+    }
+
+    /// The words of the operands that are a command.
+    pub fn command(&self) -> Option<Range<usize>> {
+        let first = self.line.operands.iter().find(|operand| operand.purpose == Purpose::Command)?;
+        Some(first.word..self.call.words.len())
+    }
+
+    /// Does with an argument what declaring it for `purpose` would. `-` is a standard stream.
+    pub fn apply(&mut self, argument: Argument, purpose: Purpose) {
+        let Argument { text, word, .. } = argument;
+        if text.is_empty() || text == "-" && purpose != Purpose::Remove {
+            return;
+        }
+        let (role, reach, change) = match purpose {
+            Purpose::Text | Purpose::Chdir | Purpose::Command => return,
+            Purpose::Mention => return mention::in_word(self, argument, true),
+            Purpose::Input => return mention::in_word(self, argument, false),
+            Purpose::Code => return mention::in_code(self, text, Some(word)),
+            Purpose::Shell => {
+                self.run_shell(text);
+                return;
+            }
+            Purpose::Read => (Role::Read, Reach::Itself, None),
+            Purpose::Tree => (Role::Read, Reach::Tree(Descent::default()), None),
+            Purpose::Edit => (Role::Edit, Reach::Itself, None),
+            Purpose::Write | Purpose::Update => (Role::Edit, Reach::Itself, Some(written(None))),
+            Purpose::Build => (Role::Edit, Reach::Itself, Some(Change::Built)),
+            Purpose::Inside => (Role::Edit, Reach::Inside, Some(Change::Built)),
+            Purpose::Remove => (Role::Remove, Reach::Itself, Some(Change::Removed)),
+            Purpose::List => (Role::List, Reach::Itself, None),
+            Purpose::Metadata => (Role::Metadata, Reach::Itself, None),
+        };
+        if purpose == Purpose::Update {
+            self.file(text, Some(word), Role::Read);
+        }
+        self.reach(text, Some(word), role, reach);
+        if let Some(change) = change {
+            self.change(text, change);
+        }
+    }
+
+    /// Applies a purpose to a path that is part of an argument, or made from it.
+    pub fn apply_to(&mut self, path: &str, argument: Argument, purpose: Purpose) {
+        self.apply(Argument { text: path, ..argument }, purpose);
+    }
+
+    pub fn file(&mut self, path: &str, word: Option<usize>, role: Role) {
+        self.reach(path, word, role, Reach::Itself);
+    }
+
+    pub fn reach(&mut self, path: &str, word: Option<usize>, role: Role, reach: Reach) {
+        self.meaning.files.push(FileUse { path: path.to_owned(), word, role, reach });
+    }
+
+    pub fn change(&mut self, path: &str, change: Change) {
+        self.meaning.changes.push((path.to_owned(), change));
+    }
+
+    /// Makes the program go to a directory, from where it is.
+    pub fn enter(&mut self, directory: &str) {
+        self.meaning.directory = Some(fs::join(self.meaning.directory.as_deref().unwrap_or(""), directory));
+    }
+
+    /// The real directory that the program works in.
+    pub fn directory(&self) -> AbsPath {
+        let Some(directory) = &self.meaning.directory else { return self.call.directory.clone() };
+        match self.call.view.resolve(self.call.directory, directory, Last::Follow).as_slice() {
+            [only] => only.clone(),
+            _ => AbsPath::root().join(&unknown::PATH.to_string()),
+        }
+    }
+
+    /// What a path of the program leads to, with all links followed.
+    pub fn kind(&self, path: &str) -> Kind {
+        self.call.view.kind_from(&self.directory(), path)
+    }
+
+    /// Applies the edit of a file in place, which puts a new file where a link was.
+    pub fn replace(&mut self, file: Argument) {
+        let resolved = |last| self.call.view.resolve(&self.directory(), file.text, last);
+        if resolved(Last::Keep) == resolved(Last::Follow) {
+            return self.apply(file, Purpose::Update);
+        }
+        self.apply(file, Purpose::Read);
+        self.apply(file, Purpose::Remove);
+    }
+
+    /// What the command itself may have put into a file, or into standard input for `-`.
+    pub fn supplied_text(&self, path: &str) -> String {
+        let view = self.call.view;
+        // The shell reports a passed deadline.
+        if view.disk.deadline().has_passed() {
+            return String::new();
+        }
+        if matches!(path, "-" | "/dev/stdin" | "/dev/fd/0") {
+            return self.call.input.unwrap_or_default().to_owned();
+        }
+        if view.moment == Moment::START {
+            return String::new();
+        }
+        let files = view.resolve(&self.directory(), path, Last::Follow);
+        let changes = files.iter().flat_map(|file| view.changes_at(file));
+        changes.fold(String::new(), |text, (_, change)| match change {
+            Change::Written(more) | Change::Appended(more) if text.len() < limits::TEXT_BYTES => text + &more,
+            _ => text,
+        })
+    }
+
+    /// A variable of the program's environment.
+    pub fn variable(&self, name: &str) -> Option<String> {
+        (self.call.variable)(name)
+    }
+
+    /// Sets what the program prints, if anything reads it.
+    pub fn print(&mut self, output: impl FnOnce(&Self) -> Option<String>) {
+        if self.call.wants_output {
+            self.meaning.output = output(self);
+        }
+    }
+
+    /// Adds an inner command. Its directory, if it is given one, is seen from the program's.
+    pub fn run(&mut self, run: Run) -> &mut Inner {
+        let index = self.meaning.inner.len();
+        self.meaning.inner.push(Inner {
+            run,
+            directory: None,
+            clears_environment: false,
+            environment: Vec::new(),
+            inherits_input: true,
+        });
+        &mut self.meaning.inner[index]
+    }
+
+    /// Runs some words of the call as a command.
+    pub fn run_words(&mut self, range: Range<usize>) -> &mut Inner {
+        let words = self.call.words.get(range.clone()).unwrap_or_default().to_vec();
+        self.run(Run::Program { words, spelled_by: Some(range) })
+    }
+
+    /// Runs text as `sh -c` does.
+    pub fn run_shell(&mut self, text: &str) -> &mut Inner {
+        let script = Script::Text(text.to_owned());
+        self.run(Run::Shell { script, arguments: vec!["sh".to_owned()], options: Vec::new(), zsh: false })
+    }
+}
+
+/// The change of a file that gets this text, or unknown text.
+pub(super) fn written(text: Option<&str>) -> Change {
+    Change::Written(text.map_or_else(|| unknown::ANY.to_string().into(), Into::into))
+}

@@ -1,0 +1,140 @@
+//! Programs that pass lines on: they keep or narrow a list of names, or work out known text.
+
+use super::pattern::Expression;
+use super::rewrite;
+use crate::fs::walk::{Admit, Listing, WalkEntry};
+use crate::programs::Reading;
+use crate::programs::entry::Purpose;
+use crate::text::unknown::{self, NamePart};
+
+/// What a filter prints for its standard input, if that can be told.
+pub(in crate::programs) fn filtered(reading: &Reading) -> Option<String> {
+    let input = reading.call.input?;
+    if reading.operands_for(Purpose::Read).iter().any(|operand| operand.text != "-") {
+        return None;
+    }
+    let is_open = !unknown::is_known(input);
+    let only = |names: &[&str]| has_only(reading, names);
+    match &*reading.line.name {
+        "tr" => rewrite::translate(reading, input),
+        "cut" => rewrite::cut(reading),
+        "rev" if only(&[]) => reading.each_line(rewrite::reversed),
+        "head" if reading.has("--bytes") => rewrite::start_of(input, reading.count("--bytes")?),
+        "head" | "tail" if !only(&["--lines", "--quiet", "--zero-terminated"]) => None,
+        "uniq" if reading.has("--count") || reading.has("-c") => None,
+        "sort" | "shuf" if reading.has_any(&["--output", "--echo", "--input-range", "--files0-from"]) => None,
+        "sed" if !only_picks_lines(reading) => None,
+        "head" | "tail" | "sort" | "uniq" | "shuf" | "tac" | "sed" if is_open => Some(input.to_owned()),
+        _ if is_open || input.contains('\0') || reading.has("--zero-terminated") => None,
+        "head" | "tail" => ends(reading, input),
+        "sort" => Some(sorted(reading, input).unwrap_or_else(|| any_of(input))),
+        "shuf" | "sed" => Some(any_of(input)),
+        "uniq" if only(&[]) => {
+            let mut lines: Vec<_> = input.lines().collect();
+            lines.dedup();
+            Some(joined(lines))
+        }
+        "tac" if only(&[]) => Some(input.split_inclusive('\n').rev().collect()),
+        _ => None,
+    }
+}
+
+/// Whether no option is given but these and counts such as `-5`.
+pub(in crate::programs) fn has_only(reading: &Reading, names: &[&str]) -> bool {
+    reading.line.options.iter().all(|it| names.contains(&&*it.name) || bare_count(&it.name).is_some())
+}
+
+/// Whether a count such as `-5` is given.
+pub(super) fn has_count(reading: &Reading) -> bool {
+    reading.line.options.iter().any(|option| bare_count(&option.name).is_some())
+}
+
+fn bare_count(option: &str) -> Option<&str> {
+    option
+        .strip_prefix('-')
+        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == unknown::NUMBER))
+}
+
+fn joined<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
+    lines.into_iter().flat_map(|line| [line, "\n"]).collect()
+}
+
+/// A line that stands for any of the lines.
+fn any_of(input: &str) -> String {
+    let lines: Vec<_> = input.lines().map(str::to_owned).collect();
+    joined((!lines.is_empty()).then(|| unknown::any_of(&lines)).as_deref())
+}
+
+/// `sed -n 1,20p`, `sed 1d` and `sed 5q` do what `head` and `tail` do.
+fn only_picks_lines(reading: &Reading) -> bool {
+    let scripts = [reading.values("--expression"), reading.operands()].concat();
+    let picks = |script: &str| {
+        let range = script.strip_suffix(['p', 'd', 'q']);
+        range.is_some_and(|range| range.chars().all(|c| c.is_ascii_digit() || ",$".contains(c)))
+    };
+    has_only(reading, &["--quiet", "--expression"]) && scripts.iter().all(|script| picks(script.text))
+}
+
+fn ends(reading: &Reading, input: &str) -> Option<String> {
+    let mut counts =
+        reading.line.options.iter().filter_map(|it| it.value.map(|it| it.text).or(bare_count(&it.name)));
+    let count = counts.next_back().unwrap_or("10");
+    let lines: Vec<_> = input.split_inclusive('\n').collect();
+    let number = count.trim_start_matches(['+', '-']).parse::<usize>().ok()?;
+    let kept = match &*reading.line.name {
+        "head" if count.starts_with('-') => 0..lines.len().saturating_sub(number),
+        "head" => 0..number.min(lines.len()),
+        _ if count.starts_with('+') => number.saturating_sub(1).min(lines.len())..lines.len(),
+        _ => lines.len().saturating_sub(number)..lines.len(),
+    };
+    Some(lines[kept].concat())
+}
+
+/// The lines in order, if that order is the same in every locale.
+fn sorted(reading: &Reading, input: &str) -> Option<String> {
+    let mut lines: Vec<_> = input.lines().collect();
+    lines.sort_unstable();
+    if reading.has("--unique") {
+        lines.dedup();
+    }
+    let letters = |line: &str| line.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let is_sure = lines.windows(2).all(|pair| pair[0] == pair[1] || letters(pair[0]) < letters(pair[1]));
+    if reading.has("--reverse") {
+        lines.reverse();
+    }
+    (is_sure && input.is_ascii() && has_only(reading, &["--unique", "--reverse"])).then(|| joined(lines))
+}
+
+/// The lines of standard input for which a search gives `wanted`.
+pub(super) fn searched(reading: &Reading, search: &Expression, wanted: bool, end: char) -> Option<String> {
+    let mut output = String::new();
+    for line in reading.call.input?.split_terminator(end) {
+        if !unknown::is_known(line) {
+            output += narrowed(reading, line, search, wanted).as_deref().unwrap_or(line);
+        } else if search.test(line)? == wanted {
+            output += line;
+        } else {
+            continue;
+        }
+        output.push(end);
+    }
+    Some(output)
+}
+
+/// A line with one listing in it, with a narrower listing in its place.
+fn narrowed(reading: &Reading, line: &str, search: &Expression, wanted: bool) -> Option<String> {
+    let disk = reading.call.view.disk;
+    let (before, after) = line.split_once(unknown::is_mark).filter(|_| !line.contains(['\n', '\0']))?;
+    let (listing, part) = disk.listing(line[before.len()..].chars().next()?)?;
+    let (start, end, search) = (before.to_owned(), after.to_owned(), search.clone());
+    let descent = listing.descent.clone().with(move |entry: &WalkEntry| {
+        let name = match part {
+            NamePart::Whole => entry.spelled,
+            NamePart::Base => entry.name(),
+            NamePart::Directory => return Admit::ALL,
+        };
+        Admit::take(search.test(&[&start, name, &end].concat()) != Some(!wanted))
+    });
+    let (index, _) = unknown::listing_of(disk.add_listing(Listing { descent, ..Listing::clone(&listing) }))?;
+    Some(format!("{before}{}{after}", unknown::listed(index, part)))
+}

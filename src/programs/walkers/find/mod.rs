@@ -1,0 +1,117 @@
+//! find. Each of its actions gets the descent that takes the entries which may reach that action.
+
+mod expression;
+mod parse;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use expression::{Action, Search};
+
+use super::names;
+use super::reach::{Start, quoted_pattern, starts_or};
+use super::xargs::{filled, with_many};
+use crate::fs::walk::{Descent, Links, WalkEntry};
+use crate::programs::entry::{entry, table};
+use crate::programs::{Reading, Role, Run};
+use crate::text::unknown;
+
+table! {
+    "find" | "gfind" | "bfs" => entry("+raw <text>...", "").then(search),
+}
+
+/// Pairs of a start and an action that are told apart. Past this, the starts count as one unknown path.
+const PAIRS: usize = 10_000;
+
+fn search(reading: &mut Reading) {
+    let parsed = parse::parse(&reading.operands());
+    parsed.files.iter().for_each(|(file, purpose)| reading.apply(*file, *purpose));
+    let listed = parsed.starts_from.map(|list| reading.names_from(list)).unwrap_or_default();
+    let mut starts = starts_or(parsed.starts, ".");
+    if parsed.starts_from.is_some() {
+        starts = listed.iter().map(|name| Start::implied(name)).collect();
+    }
+    for start in &starts {
+        let is_left_shut = parsed.search.links == Links::Never && reading.is_link(start.path);
+        let role = if is_left_shut || *parsed.search.depths.end() == 0 { Role::Metadata } else { Role::List };
+        reading.file(start.path, start.word, role);
+    }
+    let anywhere = unknown::PATH.to_string();
+    if starts.len() * parsed.actions.len() > PAIRS {
+        starts = vec![Start::implied(&anywhere)];
+    }
+
+    let search = Arc::new(parsed.search);
+    let mut output = Some(String::new());
+    for (index, action) in parsed.actions.iter().enumerate() {
+        let descent = descent(&search, index);
+        let names = |reading: &Reading| -> Vec<String> {
+            starts.iter().flat_map(|start| found(reading, start.path, &search, index, &descent)).collect()
+        };
+        match action {
+            Action::Print(_) if !reading.call.wants_output => output = None,
+            Action::Print(format) => {
+                let lines: Option<String> = names(reading).iter().map(|name| printed(format, name)).collect();
+                output = output.zip(lines).map(|(before, lines)| before + &lines);
+            }
+            Action::Delete => starts.iter().for_each(|start| reading.remove_some(*start, &descent)),
+            Action::Run { words, in_directory, takes_many } => {
+                for name in names(reading) {
+                    run(reading, words.clone(), *in_directory, *takes_many, &name);
+                }
+            }
+        }
+    }
+    reading.meaning.output = output;
+}
+
+fn descent(search: &Arc<Search>, action: usize) -> Descent {
+    let (links, search) = (search.links, Arc::clone(search));
+    Descent::new(links).avoided_by(avoid).with(move |entry| search.admit(entry, action))
+}
+
+fn avoid(entry: &WalkEntry) -> String {
+    match entry.is_directory() {
+        true => format!("-not -path {}", quoted_pattern("", entry.spelled, "/*")),
+        false => format!("-not -name {}", quoted_pattern("", entry.name(), "")),
+    }
+}
+
+/// What stands for the names that reach an action. Below an unknown start, `-name` still tells their ends.
+fn found(reading: &Reading, root: &str, search: &Search, action: usize, descent: &Descent) -> Vec<String> {
+    let is_known = unknown::is_known(root) && unknown::is_known(&reading.directory());
+    match (!is_known).then(|| search.endings(action)).flatten() {
+        Some(endings) => endings.iter().map(|ending| format!("{root}{}{ending}", unknown::PATH)).collect(),
+        None => vec![reading.listed(root, descent)],
+    }
+}
+
+/// The line that a format of `-printf` gives for a name.
+fn printed(format: &str, name: &str) -> Option<String> {
+    let values = [
+        ("%p", name.to_owned()),
+        ("%P", unknown::PATH.into()),
+        ("%f", names::base(name)),
+        ("%h", names::directory(name)),
+        ("%s", unknown::NUMBER.into()),
+        ("%T@", format!("{0}.{0}", unknown::NUMBER)),
+        ("\\t", "\t".to_owned()),
+        ("\\n", "\n".to_owned()),
+        ("\\0", "\0".to_owned()),
+    ];
+    let line = filled(format, &values.map(|(directive, value)| (directive.to_owned(), value)));
+    // Without a mark, the line would not stand for any number of lines.
+    let is_understood =
+        line.ends_with(['\n', '\0']) && !line.contains(['%', '\\']) && !unknown::is_known(&line);
+    is_understood.then_some(line)
+}
+
+fn run(reading: &mut Reading, words: Range<usize>, in_directory: bool, takes_many: bool, name: &str) {
+    let value =
+        [("{}".to_owned(), if in_directory { format!("./{}", names::base(name)) } else { name.into() })];
+    let spelled_by = Some(words.clone());
+    let words = reading.call.words.get(words).unwrap_or_default().iter().map(|word| filled(word, &value));
+    let words = if takes_many { with_many(words.collect()) } else { words.collect() };
+    let inner = reading.run(Run::Program { words, spelled_by });
+    inner.directory = in_directory.then(|| names::directory(name));
+}

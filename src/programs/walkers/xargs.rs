@@ -1,0 +1,240 @@
+//! xargs and GNU parallel, which turn their input into arguments.
+
+use super::names;
+use crate::limits;
+use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::line::Line;
+use crate::programs::{Reading, Run};
+use crate::text::unknown;
+
+table! {
+    "xargs" | "gxargs" => entry("+gnu +ordered <text>...", XARGS).then(xargs),
+    "parallel" => entry("+ordered <text>...", PARALLEL).then(parallel),
+}
+
+const XARGS: &str = "-0|--null -a|--arg-file=read -d|--delimiter= -E= -e|--eof=? -I= -i|--replace=? -J= -L=
+    -l|--max-lines=? -n|--max-args= -P|--max-procs= -s|--max-chars= -R= -S= -r|--no-run-if-empty -t|--verbose
+    -p|--interactive -o|--open-tty -x|--exit --process-slot-var= --show-limits --help --version";
+
+const PARALLEL: &str =
+    "-0|--null -a|--arg-file=read -d|--delimiter= -I= -j|-P|--jobs|--max-procs= -n|--max-args=
+    -N|--max-replace-args= -L= -C|--colsep= -k|--keep-order -q|--quote -m -X --pipe -u|--ungroup -v|--verbose
+    -r|--no-run-if-empty --halt= --timeout= --delay= --retries= --tagstring= --block= --env= -S|--sshlogin=
+    --joblog=write --results=inside --tmpdir= --workdir|--wd= --dry-run --help --version";
+
+/// Runs that are told apart. More count as one, with unknown arguments.
+const RUNS: usize = 1_000;
+
+fn xargs(reading: &mut Reading) {
+    if reading.has_any(&["--help", "--version"]) {
+        return;
+    }
+    let command: Vec<_> = reading.operands().iter().map(|word| word.text.to_owned()).collect();
+    let replaced = reading.last_of(&["-I", "--replace", "-J"]);
+    let replaced = replaced.map(|name| reading.value(name).map_or("{}", |text| text.text));
+    let size = if replaced.is_some() { 1 } else { reading.count("--max-args").unwrap_or(usize::MAX) };
+    let lines = lines(reading, replaced.is_some() && !reading.has("-J"));
+    let mut batches = match reading.last_of(&["-L", "--max-lines"]).filter(|_| size == usize::MAX) {
+        Some(name) => lines.chunks(reading.count(name).unwrap_or(1).max(1)).map(<[_]>::concat).collect(),
+        None => lines.concat().chunks(size.max(1)).map(<[_]>::to_vec).collect::<Vec<_>>(),
+    };
+    if batches.is_empty() && replaced.is_none() && !reading.has("--no-run-if-empty") {
+        batches.push(Vec::new());
+    }
+    let Some(first) = reading.operands().first().copied() else {
+        // Without a command, it echoes its items.
+        return reading.print(|_| Some(batches.iter().map(|batch| batch.join(" ") + "\n").collect()));
+    };
+    reading.meaning.output = Some(String::new());
+    let (spelled_by, inherits_input) = (first.word..reading.call.words.len(), reading.has("--arg-file"));
+    for batch in bounded(batches, &command) {
+        let words = match replaced.zip(batch.first()) {
+            Some((text, _)) if !unknown::is_known(text) => vec![unknown::ANY.into()],
+            Some((text, item)) => {
+                command.iter().map(|word| filled(word, &[(text.into(), item.clone())])).collect()
+            }
+            None if size == 1 => [command.clone(), batch].concat(),
+            None => with_many([command.clone(), batch].concat()),
+        };
+        reading.run(Run::Program { words, spelled_by: Some(spelled_by.clone()) }).inherits_input =
+            inherits_input;
+    }
+}
+
+/// A command whose last word, if it has a mark, stands for many. Where that word would be no file, as
+/// the pattern of `grep`, it is given again, for the next one may be.
+pub(super) fn with_many(mut words: Vec<String>) -> Vec<String> {
+    let is_text =
+        |words: &[String]| Line::parse(words).operands.last().is_some_and(|it| it.purpose == Purpose::Text);
+    let again = words.last().filter(|last| !unknown::is_known(last) && is_text(&words)).cloned();
+    words.extend(again);
+    words
+}
+
+/// The items of each line of the input.
+fn lines(reading: &Reading, whole_lines: bool) -> Vec<Vec<String>> {
+    let list = reading.value("--arg-file").map_or("-", |file| file.text);
+    let input = reading.list_text(list);
+    let delimiter = match reading.value("--delimiter").map(|it| it.text) {
+        None => Ok(reading.has("--null").then_some('\0')),
+        Some("\\n") => Ok(Some('\n')),
+        Some("\\t") => Ok(Some('\t')),
+        Some("\\0") => Ok(Some('\0')),
+        Some(text) => text.parse().ok().filter(|c| !unknown::is_mark(*c)).map(Some).ok_or(()),
+    };
+    let Ok(delimiter) = delimiter else { return vec![vec![unknown::ANY.into()]] };
+    let Some(delimiter) = delimiter else {
+        let lines = input.split(['\n', '\0']).map(|line| unquoted(line, whole_lines));
+        return lines.filter(|items| !items.is_empty()).collect();
+    };
+    let items = input.split_terminator(delimiter);
+    // A line with a mark may be the only one, and its end may have been cut.
+    let items = items.flat_map(|item| item.split_terminator(|c| c == '\n' && !unknown::is_known(item)));
+    items.map(|item| vec![item.to_owned()]).collect()
+}
+
+/// The items of a line in xargs' own syntax: blanks separate, quotes and backslashes protect.
+fn unquoted(line: &str, is_one_item: bool) -> Vec<String> {
+    let (mut items, mut item, mut quote) = (Vec::new(), None::<String>, None);
+    let mut chars = line.chars();
+    while let Some(c) = chars.next() {
+        match (quote, c) {
+            (None, ' ' | '\t') if !is_one_item || item.is_none() => items.extend(item.take()),
+            (None, '\'' | '"') => (quote, _) = (Some(c), item.get_or_insert_default()),
+            (None, '\\') => item.get_or_insert_default().extend(chars.next()),
+            _ if quote == Some(c) => quote = None,
+            _ => item.get_or_insert_default().push(c),
+        }
+    }
+    items.extend(item);
+    // Unknown text inside an item may end it and start others.
+    let may_split =
+        !is_one_item && items.iter().any(|item| item.contains(unknown::ANY) && item.chars().count() > 1);
+    items.extend(may_split.then(|| unknown::ANY.into()));
+    items
+}
+
+/// The batches, or one of unknown items if their commands would be too many or too long.
+fn bounded(batches: Vec<Vec<String>>, command: &[String]) -> Vec<Vec<String>> {
+    let bytes: usize = command.iter().map(|word| word.len() + 1).sum();
+    let fits = batches.len() <= 1 || batches.len() <= RUNS && batches.len() * bytes <= limits::TEXT_BYTES;
+    if fits { batches } else { vec![vec![unknown::ANY.into()]] }
+}
+
+/// A word with each placeholder replaced by its value.
+pub(super) fn filled(word: &str, values: &[(String, String)]) -> String {
+    let (mut result, mut rest) = (String::new(), word);
+    while let Some(c) = rest.chars().next() {
+        let (length, text) = match values.iter().find(|(name, _)| !name.is_empty() && rest.starts_with(name))
+        {
+            Some((name, value)) => (name.len(), value.as_str()),
+            None => (c.len_utf8(), &rest[..c.len_utf8()]),
+        };
+        if result.len() > limits::TEXT_BYTES {
+            return unknown::ANY.into();
+        }
+        result += text;
+        rest = &rest[length..];
+    }
+    result
+}
+
+/// What `{}`, `{/}`, `{//}`, `{.}` and `{/.}` stand for in fd and parallel; `position` is the 2 of `{2/}`.
+pub(super) fn placeholders(path: &str, position: &str) -> Vec<(String, String)> {
+    let stem = |path: &str| match path.rsplit_once('.') {
+        Some((stem, extension)) if unknown::is_known(extension) && !extension.contains('/') => {
+            stem.to_owned()
+        }
+        _ => path.replace(|c| unknown::listing_of(c).is_some(), &unknown::PATH.to_string()),
+    };
+    let base = names::base(path);
+    let values = [("//", names::directory(path)), ("/.", stem(&base)), ("/", base), (".", stem(path))];
+    let values = values.into_iter().chain([("", path.to_owned())]);
+    values.map(|(form, value)| (format!("{{{position}{form}}}"), value)).collect()
+}
+
+fn parallel(reading: &mut Reading) {
+    if reading.has_any(&["--help", "--version", "--dry-run"]) {
+        return;
+    }
+    reading.meaning.output = Some(String::new());
+    let operands = reading.operands();
+    let words = operands.iter().map(|word| word.text).take_while(|word| !word.starts_with(":::"));
+    let quotes = reading.has("--quote");
+    let words: Vec<_> =
+        words.map(|word| if quotes && !word.contains('{') { quoted(word) } else { word.into() }).collect();
+    let template = words.join(" ");
+    if reading.has("--pipe") {
+        reading.run_shell(&template);
+        return;
+    }
+    let sources = sources(reading, words.len());
+    let count = sources.iter().fold(1, |count: usize, items| count.saturating_mul(items.len()));
+    let jobs = if count > RUNS {
+        vec![vec![unknown::ANY.to_string(); sources.len()]]
+    } else {
+        combinations(&sources)
+    };
+    let directory = reading.value("--workdir").map(|directory| directory.text.to_owned());
+    for job in bounded(jobs, &words) {
+        let text = job_text(&template, &job, reading.value("-I").map(|text| text.text));
+        let inner = reading.run_shell(&text);
+        (inner.inherits_input, inner.directory) = (false, directory.clone());
+    }
+}
+
+/// The lists of arguments: those after `:::`, the files after `::::`, or else standard input.
+fn sources(reading: &mut Reading, skipped: usize) -> Vec<Vec<String>> {
+    let (mut sources, mut are_files) = (Vec::<Vec<String>>::new(), false);
+    for operand in reading.operands().into_iter().skip(skipped) {
+        if operand.text.starts_with(":::") {
+            are_files = operand.text.starts_with("::::");
+            sources.extend((!are_files).then(Vec::new));
+        } else if are_files {
+            reading.apply(operand, Purpose::Read);
+            sources.push(reading.names_from(operand.text));
+        } else if let Some(items) = sources.last_mut() {
+            items.push(operand.text.to_owned());
+        }
+    }
+    if sources.is_empty() || reading.has("--arg-file") {
+        let list = reading.value("--arg-file").map_or("-", |file| file.text);
+        let is_split = reading.has_any(&["--colsep", "--delimiter"]);
+        sources.insert(0, if is_split { vec![unknown::ANY.into()] } else { reading.names_from(list) });
+    }
+    sources
+}
+
+fn combinations(sources: &[Vec<String>]) -> Vec<Vec<String>> {
+    let count: usize = sources.iter().map(Vec::len).product();
+    let job = |mut number: usize| {
+        let mut pick = |items: &Vec<String>| {
+            let item = items[number % items.len()].clone();
+            number /= items.len();
+            item
+        };
+        sources.iter().map(&mut pick).collect()
+    };
+    (0..count).map(job).collect()
+}
+
+fn job_text(template: &str, job: &[String], replaced: Option<&str>) -> String {
+    if template.is_empty() {
+        return job.join(" ");
+    }
+    let all = job.iter().map(|item| quoted(item)).collect::<Vec<_>>().join(" ");
+    let mut values = vec![(replaced.unwrap_or("{}").to_owned(), all.clone())];
+    let last = job.last().map_or("", String::as_str);
+    let positions =
+        (1..10).map(|position| (job.get(position - 1).map_or(last, String::as_str), position.to_string()));
+    for (item, position) in positions.chain([(last, String::new())]) {
+        values.extend(placeholders(item, &position).into_iter().map(|(name, value)| (name, quoted(&value))));
+    }
+    let text = filled(template, &values);
+    if text == template { format!("{template} {all}") } else { text }
+}
+
+/// Always in quotes, so that a mark stays one word.
+fn quoted(word: &str) -> String {
+    format!("'{}'", word.replace('\'', r"'\''"))
+}
