@@ -126,3 +126,9 @@ pub(crate) fn from_os(name: &OsStr) -> Cow<'_, str> {
         }
     }
 }
+
+impl AsRef<crate::text::Text> for AbsPath {
+    fn as_ref(&self) -> &crate::text::Text {
+        crate::text::Text::new(&self.0)
+    }
+}
