@@ -87,8 +87,8 @@ impl Input {
     pub fn request(&self) -> Request<'_> {
         match self.permission {
             Permission::Bash => Request::Command(&self.text),
-            Permission::Read => Request::Read(&self.text),
-            Permission::Edit => Request::Edit(&self.text),
+            Permission::Read | Permission::Show => Request::Read(&self.text),
+            Permission::Edit | Permission::Delete | Permission::Lose => Request::Edit(&self.text),
         }
     }
 

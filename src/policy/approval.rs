@@ -163,13 +163,9 @@ impl Approvals {
 }
 
 impl Approval {
-    /// What it is for: `bash`, `read` or `edit`.
+    /// What it is for: the name of a [`Permission`].
     pub fn permission(&self) -> &'static str {
-        match self.permission {
-            Permission::Bash => "bash",
-            Permission::Read => "read",
-            Permission::Edit => "edit",
-        }
+        self.permission.name()
     }
 
     fn for_finding(finding: &Finding) -> Option<Self> {

@@ -1,7 +1,9 @@
 //! Rules, their formats and the decision. Knows nothing of the IR.
 
 pub(crate) mod approval;
+pub(crate) mod guards;
 mod judge;
+pub(crate) mod layer;
 #[cfg(feature = "cli")]
 pub(crate) mod lint;
 pub(crate) mod load;
@@ -9,11 +11,13 @@ mod options;
 pub(crate) mod pattern;
 mod regex;
 pub(crate) mod rule;
+pub(crate) mod settings;
 pub(crate) mod verdict;
 
 use self::approval::Approvals;
 use self::judge::Scope;
-use self::rule::Layer;
+use self::layer::Layer;
+use self::settings::Settings;
 use self::verdict::Verdict;
 use crate::{Analysis, Context, Request, analyze};
 
@@ -21,9 +25,15 @@ use crate::{Analysis, Context, Request, analyze};
 #[derive(Debug, Clone)]
 pub struct Policy {
     pub(crate) layers: Vec<Layer>,
+    pub(crate) settings: Settings,
 }
 
 impl Policy {
+    /// It abstains, so everything asks.
+    pub(crate) fn empty() -> Self {
+        Self { layers: Vec::new(), settings: Settings::default() }
+    }
+
     /// Judges a request. It never runs anything, and never fails: what cannot be known is unresolved.
     pub fn check(&self, request: Request<'_>, context: &Context) -> Verdict {
         self.judge(request, &analyze(request, context), context)
@@ -50,6 +60,7 @@ impl Policy {
     #[must_use]
     pub fn and(mut self, other: Self) -> Self {
         self.layers.extend(other.layers);
+        self.settings.tighten(other.settings);
         self
     }
 }

@@ -20,6 +20,8 @@ pub(crate) struct Pattern {
     pub kind: PatternKind,
     /// Holds in any letter case, on every file system.
     pub ignores_case: bool,
+    /// Matches only paths in the workspace, and says nothing of where a link there leads.
+    pub is_confined: bool,
     /// A part of its text that every match holds, unless it is a regular expression.
     pub(super) literal: Range<usize>,
     pub(super) compiled: OnceLock<Box<Compiled>>,
@@ -69,8 +71,8 @@ pub(crate) struct Test {
 
 impl Pattern {
     pub fn new(written: impl Into<String>, kind: PatternKind, ignores_case: bool) -> Self {
-        let pattern =
-            Self { written: written.into(), kind, ignores_case, literal: 0..0, compiled: OnceLock::new() };
+        let (written, compiled) = (written.into(), OnceLock::new());
+        let pattern = Self { written, kind, ignores_case, is_confined: false, literal: 0..0, compiled };
         Self { literal: longest_literal(pattern.text()), ..pattern }
     }
 
@@ -153,6 +155,7 @@ impl Pattern {
         let location = &spelling.location;
         let text = match &self.kind {
             PatternKind::Regex(_) => None,
+            _ if self.is_confined && location.in_workspace.is_none() => None,
             PatternKind::External(_) if location.in_workspace.is_some() => None,
             PatternKind::Wildcard { text, .. } | PatternKind::External(text)
                 if below_home(text).is_some() =>
@@ -183,6 +186,7 @@ impl Pattern {
     pub fn start(&self, roots: &Roots) -> Option<String> {
         let (workspace, home) = (roots.workspace[0], roots.home.map(|[home, _]| home));
         let (from, text) = match &self.kind {
+            _ if self.is_confined => return None,
             PatternKind::Regex(_) | PatternKind::Path { anchor: Anchor::Anywhere, .. } => return None,
             PatternKind::Wildcard { text, .. } | PatternKind::External(text) => match below_home(text) {
                 Some(rest) => (home?, rest),

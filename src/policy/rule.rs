@@ -3,46 +3,47 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use super::layer::Layer;
 use super::pattern::Pattern;
 use crate::effects::Span;
 use crate::{Decision, Request};
 
-/// The rules of one policy file, or of several that their host merges. Each layer is judged alone.
-#[derive(Debug, Clone)]
-pub(crate) struct Layer {
-    /// The last match wins.
-    pub rules: Vec<Rule>,
-    /// For requests that no rule matches, as a rule that matches everything. Without it, the layer abstains.
-    pub default: Option<Rule>,
-    /// What something unresolved gets when a deny or ask rule could apply to it.
-    pub unresolved: Decision,
-    /// The most that a recursive reach into a protected file gets.
-    pub recursive: Decision,
-    /// Its allows only lift its own rules: it abstains where it would allow.
-    pub only_tightens: bool,
-}
-
-impl Default for Layer {
-    fn default() -> Self {
-        Self {
-            rules: Vec::new(),
-            default: None,
-            unresolved: Decision::Ask,
-            recursive: Decision::Deny,
-            only_tightens: false,
-        }
-    }
-}
-
+/// What a rule or a finding is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Permission {
+#[non_exhaustive]
+pub enum Permission {
+    /// Running a command.
     Bash,
+    /// Reading a file.
     Read,
+    /// Writing, changing or removing a file.
     Edit,
+    /// Letting a file's contents reach the agent or leave the machine.
+    Show,
+    /// Removing a file, or moving it away.
+    Delete,
+    /// Removing or replacing the only copy of some content.
+    Lose,
 }
 
 impl Permission {
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Bash, Self::Read, Self::Edit, Self::Show, Self::Delete, Self::Lose];
+
+    /// Its key in a rule, and its name in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bash => "bash",
+            Self::Read => "read",
+            Self::Edit => "edit",
+            Self::Show => "show",
+            Self::Delete => "delete",
+            Self::Lose => "lose",
+        }
+    }
+
+    /// The permission that a request asks for.
     pub fn of(request: Request) -> Self {
         match request {
             Request::Command(_) => Self::Bash,
@@ -58,21 +59,32 @@ pub(crate) struct Permissions {
     pub bash: bool,
     pub read: bool,
     pub edit: bool,
+    pub show: bool,
+    pub delete: bool,
+    pub lose: bool,
 }
 
 impl Permissions {
-    pub const BASH: Self = Self { bash: true, read: false, edit: false };
-    pub const READ: Self = Self { bash: false, read: true, edit: false };
-    pub const EDIT: Self = Self { bash: false, read: false, edit: true };
-    pub const PATHS: Self = Self { bash: false, read: true, edit: true };
+    const NONE: Self =
+        Self { bash: false, read: false, edit: false, show: false, delete: false, lose: false };
+    pub const BASH: Self = Self { bash: true, ..Self::NONE };
+    pub const READ: Self = Self { read: true, ..Self::NONE };
+    pub const EDIT: Self = Self { edit: true, ..Self::NONE };
+    pub const SHOW: Self = Self { show: true, ..Self::NONE };
+    pub const DELETE: Self = Self { delete: true, ..Self::NONE };
+    pub const LOSE: Self = Self { lose: true, ..Self::NONE };
+    pub const PATHS: Self = Self { read: true, ..Self::EDIT };
     /// The catch-all permission `"*"`, whose denies and asks do not reach the files of commands.
-    pub const ALL: Self = Self { bash: true, read: true, edit: true };
+    pub const ALL: Self = Self { bash: true, ..Self::PATHS };
 
     pub fn has(self, permission: Permission) -> bool {
         match permission {
             Permission::Bash => self.bash,
             Permission::Read => self.read,
             Permission::Edit => self.edit,
+            Permission::Show => self.show,
+            Permission::Delete => self.delete,
+            Permission::Lose => self.lose,
         }
     }
 }
@@ -107,6 +119,18 @@ pub struct Rule {
 impl Rule {
     pub(crate) fn stops(&self) -> bool {
         self.action > Decision::Allow
+    }
+
+    /// Whether it has a say on this permission. What may be read may be shown, what may be edited
+    /// may be deleted, and what a rule lets be deleted by that name may be lost.
+    pub(crate) fn is_for(&self, permission: Permission) -> bool {
+        let wider = match permission {
+            Permission::Show => self.permissions.read,
+            Permission::Delete => self.permissions.edit,
+            Permission::Lose => self.permissions.delete,
+            _ => false,
+        };
+        self.permissions.has(permission) || wider && !self.stops()
     }
 
     /// Whether it holds for the files of commands. A catch-all or a blanket ask would stop them all.

@@ -114,7 +114,7 @@ impl<'a> Entry<'a> {
                 Permission::Bash if sample.files_only => "a tool like",
                 Permission::Bash => "$",
                 Permission::Read => "read",
-                Permission::Edit => "edit",
+                other => other.name(),
             };
             format!("{:9}{prefix} {}", "", sample.excerpt)
         }))

@@ -13,6 +13,7 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use self::paths::PathRules;
+use super::guards::Guard;
 use super::pattern::Test;
 use super::rule::{Layer, Permission, Rule};
 use super::verdict::{Finding, Ground};
@@ -91,7 +92,7 @@ enum Subject<'a> {
 #[derive(Default)]
 struct Findings {
     all: Vec<Finding>,
-    stops: HashSet<(usize, Option<usize>, Decision, String)>,
+    stops: HashSet<(usize, Result<Guard, usize>, Decision, String)>,
 }
 
 impl Findings {
@@ -103,7 +104,9 @@ impl Findings {
             for finding in judge.judge(subject) {
                 if finding.decision > Decision::Allow {
                     is_stopped = true;
-                    let key = (finding.span.start, finding.layer, finding.decision, finding.event());
+                    // Several files may name one guard, which then speaks once.
+                    let speaker = judge.layer.guard.ok_or(judge.index);
+                    let key = (finding.span.start, speaker, finding.decision, finding.event());
                     self.all.extend(self.stops.insert(key).then_some(finding));
                 } else if !judge.layer.only_tightens {
                     allow.get_or_insert(finding);
@@ -141,8 +144,8 @@ struct Judge<'a> {
     text: &'a str,
     is_command: bool,
     command_rules: OnceCell<Vec<&'a Rule>>,
-    /// For reads and for edits.
-    path_rules: [OnceCell<PathRules<'a>>; 2],
+    /// By permission.
+    path_rules: [OnceCell<PathRules<'a>>; Permission::ALL.len()],
 }
 
 impl<'a> Judge<'a> {
@@ -156,11 +159,7 @@ impl<'a> Judge<'a> {
     }
 
     fn rules(&self, permission: Permission) -> impl Iterator<Item = &'a Rule> + use<'a> {
-        self.layer
-            .default
-            .iter()
-            .chain(&self.layer.rules)
-            .filter(move |rule| rule.permissions.has(permission))
+        self.layer.rules_for(permission)
     }
 
     fn command_rules(&self) -> &[&'a Rule] {
@@ -168,7 +167,7 @@ impl<'a> Judge<'a> {
     }
 
     fn path_rules(&self, permission: Permission) -> &PathRules<'a> {
-        self.path_rules[usize::from(permission == Permission::Edit)].get_or_init(|| {
+        self.path_rules[permission as usize].get_or_init(|| {
             let rules =
                 self.rules(permission).filter(|rule| !self.is_command || rule.reaches_into_commands());
             PathRules::new(order::in_force(rules), self.roots, &self.analysis.disk)
@@ -177,6 +176,10 @@ impl<'a> Judge<'a> {
 
     /// A place where anything may run stops only if some rule could stop something.
     fn anything(&self, spot: &Unresolved) -> Option<Finding> {
+        // Agents call programs through variables all day, and a guard is on for everyone.
+        if self.layer.guard.is_some() && spot.cause == Cause::Program {
+            return None;
+        }
         let permission = if self.is_command { Permission::Bash } else { Permission::Read };
         let finding = Finding::on_text(permission, spot.span(), self.text);
         let rules = self.command_rules();

@@ -33,5 +33,5 @@ pub(super) fn permissions(wildcard: &str, names: [&str; 3]) -> Permissions {
     let glob = wildcard.contains(['*', '?']).then(|| Glob::new(wildcard, Syntax::Wildcard));
     let [bash, read, edit] =
         names.map(|name| glob.as_ref().map_or(wildcard == name, |glob| glob.matches(name)));
-    Permissions { bash, read, edit }
+    Permissions { bash, read, edit, ..Permissions::default() }
 }

@@ -2,11 +2,14 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{Origin, Policies, build};
-use crate::policy::pattern::{Anchor, Pattern};
-use crate::policy::rule::{Permissions, Rule, Source};
-use crate::{Decision, Error};
+use super::native::{self, NativeFile};
+use super::{Origin, Policies};
+use crate::Error;
+use crate::policy::rule::Source;
+
+const FILE_NAME: &str = "shellscope.toml";
 
 /// Where policy files are looked for. The caller supplies all that comes from the process.
 #[derive(Clone, Copy)]
@@ -30,17 +33,36 @@ impl<'a> Places<'a> {
         Self { start, ..self }
     }
 
+    pub fn machine_policy(&self) -> PathBuf {
+        self.etc.join("shellscope/policy.toml")
+    }
+
     pub fn user_policy(&self) -> Option<PathBuf> {
         self.config().map(|config| config.join("shellscope/policy.toml"))
     }
 
     pub fn workspace_policy(&self) -> PathBuf {
-        self.workspace.join("shellscope.toml")
+        self.workspace.join(FILE_NAME)
     }
 
-    pub(super) fn is_user_policy(&self, file: &Path) -> bool {
-        let own = self.user_policy().and_then(|own| fs::canonicalize(own).ok());
-        own.is_some() && own == fs::canonicalize(file).ok()
+    /// The directories from home or the root down to the workspace, and down to the start.
+    fn project_directories(&self) -> Vec<&'a Path> {
+        let home = self.home();
+        let up_to_home = |from: &'a Path| {
+            let count = from.ancestors().position(|directory| Some(directory) == home.as_deref());
+            from.ancestors().take(count.map_or(usize::MAX, |count| count + 1))
+        };
+        let mut directories: Vec<_> = up_to_home(self.workspace).chain(up_to_home(self.start)).collect();
+        directories.sort();
+        directories.dedup();
+        directories
+    }
+
+    /// Whether it is the user's or the machine's policy, by any name.
+    pub(super) fn is_owners_policy(&self, file: &Path) -> bool {
+        let owners = self.user_policy().into_iter().chain([self.machine_policy()]);
+        let mut owners = owners.filter_map(|own| fs::canonicalize(own).ok());
+        fs::canonicalize(file).is_ok_and(|file| owners.any(|own| own == file))
     }
 
     /// An empty variable counts as unset.
@@ -90,34 +112,52 @@ impl Policies {
     }
 
     fn discover(&mut self, places: &Places) -> Result<(), Error> {
-        let files = [
-            (Origin::Machine, Some(places.etc.join("shellscope/policy.toml"))),
-            (Origin::User, places.user_policy()),
-            (Origin::Workspace, Some(places.workspace_policy())),
-        ];
-        for (origin, file) in files {
+        for (origin, file) in
+            [(Origin::Machine, Some(places.machine_policy())), (Origin::User, places.user_policy())]
+        {
             if let Some(source) = file.as_deref().map(Source::read_if_present).transpose()?.flatten() {
                 self.add_file(&source, origin, Some(places))?;
             }
         }
-        match self.kinds.as_slice() {
-            [] => self.add_file(&Source::starter(), Origin::Starter, Some(places)),
-            [(Origin::Workspace, _)] => self.add_starter_outside_workspace(),
-            _ => Ok(()),
+        self.add_projects(places)?;
+        if self.files.is_empty() {
+            return self.add_file(&Source::starter(), Origin::Starter, Some(places));
         }
+        self.add_defaults()
     }
 
-    /// A repository's policy replaces the starter for its own files only. Were it otherwise, cloning one
-    /// would expose `~/.ssh` of a user who relies on the starter.
-    fn add_starter_outside_workspace(&mut self) -> Result<(), Error> {
-        let (source, own_tests) = (Source::starter(), self.tests.len());
-        self.add_file(&source, Origin::Starter, None)?;
-        self.tests.truncate(own_tests);
-        if let Some(starter) = self.policy.layers.last_mut() {
-            let workspace = Pattern::new("./", build::path(Anchor::Workspace, ""), false);
-            starter.rules.push(Rule::new(Permissions::PATHS, workspace, Decision::Allow, &source, &(0..0)));
-            starter.only_tightens = true;
+    /// Every `shellscope.toml` on the way up, so that a new repository in a subfolder sheds no rule.
+    fn add_projects(&mut self, places: &Places) -> Result<(), Error> {
+        let mut own = None;
+        for directory in places.project_directories() {
+            let Some(source) = Source::read_if_present(&directory.join(FILE_NAME))? else { continue };
+            let mut file = native::read(&source)?;
+            if directory == places.workspace {
+                own = Some(Arc::clone(&source));
+            } else {
+                file.move_to(directory)?;
+            }
+            self.files.push((Origin::Workspace, source.file.clone()));
+            self.admit(file, &source, Origin::Workspace, Some(places))?;
+        }
+        // A worktree may be on a branch without the file, or the file may not be committed.
+        let Some(checkout) = main_checkout(places.workspace) else { return Ok(()) };
+        let source = Source::read_if_present(&checkout.join(FILE_NAME))?;
+        if let Some(source) = source.filter(|source| own.is_none_or(|own| own.text != source.text)) {
+            if !self.files.iter().any(|(_, file)| *file == source.file) {
+                self.files.push((Origin::Workspace, source.file.clone()));
+            }
+            let file = NativeFile { tests: Vec::new(), ..native::read(&source)? };
+            self.admit(file, &source, Origin::Workspace, Some(places))?;
         }
         Ok(())
     }
+}
+
+/// The checkout that a linked worktree belongs to. Its `.git` is a file that names `MAIN/.git/worktrees/NAME`.
+fn main_checkout(workspace: &Path) -> Option<PathBuf> {
+    let link = Source::read(&workspace.join(".git")).ok()?;
+    let own = fs::canonicalize(workspace.join(link.text.strip_prefix("gitdir:")?.trim())).ok()?;
+    let worktrees = own.parent().filter(|directory| directory.ends_with(".git/worktrees"))?;
+    worktrees.ancestors().nth(2).map(Path::to_owned)
 }

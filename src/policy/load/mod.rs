@@ -5,6 +5,7 @@
 
 #![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command line discovers files"))]
 
+mod admit;
 mod build;
 mod claude;
 mod discover;
@@ -22,8 +23,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use self::discover::Places;
-pub(crate) use self::native::{Log, Test};
+pub(crate) use self::native::{LISTS, Log, Test};
+pub(super) use self::tree::unknown;
 use self::tree::{Fault, Node, Value};
+pub(crate) use super::layer::{Format, Origin};
 use super::rule::{Layer, Rule, Source};
 use crate::effects::Span;
 use crate::{Error, Policy};
@@ -56,11 +59,10 @@ impl Policy {
         Self::from_source(Source::new(file.as_ref(), text.to_owned()))
     }
 
-    /// The built-in policy: it protects the usual credentials, asks before an edit to a policy or hook
-    /// file, and allows the rest.
+    /// The built-in policy: all four guards, and the rest is allowed.
     pub fn starter() -> Self {
         // The text is constant and tested. Were it refused, a policy without layers would ask.
-        Self::from_source(Source::starter()).unwrap_or(Self { layers: Vec::new() })
+        Self::from_source(Source::starter()).unwrap_or_else(|_| Self::empty())
     }
 
     fn from_source(source: Arc<Source>) -> Result<Self, Error> {
@@ -70,24 +72,9 @@ impl Policy {
     }
 }
 
-/// Where a layer comes from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Origin {
-    Starter,
-    Machine,
-    User,
-    Workspace,
-    /// A file that the caller named.
-    Named,
-    /// The rules of the host that calls the hook.
-    Host,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Format {
-    Native,
-    OpenCode,
-    Claude,
+/// The rules of a native file that is built in.
+pub(super) fn built_in_rules(name: &str, text: &str) -> Result<Vec<Rule>, Error> {
+    Ok(native::read(&Source::new(name, text.to_owned()))?.layer.rules)
 }
 
 /// A host whose own rules can be read.
@@ -122,21 +109,24 @@ pub(crate) struct Policies {
     pub replaced: Vec<(Rule, Rule)>,
     /// The rules that hold for one OpenCode agent alone.
     pub agent_rules: Vec<Rule>,
-    /// One for each layer.
-    kinds: Vec<(Origin, Format)>,
+    /// The user's or the machine's policy has set `guards` or `default`.
+    guards_are_chosen: bool,
+    /// A file has set `approve`, so that another can only lower it.
+    approval_is_chosen: bool,
 }
 
 impl Policies {
     fn new() -> Self {
         Self {
-            policy: Policy { layers: Vec::new() },
+            policy: Policy::empty(),
             files: Vec::new(),
             tests: Vec::new(),
             log: None,
             unused: Vec::new(),
             replaced: Vec::new(),
             agent_rules: Vec::new(),
-            kinds: Vec::new(),
+            guards_are_chosen: false,
+            approval_is_chosen: false,
         }
     }
 
@@ -150,11 +140,13 @@ impl Policies {
 
     /// Where the layer with this index comes from.
     pub fn origin(&self, layer: usize) -> Option<Origin> {
-        self.kinds.get(layer).map(|(origin, _)| *origin)
+        self.policy.layers.get(layer).map(|layer| layer.origin)
     }
 
+    /// The layers that people wrote, without the guards.
     pub fn layers(&self) -> impl Iterator<Item = (&Layer, Origin, Format)> {
-        self.policy.layers.iter().zip(&self.kinds).map(|(layer, (origin, format))| (layer, *origin, *format))
+        let written = self.policy.layers.iter().filter(|layer| layer.guard.is_none());
+        written.map(|layer| (layer, layer.origin, layer.format))
     }
 
     fn add_layer(&mut self, mut layer: Layer, origin: Origin, format: Format) -> Result<(), Error> {
@@ -168,8 +160,7 @@ impl Policies {
         layer.only_tightens |= origin == Origin::Host;
         // A host without rules must cost a request nothing.
         if !(layer.only_tightens && layer.rules.is_empty()) {
-            self.policy.layers.push(layer);
-            self.kinds.push((origin, format));
+            self.policy.layers.push(Layer { origin, format, ..layer });
         }
         Ok(())
     }
@@ -205,7 +196,7 @@ impl Policies {
         self.files.push((origin, source.file.clone()));
         let failed = |fault| source.error(fault);
         if !source.is_json() {
-            return native::add(self, source, origin, places);
+            return self.admit(native::read(source)?, source, origin, places);
         }
         let text = opencode::Substituted::new(&source.text, places);
         let root = text.parse().map_err(failed)?;

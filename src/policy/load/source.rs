@@ -1,7 +1,7 @@
 //! Reading a policy file's text.
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -26,9 +26,15 @@ impl Source {
     pub(super) fn read(file: &Path) -> Result<Arc<Self>, Error> {
         let failed = |cause: String| Error::new(cause).in_file(file, None);
         let mut bytes = Vec::new();
-        let read = File::open(file).and_then(|opened| {
-            bytes.reserve(opened.metadata()?.len().min(POLICY_BYTES as u64) as usize);
-            opened.take(POLICY_BYTES as u64 + 1).read_to_end(&mut bytes)
+        let read = fs::metadata(file).and_then(|status| {
+            // Opening a named pipe waits for a writer. What the shell hands over, as for `<(...)`, has one.
+            let is_handed_over =
+                ["/dev/fd", "/dev/stdin", "/dev/null", "/proc/self/fd"].iter().any(|it| file.starts_with(it));
+            if !status.is_file() && !is_handed_over {
+                return Err(io::Error::other("it is not a regular file"));
+            }
+            bytes.reserve(status.len().min(POLICY_BYTES as u64) as usize);
+            File::open(file)?.take(POLICY_BYTES as u64 + 1).read_to_end(&mut bytes)
         });
         if read.map_err(|error| failed(format!("cannot be read: {error}")))? > POLICY_BYTES {
             return Err(failed(format!("is larger than the limit of {} MiB", POLICY_BYTES >> 20)));

@@ -43,13 +43,16 @@ impl Fault {
         Self { offset: span.start, cause: cause.into() }
     }
 
-    /// A word that is none of the known ones, with the one that was probably meant.
     pub fn unknown(span: &Span, what: &str, word: &str, known: &[&str]) -> Self {
-        let advice = match closest(word, known, word.len().div_ceil(3).min(3)) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!("expected one of `{}`", known.join("`, `")),
-        };
-        Self::new(span, format!("unknown {what} `{word}`; {advice}"))
+        Self::new(span, unknown(what, word, known))
+    }
+}
+
+/// Says that a word is none of the known ones, and which was probably meant.
+pub(crate) fn unknown(what: &str, word: &str, known: &[&str]) -> String {
+    match closest(word, known, word.len().div_ceil(3).min(3)) {
+        Some(meant) => format!("unknown {what} `{word}`; did you mean `{meant}`?"),
+        None => format!("unknown {what} `{word}`; expected one of `{}`", known.join("`, `")),
     }
 }
 
@@ -76,12 +79,25 @@ impl<'a> Node<'a> {
     }
 
     pub fn action(&self) -> Result<Decision, Fault> {
-        const ACTIONS: [(&str, Decision); 3] =
-            [("allow", Decision::Allow), ("ask", Decision::Ask), ("deny", Decision::Deny)];
-        let word = self.text().map_err(|_| self.expected(r#""allow", "ask" or "deny""#))?;
-        let found = ACTIONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
-        let unknown = || Fault::unknown(&self.span, "action", word, &ACTIONS.map(|(name, _)| name));
-        found.map(|(_, action)| *action).ok_or_else(unknown)
+        self.choice("action", [("allow", Decision::Allow), ("ask", Decision::Ask), ("deny", Decision::Deny)])
+    }
+
+    /// What one of a few words stands for, in any letter case.
+    pub fn choice<T: Copy, const N: usize>(&self, what: &str, words: [(&str, T); N]) -> Result<T, Fault> {
+        let names = words.map(|(name, _)| name);
+        let word = self.text().map_err(|_| {
+            let (last, others) = names.split_last().unwrap_or((&"", &[]));
+            self.expected(&format!(r#""{}" or "{last}""#, others.join(r#"", ""#)))
+        })?;
+        let found = words.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+        found.map(|(_, value)| *value).ok_or_else(|| Fault::unknown(&self.span, what, word, &names))
+    }
+
+    pub fn flag(&self) -> Result<bool, Fault> {
+        match self.value {
+            Value::Flag(flag) => Ok(flag),
+            _ => Err(self.expected("true or false, without quotes")),
+        }
     }
 
     /// Every value of a key, if this is a table. No rule is lost to a repeated key.

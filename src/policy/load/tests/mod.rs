@@ -63,7 +63,7 @@ impl Machine {
 
     fn host_rules(&self, host: HostRules) -> Vec<String> {
         let mut policy = self.read(&[], Some(host)).unwrap().policy;
-        policy.layers.remove(0);
+        policy.layers.retain(|layer| layer.origin == super::Origin::Host);
         assert!(policy.layers.iter().all(|layer| layer.only_tightens));
         list(&policy).iter().map(|rule| rule.replace(self.root(), "")).collect()
     }
@@ -75,8 +75,8 @@ fn list(policy: &Policy) -> Vec<String> {
 
 fn describe(rule: &Rule) -> String {
     let it = rule.permissions;
-    let permissions =
-        [(it.bash, "b"), (it.read, "r"), (it.edit, "e")].map(|(has, name)| if has { name } else { "" });
+    let permissions = [(it.bash, "b"), (it.read, "r"), (it.edit, "e"), (it.show, "s"), (it.delete, "d")]
+        .map(|(has, name)| if has { name } else { "" });
     let pattern = match &rule.pattern.kind {
         PatternKind::Wildcard { text, optional_tail: false } if text.ends_with(" *") => {
             format!("{text} (needed)")

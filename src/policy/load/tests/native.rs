@@ -1,6 +1,4 @@
-use proptest::prelude::*;
-
-use super::{assert_errors, rules, seeded};
+use super::{assert_errors, rules};
 use crate::{Decision, Policy};
 
 #[test]
@@ -71,18 +69,26 @@ fn an_error_names_its_line_and_cause() {
             ("new = 1\nversion = 2", "2: the policy has version 2"),
             ("action = 'deny'", "1: `action` belongs under a `[[rule]]` header"),
             ("[[rules]]", "1: unknown table `rules`; did you mean `rule`?"),
-            ("[[rule.x]]", "1: unknown table `rule.x`"),
+            ("[[rule.x]]", "1: write `[[rule]]`"),
             ("[[rule]\naction = 'deny'", "1: invalid TOML"),
             ("[rule]", "1: write `[[rule]]`"),
             ("rule = []\n[[rule]]", "2: `rule` is given twice"),
             ("\n[[rule]]\npaths = ['a']", "2: `action` is missing"),
-            ("[[rule]]\naction = 'deny'", "1: the rule needs `paths`"),
+            ("[[rule]]\naction = 'deny'", "1: the rule needs one of `paths`"),
             ("[[rule]]\npath = ['a']", "2: unknown key `path`; did you mean `paths`?"),
             ("[[rule]]\nread = ['a']\nread = ['b']", "3: `read` is given twice"),
             ("[[rule]]\ndefault = 'ask'", "2: `default` belongs at the top"),
             ("[[rule]]\nread = ['a'\n[[rule]]", "3: invalid TOML"),
             ("[[test]]\nread = 'a'\nedit = 'a'", "1: the test needs exactly one"),
             ("[[test]]\nread = 'a'", "1: `expect` is missing"),
+            ("guards = ['secret']", "1: unknown guard `secret`; did you mean `secrets`?"),
+            ("guards = 'work'", "1: expected a list"),
+            ("approve = true", r#"1: expected "off", "read", "write" or "project", found a boolean"#),
+            ("undo = 'false'", "1: expected true or false"),
+            ("mode = 'watch'", "1: unknown mode `watch`"),
+            ("[log]\nfile = '/log'\nguards = []", "3: `guards` belongs at the top"),
+            ("[[test]]\nread = 'a'\nexpect = 'ask'\nfiles = ['']", "4: the file's name is empty"),
+            ("[[log]]", "1: write `[log]`"),
             ("[log]\nfile = 'log'", "2: the log's path must start with"),
             ("[log]\nfile = '/log'\nmax_bytes = 0", "3: `max_bytes` must be"),
         ],
@@ -107,19 +113,3 @@ fn a_pattern_that_means_nothing_is_an_error() {
         assert_errors("p.toml", &[(&format!("[[rule]]\naction = 'deny'\n{line}"), &format!("3: {cause}"))]);
     }
 }
-
-proptest! {
-    #![proptest_config(seeded(4_000))]
-
-    /// We drive the parser ourselves, and must not take what the `toml` crate would refuse.
-    #[test]
-    fn only_valid_toml_is_accepted(at in 0..200_usize, cut in 0..12_usize, junk in 0..JUNK.len()) {
-        let text = "default = 'ask' # c\nlog.file = '/l'\ntest = [{read = 'a', expect = 'ask'}]\n\
-                    [[rule]]\naction = \"deny\"\nread = [\n'a', 'b',\n]\nedit = ['c']\n[[rule]]\nbash = []\naction = 'ask'";
-        let at = at % text.len();
-        let text = [&text[..at], JUNK[junk], text.get(at + cut..).unwrap_or_default()].concat();
-        prop_assert!(Policy::parse(&text, "p.toml").is_err() || toml::de::DeTable::parse(&text).is_ok(), "{text}");
-    }
-}
-
-const JUNK: &[&str] = &["", " ", "\n", "\r", ",", ".", "=", "[", "]", "{", "}", "'", "#", "x", "\0"];

@@ -1,0 +1,124 @@
+//! What counts of a native file, by whose it is, and what holds where no file has a say.
+
+use std::sync::Arc;
+
+use super::native::{self, NativeFile, Placed};
+use super::{Format, Origin, Places, Policies};
+use crate::policy::guards::Guard;
+use crate::policy::layer::Layer;
+use crate::policy::pattern::Pattern;
+use crate::policy::rule::{Rule, Source};
+use crate::{Decision, Error};
+
+impl Policies {
+    pub(super) fn admit(
+        &mut self,
+        file: NativeFile,
+        source: &Arc<Source>,
+        origin: Origin,
+        places: Option<&Places>,
+    ) -> Result<(), Error> {
+        let NativeFile { mut layer, guards, tests, approve, undo, observes, log } = file;
+        let is_owners = matches!(origin, Origin::Machine | Origin::User);
+        self.guards_are_chosen |= is_owners && (guards.is_some() || layer.default.is_some());
+        self.tests.extend(tests);
+
+        // A workspace's file may be a stranger's.
+        let is_trusted = origin != Origin::Workspace;
+        if let Some(level) = self.counted(approve, is_trusted, source) {
+            self.policy.settings.approve =
+                if self.approval_is_chosen { level.min(self.policy.settings.approve) } else { level };
+            self.approval_is_chosen = true;
+        }
+        self.policy.settings.undo &= self.counted(undo, is_trusted, source).unwrap_or(true);
+        layer.observes = self.counted(observes, is_trusted, source).unwrap_or(false);
+
+        // So may a named one, and a stranger must not choose what the hook writes to.
+        let may_log = log.is_some()
+            && (is_owners
+                || origin == Origin::Named && places.is_some_and(|it| it.is_owners_policy(&source.file)));
+        if let Some(log) = self.counted(log, may_log, source).filter(|_| self.log.is_none()) {
+            self.log = log.resolve(places.and_then(Places::home).as_deref());
+        }
+
+        let named: Vec<_> = guards.iter().flatten().map(|guard| guard_of(*guard, &layer, origin)).collect();
+        self.add_layer(layer, origin, Format::Native)?;
+        named.into_iter().for_each(|guard| self.add_guard(guard));
+        Ok(())
+    }
+
+    fn counted<T>(&mut self, setting: Placed<T>, counts: bool, source: &Arc<Source>) -> Option<T> {
+        let (value, span) = setting?;
+        if !counts {
+            let cause =
+                format!("only the user's or the machine's policy can set `{}`", &source.text[span.clone()]);
+            let fix = "move it to shellscope/policy.toml in the user's config directory".to_owned();
+            self.note_unused(source, &span, cause, fix);
+        }
+        counts.then_some(value)
+    }
+
+    /// Keeps what the starter gave, so that a file which only turns on the log takes nothing away.
+    pub(super) fn add_defaults(&mut self) -> Result<(), Error> {
+        let written: Vec<_> = self.layers().map(|(layer, ..)| layer).collect();
+        let (projects, owners): (Vec<&Layer>, Vec<_>) =
+            written.iter().partition(|it| it.origin == Origin::Workspace);
+        // Nothing would be approved where every layer abstains.
+        let needs_default = written.iter().all(|layer| layer.default.is_none())
+            && (self.policy.settings.approve.is_some()
+                || projects.is_empty() && owners.iter().all(|it| it.rules.is_empty()));
+        if !self.guards_are_chosen {
+            let settings = owners.last().map_or_else(Layer::default, |layer| (*layer).clone());
+            let owners = Layer {
+                rules: owners.iter().flat_map(|layer| layer.rules.clone()).collect(),
+                observes: owners.iter().any(|layer| layer.observes),
+                ..settings
+            };
+            let own_files: Vec<_> =
+                projects.iter().flat_map(|layer| &layer.rules).filter_map(confined).collect();
+            for guard in Guard::all() {
+                let mut layer = guard_of(guard, &owners, Origin::Starter);
+                layer.rules.extend(own_files.iter().filter(|_| guard == Guard::Secrets).cloned());
+                self.add_guard(layer);
+            }
+        }
+        if needs_default {
+            self.add_layer(native::read(&Source::starter())?.layer, Origin::Starter, Format::Native)?;
+        }
+        Ok(())
+    }
+
+    /// Adds a guard's layer, unless one that is there stops all that it would.
+    fn add_guard(&mut self, new: Layer) {
+        let covers = |old: &Layer| {
+            (old.guard, old.observes) == (new.guard, false)
+                && old.rules.is_empty()
+                && old.unresolved >= new.unresolved
+                && old.recursive >= new.recursive
+        };
+        if !self.policy.layers.iter().any(covers) {
+            self.policy.layers.push(new);
+        }
+    }
+}
+
+/// A guard as a file names it. Where a rule of the file allows or asks, the guard leaves it to that rule.
+fn guard_of(guard: Guard, file: &Layer, origin: Origin) -> Layer {
+    let lifts = file.rules.iter().filter(|rule| rule.action < Decision::Deny && rule.reaches_into_commands());
+    Layer {
+        guard: Some(guard),
+        rules: lifts.map(|rule| Rule { action: Decision::Allow, ..rule.clone() }).collect(),
+        default: None,
+        only_tightens: true,
+        origin,
+        ..*file
+    }
+}
+
+/// An allow of paths, for those in the workspace alone. Otherwise a clone could expose `~/.ssh`.
+fn confined(rule: &Rule) -> Option<Rule> {
+    (!rule.stops() && !rule.permissions.bash).then(|| {
+        let pattern = Pattern::new(rule.pattern(), rule.pattern.kind.clone(), false);
+        Rule { pattern: Arc::new(Pattern { is_confined: true, ..pattern }), ..rule.clone() }
+    })
+}
