@@ -48,27 +48,12 @@ pub(super) enum Shape {
 
 /// The compound commands of a line, in the order in which they start.
 pub(super) fn constructs(tokens: &[Token], deadline: Deadline) -> Result<Vec<Construct>, Cause> {
-    if is_flat(tokens) {
-        return Ok(Vec::new());
-    }
     let skeleton = Skeleton::of(tokens);
     match parse(&skeleton.text, deadline) {
         Some(tree) => skeleton.read(&tree).ok_or(Cause::Syntax),
         None if deadline.has_passed() => Err(Cause::Limit(Limit::Time)),
         None => Err(Cause::Syntax),
     }
-}
-
-/// Whether the line is just commands with an operator after each, so that it has no nesting to find.
-fn is_flat(tokens: &[Token]) -> bool {
-    use TokenKind::{Command, Connector, End, Pipe};
-    let is_step = |step: &[Token]| {
-        let operator = step.get(1).map(|token| &token.kind);
-        matches!(step[0].kind, Command(_))
-            && matches!(operator, None | Some(End { .. } | Connector(_) | Pipe { .. }))
-    };
-    tokens.chunks(2).all(is_step)
-        && tokens.last().is_some_and(|last| matches!(last.kind, Command(_) | End { .. }))
 }
 
 /// Gives up at the first error, since recovery can take quadratic time.
