@@ -47,9 +47,14 @@ pub use analysis::{Analysis, Request, analyze};
 pub use context::Context;
 pub use effects::{Access, Effect, FileAccess, Invocation, Unresolved};
 pub use error::Error;
-pub use policy::Policy;
 pub use policy::approval::{Approval, Approvals, Reply};
-pub use policy::rule::Rule;
-pub use policy::verdict::{Decision, Finding, Verdict};
+pub use policy::guards::Guard;
+pub use policy::layer::Origin;
+pub use policy::lint::Problem;
+pub use policy::load::{Discovery, HostRules, Log, Policies, PolicyTest};
+pub use policy::rule::{PatternStyle, Permission, Rule};
+pub use policy::settings::Level;
+pub use policy::verdict::{Decision, Finding, Ground, Verdict};
+pub use policy::{Citation, Policy, PolicyBuilder};
 #[cfg(fuzzing)]
 pub use syntax::fuzzing::lowered_spans;

@@ -1,10 +1,12 @@
 //! Rules, their formats and the decision. Knows nothing of the IR.
 
 pub(crate) mod approval;
+mod builder;
+mod citation;
 pub(crate) mod guards;
+mod json;
 mod judge;
 pub(crate) mod layer;
-#[cfg(feature = "cli")]
 pub(crate) mod lint;
 pub(crate) mod load;
 mod options;
@@ -15,9 +17,12 @@ pub(crate) mod settings;
 pub(crate) mod verdict;
 
 use self::approval::Approvals;
+pub use self::builder::PolicyBuilder;
+pub use self::citation::Citation;
+use self::guards::Guard;
 use self::judge::Scope;
 use self::layer::Layer;
-use self::settings::Settings;
+use self::settings::{Level, Settings};
 use self::verdict::Verdict;
 use crate::{Analysis, Context, Request, analyze};
 
@@ -44,16 +49,35 @@ impl Policy {
         approvals.apply(self.check(request, context))
     }
 
-    /// Judges a request that is analysed already.
-    pub(crate) fn judge(&self, request: Request<'_>, analysis: &Analysis, context: &Context) -> Verdict {
+    /// Judges a request by its analysis, which [`analyze`] made of the same request and context.
+    pub fn judge(&self, request: Request<'_>, analysis: &Analysis, context: &Context) -> Verdict {
         judge::request(self, request, analysis, context, Scope::Everything)
     }
 
     /// Judges only the files that a command reaches: for a host's tool that acts like that command.
-    #[cfg(feature = "cli")]
-    pub(crate) fn check_files_of(&self, command: &str, context: &Context) -> Verdict {
+    pub fn check_files_of(&self, command: &str, context: &Context) -> Verdict {
         let request = Request::Command(command);
         judge::request(self, request, &analyze(request, context), context, Scope::Files)
+    }
+
+    /// The guards that hold.
+    pub fn guards(&self) -> impl Iterator<Item = Guard> {
+        Guard::all().filter(|guard| self.layers.iter().any(|layer| layer.guard == Some(*guard)))
+    }
+
+    /// The level up to which commands are approved, if any are.
+    pub fn approval_level(&self) -> Option<Level> {
+        self.settings.approve
+    }
+
+    /// Whether work may be saved for undo, in place of a prompt.
+    pub fn allows_undo(&self) -> bool {
+        self.settings.undo
+    }
+
+    /// Whether some of its rules are only observed: see [`Verdict::observed`].
+    pub fn observes(&self) -> bool {
+        self.layers.iter().any(|layer| layer.observes)
     }
 
     /// Adds the layers of another policy, which can make verdicts stricter but never lift a rule.

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::citation::Citation;
 pub(crate) use super::layer::Layer;
-use super::pattern::Pattern;
+use super::pattern::{Pattern, PatternKind};
 use crate::effects::Span;
 use crate::{Decision, Request};
 
@@ -104,6 +105,20 @@ impl Source {
     }
 }
 
+/// How a rule's pattern is read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PatternStyle {
+    /// `*` and `?` on a whole command or path.
+    Wildcard,
+    /// A regular expression.
+    Regex,
+    /// A gitignore glob.
+    Path,
+    /// A wildcard under OpenCode's `external_directory`.
+    ExternalDirectory,
+}
+
 /// One rule of a policy, and where it is written.
 #[derive(Debug, Clone)]
 pub struct Rule {
@@ -147,6 +162,26 @@ impl Rule {
     /// The pattern as written.
     pub fn pattern(&self) -> &str {
         &self.pattern.written
+    }
+
+    /// How the pattern is read.
+    pub fn style(&self) -> PatternStyle {
+        match self.pattern.kind {
+            PatternKind::Wildcard { .. } => PatternStyle::Wildcard,
+            PatternKind::Regex(_) => PatternStyle::Regex,
+            PatternKind::Path { .. } => PatternStyle::Path,
+            PatternKind::External(_) => PatternStyle::ExternalDirectory,
+        }
+    }
+
+    /// Whether it is for commands, reads and edits alike, as `default` and OpenCode's `"*"` are.
+    pub fn is_catch_all(&self) -> bool {
+        self.permissions == Permissions::ALL
+    }
+
+    /// Where the pattern is written.
+    pub fn citation(&self) -> Citation<'_> {
+        Citation { source: &self.source, span: &self.span }
     }
 
     /// The reason that its author gave.

@@ -4,9 +4,9 @@ use std::fmt;
 use std::ops::Range;
 
 use super::rule::{Permission, Rule};
-use crate::Analysis;
 use crate::effects::{Span, Unresolved};
 use crate::text::unknown;
+use crate::{Analysis, Guard, Origin, Policy};
 
 const SUBJECT_CHARACTERS: usize = 4096;
 
@@ -33,19 +33,21 @@ impl fmt::Display for Decision {
 }
 
 /// A decision with its grounds.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Verdict {
     findings: Vec<Finding>,
+    observed: Vec<Finding>,
 }
 
 impl Verdict {
     pub(crate) fn new(mut findings: Vec<Finding>) -> Self {
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.decision));
-        Self { findings }
+        let observed = findings.extract_if(.., |finding| finding.is_observed).collect();
+        Self { findings, observed }
     }
 
     pub(crate) fn into_findings(self) -> Vec<Finding> {
-        self.findings
+        self.findings.into_iter().chain(self.observed).collect()
     }
 
     /// The strictest decision of the findings. A request that does nothing is allowed.
@@ -56,6 +58,11 @@ impl Verdict {
     /// The grounds, strictest first.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
+    }
+
+    /// What would have stopped the request, were its policy not in observe mode. Strictest first.
+    pub fn observed(&self) -> &[Finding] {
+        &self.observed
     }
 }
 
@@ -75,13 +82,16 @@ pub struct Finding {
     /// The layer that decided, as an index. A subject has a finding for each layer that stops it.
     pub(crate) layer: Option<usize>,
     /// The invocation that it is about, or whose file it is about, as an index in the analysis.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) invocation: Option<usize>,
+    pub(crate) origin: Option<Origin>,
+    pub(crate) guard: Option<Guard>,
+    pub(crate) is_observed: bool,
 }
 
 /// How a finding came about.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Ground {
+#[non_exhaustive]
+pub enum Ground {
     /// A rule or default matched the request as written, as a host that knew the rule would see too.
     Authored,
     /// A rule matched another spelling, a link's target, or a command that another one runs.
@@ -100,6 +110,22 @@ pub(crate) enum Ground {
     Approved,
 }
 
+impl Ground {
+    /// Its name in JSON.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Authored => "authored",
+            Self::Alias => "alias",
+            Self::File => "file",
+            Self::Reach => "recursive",
+            Self::Mention => "mention",
+            Self::Unresolved(_) => "unresolved",
+            Self::NoRule => "no-rule",
+            Self::Approved => "approved",
+        }
+    }
+}
+
 impl Finding {
     /// The finding on a subject that no rule matches.
     pub(crate) fn new(permission: Permission, span: Span, subject: String) -> Self {
@@ -116,6 +142,9 @@ impl Finding {
             hint: None,
             layer: None,
             invocation: None,
+            origin: None,
+            guard: None,
+            is_observed: false,
         }
     }
 
@@ -138,6 +167,38 @@ impl Finding {
 
     pub(crate) fn by(self, rule: &Rule, decision: Decision, ground: Ground, layer: usize) -> Self {
         Self { rule: Some(rule.clone()), decision, ground, layer: Some(layer), ..self }
+    }
+
+    /// Takes over what its layer says of all its findings.
+    pub(crate) fn credited(self, policy: &Policy) -> Self {
+        let Some(layer) = self.layer.and_then(|index| policy.layers.get(index)) else { return self };
+        let is_observed = layer.observes && self.decision > Decision::Allow;
+        Self { origin: Some(layer.origin), guard: layer.guard, is_observed, ..self }
+    }
+
+    /// What it is about.
+    pub fn permission(&self) -> Permission {
+        self.permission
+    }
+
+    /// How it came about.
+    pub fn ground(&self) -> &Ground {
+        &self.ground
+    }
+
+    /// The invocation that it is about, or whose file it is about, as an index in [`Analysis::invocations`].
+    pub fn invocation(&self) -> Option<usize> {
+        self.invocation
+    }
+
+    /// Whose policy decided, if one did.
+    pub fn origin(&self) -> Option<Origin> {
+        self.origin
+    }
+
+    /// The guard that decided, if one did.
+    pub fn guard(&self) -> Option<Guard> {
+        self.guard
     }
 
     /// The decision on this part of the request.
@@ -188,8 +249,14 @@ impl Finding {
         self.hint.as_deref()
     }
 
+    /// The same without its hint, for a request that was no command to add an option to.
+    #[must_use]
+    pub fn without_hint(self) -> Self {
+        Self { hint: None, ..self }
+    }
+
     /// What happens, without the rule: "reads /ws/.env".
-    pub(crate) fn event(&self) -> String {
+    pub fn event(&self) -> String {
         let path = self.path().unwrap_or(self.spelling());
         let verb = if self.permission == Permission::Edit { "changes" } else { "reads" };
         match &self.ground {

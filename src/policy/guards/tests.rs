@@ -1,7 +1,7 @@
 use super::Guard;
+use crate::Policy;
 use crate::policy::load::tests::Machine;
 use crate::policy::rule::Permission;
-use crate::{Policy, Request};
 
 fn read(guard: Guard) -> crate::policy::load::Policies {
     Machine::with(&[("guard.toml", guard.text())]).read(&["guard.toml"], None).unwrap()
@@ -24,13 +24,7 @@ fn every_guard_passes_its_own_tests() {
                     std::fs::write(path, text).unwrap();
                 }
             }
-            let request = match test.permission {
-                Permission::Bash => Request::Command(&test.text),
-                Permission::Read => Request::Read(&test.text),
-                _ => Request::Edit(&test.text),
-            };
-            let context = machine.context().with_workdir(test.workdir.as_deref().unwrap_or_default());
-            let decision = policy.check(request, &context).decision();
+            let decision = policy.check(test.request(), &test.context(&machine.context())).decision();
             if decision != test.expect {
                 failures.push(format!("{guard}: `{}` got {decision}, not {}", test.text, test.expect));
             }

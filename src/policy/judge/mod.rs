@@ -29,7 +29,6 @@ const CLOCK_SUBJECTS: usize = 32;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Scope {
     Everything,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Files,
 }
 
@@ -80,7 +79,7 @@ pub(super) fn request(
         }
         findings.decide(&judges, &subject, analysis, request);
     }
-    Verdict::new(findings.all)
+    Verdict::new(findings.all.into_iter().map(|finding| finding.credited(policy)).collect())
 }
 
 enum Subject<'a> {
@@ -105,7 +104,7 @@ impl Findings {
                 if finding.decision > Decision::Allow {
                     is_stopped = true;
                     // Several files may name one guard, which then speaks once.
-                    let speaker = judge.layer.guard.ok_or(judge.index);
+                    let speaker = judge.layer.guard.filter(|_| !judge.layer.observes).ok_or(judge.index);
                     let key = (finding.span.start, speaker, finding.decision, finding.event());
                     self.all.extend(self.stops.insert(key).then_some(finding));
                 } else if !judge.layer.only_tightens {

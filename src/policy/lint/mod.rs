@@ -13,9 +13,9 @@ use std::sync::Arc;
 use super::load::{Origin, Policies};
 use super::pattern::{Anchor, PatternKind};
 use super::rule::{Permissions, Rule, Source};
-use crate::Context;
 use crate::effects::Span;
 use crate::fs::{self, AbsPath};
+use crate::{Citation, Context};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kind {
@@ -40,21 +40,53 @@ impl Kind {
     }
 }
 
-#[derive(Debug)]
-pub(crate) struct Problem {
-    pub kind: Kind,
-    pub source: Arc<Source>,
-    pub span: Span,
-    pub cause: String,
-    pub fix: String,
-    /// The rule that shadows this one.
-    pub other: Option<Rule>,
+/// Something in a policy that does not do what it seems to.
+#[derive(Debug, Clone)]
+pub struct Problem {
+    pub(crate) kind: Kind,
+    pub(crate) source: Arc<Source>,
+    pub(crate) span: Span,
+    pub(crate) cause: String,
+    pub(crate) fix: String,
+    pub(crate) other: Option<Rule>,
 }
 
 impl Problem {
     fn new(kind: Kind, rule: &Rule, cause: impl Into<String>, fix: impl Into<String>) -> Self {
         let (source, span) = (Arc::clone(&rule.source), rule.span.clone());
         Self { kind, source, span, cause: cause.into(), fix: fix.into(), other: None }
+    }
+
+    /// `shadowed`, `never-matches`, `too-broad` or `one-program`. Later releases may add more.
+    pub fn kind(&self) -> &'static str {
+        self.kind.name()
+    }
+
+    /// Where it is written.
+    pub fn citation(&self) -> Citation<'_> {
+        Citation { source: &self.source, span: &self.span }
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.cause
+    }
+
+    /// How to mend it.
+    pub fn fix(&self) -> &str {
+        &self.fix
+    }
+
+    /// The rule that decides in the place of a shadowed one.
+    pub fn overridden_by(&self) -> Option<&Rule> {
+        self.other.as_ref()
+    }
+}
+
+impl Policies {
+    /// Finds the rules that do not do what they seem to, in the order of their files and lines.
+    pub fn lint(&self, context: &Context) -> Vec<Problem> {
+        lint(self, context)
     }
 }
 

@@ -3,20 +3,49 @@
 use std::sync::Arc;
 
 use super::native::{self, NativeFile, Placed};
-use super::{Format, Origin, Places, Policies};
+use super::tree::Fault;
+use super::{Discovery, Format, Origin, Policies};
 use crate::policy::guards::Guard;
 use crate::policy::layer::Layer;
 use crate::policy::pattern::Pattern;
-use crate::policy::rule::{Rule, Source};
+use crate::policy::rule::{Permissions, Rule, Source};
 use crate::{Decision, Error};
 
 impl Policies {
+    /// Adds path patterns to the guard `self`, where it holds: the program and its hooks, which only the
+    /// caller knows. An allow rule lifts them as it does the guard's own.
+    ///
+    /// # Errors
+    /// When a pattern means nothing.
+    pub fn protect(&mut self, patterns: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), Error> {
+        let (mut text, mut spans) = (String::new(), Vec::new());
+        for pattern in patterns {
+            spans.push(text.len()..text.len() + pattern.as_ref().len());
+            text.extend([pattern.as_ref(), "\n"]);
+        }
+        let source = Arc::new(Source { file: "<guard self, installed files>".into(), text });
+        let reason = Some(Arc::from("This file sets what the agent may do"));
+        let rules = spans.iter().map(|span| {
+            let pattern = native::path(&source.text[span.clone()])
+                .map_err(|cause| source.error(Fault::new(span, cause)))?;
+            Ok(Rule {
+                reason: reason.clone(),
+                ..Rule::new(Permissions::EDIT, pattern, Decision::Ask, &source, span)
+            })
+        });
+        let rules = rules.collect::<Result<Vec<_>, Error>>()?;
+        for layer in self.policy.layers.iter_mut().filter(|layer| layer.guard == Some(Guard::Itself)) {
+            layer.rules.splice(..0, rules.iter().cloned());
+        }
+        Ok(())
+    }
+
     pub(super) fn admit(
         &mut self,
         file: NativeFile,
         source: &Arc<Source>,
         origin: Origin,
-        places: Option<&Places>,
+        discovery: Option<&Discovery>,
     ) -> Result<(), Error> {
         let NativeFile { mut layer, guards, tests, approve, undo, observes, log } = file;
         let is_owners = matches!(origin, Origin::Machine | Origin::User);
@@ -36,9 +65,9 @@ impl Policies {
         // So may a named one, and a stranger must not choose what the hook writes to.
         let may_log = log.is_some()
             && (is_owners
-                || origin == Origin::Named && places.is_some_and(|it| it.is_owners_policy(&source.file)));
+                || origin == Origin::Named && discovery.is_some_and(|it| it.is_owners_policy(&source.file)));
         if let Some(log) = self.counted(log, may_log, source).filter(|_| self.log.is_none()) {
-            self.log = log.resolve(places.and_then(Places::home).as_deref());
+            self.log = log.resolve(discovery.and_then(Discovery::home).as_deref());
         }
 
         let named: Vec<_> = guards.iter().flatten().map(|guard| guard_of(*guard, &layer, origin)).collect();

@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
 use super::tree::{self, Fault, Node};
-use super::{Format, Origin, Places, Policies, build, json};
+use super::{Discovery, Format, Origin, Policies, build, json};
 use crate::fs::AbsPath;
 use crate::policy::pattern::{Anchor, Pattern, PatternKind};
 use crate::policy::rule::{Layer, Permissions, Rule, Source};
@@ -18,10 +18,10 @@ const LISTS: [(&str, Decision); 3] =
 const TOOLS: [&str; 3] = ["Bash", "Read", "Edit"];
 
 /// The host takes the union of its files, in which the strictest rule wins: a layer for each does the same.
-pub(super) fn add_host(policies: &mut Policies, places: &Places) -> Result<(), Error> {
-    for file in files(places) {
+pub(super) fn add_host(policies: &mut Policies, discovery: &Discovery) -> Result<(), Error> {
+    for file in files(discovery) {
         let Some(source) = Source::read_if_present(&file)? else { continue };
-        let anchors = Anchors::new(&file, Some(places));
+        let anchors = Anchors::new(&file, Some(discovery));
         let mut reader = Reader { policies, source: &source, origin: Origin::Host, anchors };
         reader.add(&json::parse(&source.text).map_err(|fault| source.error(fault))?)?;
         policies.files.push((Origin::Host, file));
@@ -33,28 +33,28 @@ pub(super) fn add_file(
     policies: &mut Policies,
     source: &Arc<Source>,
     root: &Node,
-    places: Option<&Places>,
+    discovery: Option<&Discovery>,
 ) -> Result<(), Error> {
-    let anchors = Anchors::new(&source.file, places);
+    let anchors = Anchors::new(&source.file, discovery);
     Reader { policies, source, origin: Origin::Named, anchors }.add(root)
 }
 
-fn files(places: &Places) -> Vec<PathBuf> {
-    let managed = places.managed("ClaudeCode", "claude-code");
+fn files(discovery: &Discovery) -> Vec<PathBuf> {
+    let managed = discovery.managed("ClaudeCode", "claude-code");
     let drop_ins = fs::read_dir(managed.join("managed-settings.d")).into_iter().flatten().flatten();
     let mut files: Vec<_> = drop_ins.map(|entry| entry.path()).collect();
     files.retain(|file| file.extension().is_some_and(|extension| extension == "json"));
     files.push(managed.join("managed-settings.json"));
-    files.extend(user_directory(places).map(|directory| directory.join("settings.json")));
-    files.push(places.start.join(".claude/settings.json"));
-    files.extend([places.start, places.workspace].map(|root| root.join(".claude/settings.local.json")));
+    files.extend(user_directory(discovery).map(|directory| directory.join("settings.json")));
+    files.push(discovery.start.join(".claude/settings.json"));
+    files.extend([discovery.start, discovery.workspace].map(|root| root.join(".claude/settings.local.json")));
     files.sort();
     files.dedup();
     files
 }
 
-fn user_directory(places: &Places) -> Option<PathBuf> {
-    places.directory("CLAUDE_CONFIG_DIR").or_else(|| Some(places.home()?.join(".claude")))
+fn user_directory(discovery: &Discovery) -> Option<PathBuf> {
+    discovery.directory("CLAUDE_CONFIG_DIR").or_else(|| Some(discovery.home()?.join(".claude")))
 }
 
 /// What the patterns of one settings file start from.
@@ -66,17 +66,17 @@ struct Anchors {
 }
 
 impl Anchors {
-    fn new(file: &Path, places: Option<&Places>) -> Self {
+    fn new(file: &Path, discovery: Option<&Discovery>) -> Self {
         let anchor = |directory: &Path| {
-            let is_workspace = places.is_some_and(|places| places.workspace == directory);
+            let is_workspace = discovery.is_some_and(|discovery| discovery.workspace == directory);
             let directory = directory.to_str().filter(|_| !is_workspace).and_then(AbsPath::new);
             directory.map_or(Anchor::Workspace, Anchor::Directory)
         };
-        let start = places.map_or(Anchor::Workspace, |places| anchor(places.start));
+        let start = discovery.map_or(Anchor::Workspace, |discovery| anchor(discovery.start));
         // Only the command line may ask the process where a relative name starts.
-        let file = places.and_then(|_| path::absolute(file).ok()).unwrap_or_else(|| file.to_owned());
+        let file = discovery.and_then(|_| path::absolute(file).ok()).unwrap_or_else(|| file.to_owned());
         let settings = match file.parent() {
-            Some(directory) if places.and_then(user_directory).as_deref() == Some(directory) => {
+            Some(directory) if discovery.and_then(user_directory).as_deref() == Some(directory) => {
                 Some(directory)
             }
             Some(directory) if directory.ends_with(".claude") => directory.parent(),

@@ -1,8 +1,8 @@
 //! Finding the native policy files.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fmt, fs};
 
 use super::native::{self, NativeFile};
 use super::{Origin, Policies};
@@ -11,9 +11,9 @@ use crate::policy::rule::Source;
 
 const FILE_NAME: &str = "shellscope.toml";
 
-/// Where policy files are looked for. The caller supplies all that comes from the process.
+/// Where [`Policies::find`] looks for policy files. The caller supplies all that comes from the process.
 #[derive(Clone, Copy)]
-pub(crate) struct Places<'a> {
+pub struct Discovery<'a> {
     pub(super) workspace: &'a Path,
     /// Where the host was started.
     pub(super) start: &'a Path,
@@ -21,8 +21,17 @@ pub(crate) struct Places<'a> {
     variable: &'a dyn Fn(&str) -> Option<String>,
 }
 
-impl<'a> Places<'a> {
-    /// `workspace` is absolute.
+impl fmt::Debug for Discovery<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Discovery")
+            .field("workspace", &self.workspace)
+            .field("start", &self.start)
+            .finish_non_exhaustive()
+    }
+}
+
+impl<'a> Discovery<'a> {
+    /// `workspace` is absolute. `variable` looks up `HOME`, `XDG_CONFIG_HOME` and what a host's files depend on.
     pub fn new(workspace: &'a Path, variable: &'a dyn Fn(&str) -> Option<String>) -> Self {
         Self { workspace, start: workspace, etc: Path::new("/etc"), variable }
     }
@@ -33,14 +42,17 @@ impl<'a> Places<'a> {
         Self { start, ..self }
     }
 
+    /// Where the machine's policy is, if there is one.
     pub fn machine_policy(&self) -> PathBuf {
         self.etc.join("shellscope/policy.toml")
     }
 
+    /// Where the user's policy is, if there is one. Without a home, there is no such place.
     pub fn user_policy(&self) -> Option<PathBuf> {
         self.config().map(|config| config.join("shellscope/policy.toml"))
     }
 
+    /// Where the workspace's own policy is, if there is one.
     pub fn workspace_policy(&self) -> PathBuf {
         self.workspace.join(FILE_NAME)
     }
@@ -95,13 +107,16 @@ impl<'a> Places<'a> {
 
 impl Policies {
     /// Reads the named files or, without any, the machine's, the user's and the workspace's policy.
-    pub fn find(named: &[PathBuf], places: &Places) -> Result<Self, Error> {
+    ///
+    /// # Errors
+    /// When a named file is missing, or any file is there and cannot be used.
+    pub fn find(named: &[PathBuf], discovery: &Discovery) -> Result<Self, Error> {
         let mut policies = Self::new();
         for file in named {
-            policies.add_file(&Source::read(file)?, Origin::Named, Some(places))?;
+            policies.add_file(&Source::read(file)?, Origin::Named, Some(discovery))?;
         }
         if named.is_empty() {
-            policies.discover(places)?;
+            policies.discover(discovery)?;
         }
         Ok(policies)
     }
@@ -111,46 +126,47 @@ impl Policies {
         self.files.iter().all(|(origin, _)| matches!(origin, Origin::Starter | Origin::Host))
     }
 
-    fn discover(&mut self, places: &Places) -> Result<(), Error> {
+    fn discover(&mut self, discovery: &Discovery) -> Result<(), Error> {
         for (origin, file) in
-            [(Origin::Machine, Some(places.machine_policy())), (Origin::User, places.user_policy())]
+            [(Origin::Machine, Some(discovery.machine_policy())), (Origin::User, discovery.user_policy())]
         {
             if let Some(source) = file.as_deref().map(Source::read_if_present).transpose()?.flatten() {
-                self.add_file(&source, origin, Some(places))?;
+                self.add_file(&source, origin, Some(discovery))?;
             }
         }
-        self.add_projects(places)?;
+        self.add_projects(discovery)?;
         if self.files.is_empty() {
-            return self.add_file(&Source::starter(), Origin::Starter, Some(places));
+            return self.add_file(&Source::starter(), Origin::Starter, Some(discovery));
         }
         self.add_defaults()
     }
 
     /// Every `shellscope.toml` on the way up, so that a new repository in a subfolder sheds no rule.
-    fn add_projects(&mut self, places: &Places) -> Result<(), Error> {
-        let mut own = None;
-        for directory in places.project_directories() {
+    fn add_projects(&mut self, discovery: &Discovery) -> Result<(), Error> {
+        let checkout = main_checkout(discovery.workspace);
+        let mut directories = discovery.project_directories();
+        directories.extend(checkout.as_deref().filter(|checkout| !directories.contains(checkout)));
+        let (mut own, mut main) = (None, None);
+        for directory in directories {
             let Some(source) = Source::read_if_present(&directory.join(FILE_NAME))? else { continue };
             let mut file = native::read(&source)?;
-            if directory == places.workspace {
+            if directory == discovery.workspace {
                 own = Some(Arc::clone(&source));
             } else {
                 file.move_to(directory)?;
             }
+            if Some(directory) == checkout.as_deref() {
+                main = Some(Arc::clone(&source));
+                file.tests.clear();
+            }
             self.files.push((Origin::Workspace, source.file.clone()));
-            self.admit(file, &source, Origin::Workspace, Some(places))?;
+            self.admit(file, &source, Origin::Workspace, Some(discovery))?;
         }
         // A worktree may be on a branch without the file, or the file may not be committed.
-        let Some(checkout) = main_checkout(places.workspace) else { return Ok(()) };
-        let source = Source::read_if_present(&checkout.join(FILE_NAME))?;
-        if let Some(source) = source.filter(|source| own.is_none_or(|own| own.text != source.text)) {
-            if !self.files.iter().any(|(_, file)| *file == source.file) {
-                self.files.push((Origin::Workspace, source.file.clone()));
-            }
-            let file = NativeFile { tests: Vec::new(), ..native::read(&source)? };
-            self.admit(file, &source, Origin::Workspace, Some(places))?;
-        }
-        Ok(())
+        let Some(main) = main.filter(|main| own.is_none_or(|own| own.text != main.text)) else {
+            return Ok(());
+        };
+        self.admit(native::read(&main)?, &main, Origin::Workspace, Some(discovery))
     }
 }
 

@@ -3,8 +3,6 @@
 //! `json` and `toml` turn text into a `tree`; `native`, `opencode` and `claude` turn a tree into rules.
 //! A hook loads its policy on every call, so nothing here compiles a pattern or counts lines.
 
-#![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command line discovers files"))]
-
 mod admit;
 mod build;
 mod claude;
@@ -22,8 +20,10 @@ mod typing;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use self::discover::Places;
-pub(crate) use self::native::{LISTS, Log, Test};
+pub use self::discover::Discovery;
+pub(crate) use self::discover::Discovery as Places;
+pub(crate) use self::native::{LISTS, PolicyTest as Test};
+pub use self::native::{Log, PolicyTest};
 pub(super) use self::tree::unknown;
 use self::tree::{Fault, Node, Value};
 pub(crate) use super::layer::{Format, Origin};
@@ -35,6 +35,9 @@ use crate::{Error, Policy};
 pub(crate) const STARTER: &str = include_str!("starter.toml");
 
 impl Policy {
+    /// The text of [`Policy::starter`], with comments for a user to edit.
+    pub const STARTER_TEXT: &'static str = STARTER;
+
     /// Reads a `shellscope.toml`, an OpenCode config or Claude Code settings.
     ///
     /// # Errors
@@ -78,12 +81,16 @@ pub(super) fn built_in_rules(name: &str, text: &str) -> Result<Vec<Rule>, Error>
 }
 
 /// A host whose own rules can be read.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum HostRules<'a> {
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HostRules<'a> {
+    /// Claude Code's managed, user, project and local settings.
     Claude,
-    /// Without an agent, the configured default one is taken.
+    /// OpenCode's configs.
     OpenCode {
+        /// The agent at work. Without one, the configured default is taken.
         agent: Option<&'a str>,
+        /// Whether to combine the configs as V2 does.
         v2: bool,
     },
 }
@@ -97,18 +104,28 @@ pub(crate) struct Unused {
     pub fix: String,
 }
 
-/// All that was read from the policy files in force.
+/// All that was read from the policy files in force: the [`Policy`], and the files, tests and log.
+///
+/// ```no_run
+/// use shellscope::{Discovery, HostRules, Policies};
+///
+/// let discovery = Discovery::new("/ws".as_ref(), &|name| std::env::var(name).ok());
+/// let mut policies = Policies::find(&[], &discovery)?;
+/// policies.add_host(HostRules::Claude, &discovery)?;
+/// let policy = policies.into_policy();
+/// # Ok::<(), shellscope::Error>(())
+/// ```
 #[derive(Debug)]
-pub(crate) struct Policies {
-    pub policy: Policy,
-    pub files: Vec<(Origin, PathBuf)>,
-    pub tests: Vec<Test>,
-    pub log: Option<Log>,
-    pub unused: Vec<Unused>,
+pub struct Policies {
+    pub(crate) policy: Policy,
+    pub(crate) files: Vec<(Origin, PathBuf)>,
+    pub(crate) tests: Vec<PolicyTest>,
+    pub(crate) log: Option<Log>,
+    pub(crate) unused: Vec<Unused>,
     /// Rules lost in OpenCode's merge, each with the rule that took its place.
-    pub replaced: Vec<(Rule, Rule)>,
+    pub(crate) replaced: Vec<(Rule, Rule)>,
     /// The rules that hold for one OpenCode agent alone.
-    pub agent_rules: Vec<Rule>,
+    pub(crate) agent_rules: Vec<Rule>,
     /// The user's or the machine's policy has set `guards` or `default`.
     guards_are_chosen: bool,
     /// A file has set `approve`, so that another can only lower it.
@@ -131,20 +148,48 @@ impl Policies {
     }
 
     /// Adds a host's own rules, found and merged as the host does it. They can only tighten.
-    pub fn add_host(&mut self, host: HostRules, places: &Places) -> Result<(), Error> {
+    ///
+    /// # Errors
+    /// When one of the host's files is there and cannot be used.
+    pub fn add_host(&mut self, host: HostRules, discovery: &Discovery) -> Result<(), Error> {
         match host {
-            HostRules::Claude => claude::add_host(self, places),
-            HostRules::OpenCode { agent, v2 } => opencode::add_host(self, places, agent, v2),
+            HostRules::Claude => claude::add_host(self, discovery),
+            HostRules::OpenCode { agent, v2 } => opencode::add_host(self, discovery, agent, v2),
         }
     }
 
+    /// The policy that all the files make together.
+    pub fn policy(&self) -> &Policy {
+        &self.policy
+    }
+
+    /// Keeps the policy alone.
+    pub fn into_policy(self) -> Policy {
+        self.policy
+    }
+
+    /// The files that were read.
+    pub fn files(&self) -> impl Iterator<Item = (Origin, &Path)> {
+        self.files.iter().map(|(origin, file)| (*origin, file.as_path()))
+    }
+
+    /// The `[[test]]` entries of all files.
+    pub fn tests(&self) -> &[PolicyTest] {
+        &self.tests
+    }
+
+    /// The machine's log, else the user's.
+    pub fn log(&self) -> Option<&Log> {
+        self.log.as_ref()
+    }
+
     /// Where the layer with this index comes from.
-    pub fn origin(&self, layer: usize) -> Option<Origin> {
+    pub(crate) fn origin(&self, layer: usize) -> Option<Origin> {
         self.policy.layers.get(layer).map(|layer| layer.origin)
     }
 
     /// The layers that people wrote, without the guards.
-    pub fn layers(&self) -> impl Iterator<Item = (&Layer, Origin, Format)> {
+    pub(crate) fn layers(&self) -> impl Iterator<Item = (&Layer, Origin, Format)> {
         let written = self.policy.layers.iter().filter(|layer| layer.guard.is_none());
         written.map(|layer| (layer, layer.origin, layer.format))
     }
@@ -191,22 +236,22 @@ impl Policies {
         &mut self,
         source: &Arc<Source>,
         origin: Origin,
-        places: Option<&Places>,
+        discovery: Option<&Discovery>,
     ) -> Result<(), Error> {
         self.files.push((origin, source.file.clone()));
         let failed = |fault| source.error(fault);
         if !source.is_json() {
-            return self.admit(native::read(source)?, source, origin, places);
+            return self.admit(native::read(source)?, source, origin, discovery);
         }
-        let text = opencode::Substituted::new(&source.text, places);
+        let text = opencode::Substituted::new(&source.text, discovery);
         let root = text.parse().map_err(failed)?;
         refuse_stray_rules(&root).map_err(failed)?;
         if !is_claude(&root) {
-            return opencode::add_file(self, source, &root, places);
+            return opencode::add_file(self, source, &root, discovery);
         }
         // Claude Code substitutes nothing.
         let root = if text.is_as_written() { root } else { json::parse(&source.text).map_err(failed)? };
-        claude::add_file(self, source, &root, places)
+        claude::add_file(self, source, &root, discovery)
     }
 }
 

@@ -7,10 +7,11 @@ mod test;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use self::log::Log;
+pub use self::log::Log;
 use self::log::WrittenLog;
 pub(crate) use self::rules::LISTS;
-pub(crate) use self::test::Test;
+pub(super) use self::rules::path;
+pub use self::test::PolicyTest;
 use super::toml;
 use super::tree::{Entry, Fault, Node, Value};
 use crate::Error;
@@ -42,7 +43,7 @@ pub(super) type Placed<T> = Option<(T, Span)>;
 pub(super) struct NativeFile {
     pub layer: Layer,
     pub guards: Option<Vec<Guard>>,
-    pub tests: Vec<Test>,
+    pub tests: Vec<PolicyTest>,
     pub approve: Placed<Option<Level>>,
     pub undo: Placed<bool>,
     pub observes: Placed<bool>,
@@ -94,8 +95,11 @@ impl NativeFile {
                 }
             }
             ("test", _) => {
-                self.tests =
-                    node.list()?.iter().map(|test| Test::read(test, source)).collect::<Result<_, _>>()?;
+                self.tests = node
+                    .list()?
+                    .iter()
+                    .map(|test| PolicyTest::read(test, source))
+                    .collect::<Result<_, _>>()?;
             }
             ("log", _) => self.log = Some((WrittenLog::read(node)?, span.clone())),
             (key, _) if rules::keys().contains(&key) => {

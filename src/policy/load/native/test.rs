@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Table;
-use crate::Decision;
 use crate::effects::Span;
 use crate::policy::load::tree::{Fault, Node, Value};
 use crate::policy::rule::{Permission, Source};
+use crate::{Citation, Context, Decision, Request};
 
 /// A `[[test]]` of a policy: a request, and the decision that its author expects.
 #[derive(Debug, Clone)]
-pub struct Test {
+pub struct PolicyTest {
     pub(crate) permission: Permission,
     /// The command or path.
     pub(crate) text: String,
@@ -26,7 +26,32 @@ pub struct Test {
     pub(crate) span: Span,
 }
 
-impl Test {
+impl PolicyTest {
+    /// What is asked for.
+    pub fn request(&self) -> Request<'_> {
+        match self.permission {
+            Permission::Bash => Request::Command(&self.text),
+            Permission::Read => Request::Read(&self.text),
+            _ => Request::Edit(&self.text),
+        }
+    }
+
+    /// The context to check it in: that of a workspace, with the test's directory and files.
+    pub fn context(&self, workspace: &Context) -> Context {
+        let directory = self.directory.clone().unwrap_or_default();
+        workspace.clone().with_workdir(directory.join(self.workdir.as_deref().unwrap_or_default()))
+    }
+
+    /// The decision that passes.
+    pub fn expected(&self) -> Decision {
+        self.expect
+    }
+
+    /// Where the request is written.
+    pub fn citation(&self) -> Citation<'_> {
+        Citation { source: &self.source, span: &self.span }
+    }
+
     pub(super) fn read(node: &Node, source: &Arc<Source>) -> Result<Self, Fault> {
         let table = Table::of(node, &["command", "read", "edit", "workdir", "files", "expect"])?;
         let (permission, request) = match ["command", "read", "edit"].map(|key| node.get(key)) {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use self::rules::{Reader, Written};
 pub(super) use self::substitute::Substituted;
 use super::tree::Node;
-use super::{Format, Origin, Places, Policies};
+use super::{Discovery, Format, Origin, Policies};
 use crate::policy::pattern::{Pattern, PatternKind};
 use crate::policy::rule::{Layer, Permissions, Rule, Source};
 use crate::{Decision, Error};
@@ -39,24 +39,25 @@ pub(super) fn add_file(
     policies: &mut Policies,
     source: &Arc<Source>,
     root: &Node,
-    places: Option<&Places>,
+    discovery: Option<&Discovery>,
 ) -> Result<(), Error> {
-    add(policies, &[(source, root)], Dialect::Either, None, places)
+    add(policies, &[(source, root)], Dialect::Either, None, discovery)
 }
 
 pub(super) fn add_host(
     policies: &mut Policies,
-    places: &Places,
+    discovery: &Discovery,
     agent: Option<&str>,
     v2: bool,
 ) -> Result<(), Error> {
-    let sources = files::read(places, v2)?;
+    let sources = files::read(discovery, v2)?;
     policies.files.extend(sources.iter().map(|source| (Origin::Host, source.file.clone())));
-    let texts: Vec<_> = sources.iter().map(|source| Substituted::new(&source.text, Some(places))).collect();
+    let texts: Vec<_> =
+        sources.iter().map(|source| Substituted::new(&source.text, Some(discovery))).collect();
     let roots = sources.iter().zip(&texts).map(|(source, text)| text.parse().map_err(|f| source.error(f)));
     let roots = roots.collect::<Result<Vec<_>, _>>()?;
     let configs: Vec<_> = sources.iter().zip(&roots).collect();
-    add(policies, &configs, if v2 { Dialect::V2 } else { Dialect::V1 }, agent, Some(places))
+    add(policies, &configs, if v2 { Dialect::V2 } else { Dialect::V1 }, agent, Some(discovery))
 }
 
 fn add(
@@ -64,7 +65,7 @@ fn add(
     configs: &[Config],
     dialect: Dialect,
     agent: Option<&str>,
-    places: Option<&Places>,
+    discovery: Option<&Discovery>,
 ) -> Result<(), Error> {
     let default_agent = configs.iter().rev().find_map(|(_, root)| root.get("default_agent")?.text().ok());
     let agent = agent.or(default_agent).unwrap_or("build");
@@ -72,8 +73,8 @@ fn add(
         let lists = ["agent", "mode", "agents"].into_iter().flat_map(|key| root.all(key));
         lists.flat_map(|agents| agents.all(agent)).map(move |agent| (source, agent))
     });
-    let mut rules = read(policies, configs.iter().copied(), false, dialect, places)?;
-    let agent_rules = read(policies, agents, true, dialect, places)?;
+    let mut rules = read(policies, configs.iter().copied(), false, dialect, discovery)?;
+    let agent_rules = read(policies, agents, true, dialect, discovery)?;
     policies.agent_rules.extend_from_slice(&agent_rules);
     rules.extend(agent_rules);
 
@@ -81,8 +82,8 @@ fn add(
     // Until a rule names it, a catch-all there would only repeat the first layer or undo its exceptions.
     let mut external: Vec<_> = rules.extract_if(.., |rule| is_external(rule)).collect();
     external.drain(..external.iter().take_while(|rule| rule.permissions == Permissions::ALL).count());
-    if let Some((last, places)) = external.last().zip(places).filter(|_| dialect != Dialect::Either) {
-        external.extend(tool_output(last, places));
+    if let Some((last, discovery)) = external.last().zip(discovery).filter(|_| dialect != Dialect::Either) {
+        external.extend(tool_output(last, discovery));
     }
     for (rules, only_tightens) in [(rules, false), (external, true)] {
         let layer = Layer { rules, only_tightens, ..Layer::default() };
@@ -92,8 +93,9 @@ fn add(
 }
 
 /// After all rules, the host allows the directory where it keeps long outputs for the agent to read.
-fn tool_output(like: &Rule, places: &Places) -> Option<Rule> {
-    let data = places.directory("XDG_DATA_HOME").or_else(|| Some(places.home()?.join(".local/share")))?;
+fn tool_output(like: &Rule, discovery: &Discovery) -> Option<Rule> {
+    let data =
+        discovery.directory("XDG_DATA_HOME").or_else(|| Some(discovery.home()?.join(".local/share")))?;
     let text = data.join("opencode/tool-output/*").to_str()?.to_owned();
     let pattern = Pattern::new(text.clone(), PatternKind::External(text), false);
     Some(Rule::new(Permissions::PATHS, pattern, Decision::Allow, &like.source, &like.span))
@@ -105,11 +107,11 @@ fn read<'a>(
     holders: impl Iterator<Item = Config<'a>>,
     are_agents: bool,
     dialect: Dialect,
-    places: Option<&Places>,
+    discovery: Option<&Discovery>,
 ) -> Result<Vec<Rule>, Error> {
     let (mut rules, mut written) = (Vec::new(), Written::default());
     for (source, holder) in holders {
-        let mut reader = Reader { policies, source, dialect, places };
+        let mut reader = Reader { policies, source, dialect, discovery };
         reader.read(holder, are_agents, &mut written).map_err(|fault| source.error(fault))?;
         if dialect == Dialect::V2 {
             rules.extend(in_order(mem::take(&mut written), policies));

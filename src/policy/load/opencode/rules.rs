@@ -8,7 +8,7 @@ use super::{Dialect, substitute};
 use crate::Decision;
 use crate::effects::Span;
 use crate::policy::load::tree::{self, Entry, Fault, Node, Value};
-use crate::policy::load::{Places, Policies, build};
+use crate::policy::load::{Discovery, Policies, build};
 use crate::policy::pattern::{Pattern, PatternKind};
 use crate::policy::rule::{Permissions, Rule, Source};
 
@@ -29,7 +29,7 @@ pub(super) struct Reader<'a> {
     pub policies: &'a mut Policies,
     pub source: &'a Arc<Source>,
     pub dialect: Dialect,
-    pub places: Option<&'a Places<'a>>,
+    pub discovery: Option<&'a Discovery<'a>>,
 }
 
 impl Reader<'_> {
@@ -172,7 +172,7 @@ impl Reader<'_> {
     }
 
     fn fill<'t>(&self, text: &'t str, span: &Span) -> Result<Cow<'t, str>, Fault> {
-        substitute::fill(text, span, &self.source.file, self.places)
+        substitute::fill(text, span, &self.source.file, self.discovery)
     }
 
     /// The string as the file has it, if it has placeholders. Their values may be secret.

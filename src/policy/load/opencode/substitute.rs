@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::effects::Span;
 use crate::limits::TEXT_BYTES;
 use crate::policy::load::tree::{Fault, Node, Value};
-use crate::policy::load::{Places, json};
+use crate::policy::load::{Discovery, json};
 use crate::policy::rule::Source;
 
 /// A config's text with its variables filled in. The host does that before it parses, so one may stand
@@ -18,14 +18,14 @@ pub(in crate::policy::load) struct Substituted<'a> {
 }
 
 impl<'a> Substituted<'a> {
-    /// Without places the variables are unknown, and stay as they are.
-    pub fn new(written: &'a str, places: Option<&Places>) -> Self {
-        let Some(places) = places.filter(|_| written.contains("{env:")) else {
+    /// Without discovery the variables are unknown, and stay as they are.
+    pub fn new(written: &'a str, discovery: Option<&Discovery>) -> Self {
+        let Some(discovery) = discovery.filter(|_| written.contains("{env:")) else {
             return Self { text: Cow::Borrowed(written), ends: Vec::new() };
         };
         let (mut text, mut ends, mut rest) = (String::new(), Vec::new(), written);
         while let Some((before, name, after)) = placeholder(rest, "{env:") {
-            text.extend([before, &places.variable(name).unwrap_or_default()]);
+            text.extend([before, &discovery.variable(name).unwrap_or_default()]);
             ends.push((text.len(), written.len() - after.len()));
             rest = after;
         }
@@ -76,18 +76,18 @@ pub(super) fn fill<'t>(
     text: &'t str,
     span: &Span,
     config: &Path,
-    places: Option<&Places>,
+    discovery: Option<&Discovery>,
 ) -> Result<Cow<'t, str>, Fault> {
     if !text.contains('{') {
         return Ok(Cow::Borrowed(text));
     }
-    if let Some((_, name, _)) = placeholder(text, "{env:").filter(|_| places.is_none()) {
+    if let Some((_, name, _)) = placeholder(text, "{env:").filter(|_| discovery.is_none()) {
         let cause = format!("the environment is not read, so `{{env:{name}}}` is unknown; write its value");
         return Err(Fault::new(span, cause));
     }
     let (mut filled, mut rest) = (String::new(), text);
     while let Some((before, path, after)) = placeholder(rest, "{file:") {
-        let file = match path.strip_prefix("~/").zip(places.and_then(Places::home)) {
+        let file = match path.strip_prefix("~/").zip(discovery.and_then(Discovery::home)) {
             Some((below, home)) => home.join(below),
             None => config.with_file_name(path),
         };

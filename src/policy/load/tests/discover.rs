@@ -99,6 +99,27 @@ fn a_workspace_sets_neither_approve_nor_undo_nor_mode() {
 }
 
 #[test]
+fn an_observing_file_and_its_guards_stop_nothing() {
+    let user = "mode = 'observe'\n[[rule]]\naction = 'deny'\nbash = ['cat *']";
+    let workspace = "[[rule]]\naction = 'ask'\nbash = ['cat b']";
+    let machine = Machine::with(&[(USER, user), (WORKSPACE, workspace), ("ws/.env", "A=b")]);
+    let policy = machine.read(&[], None).unwrap().policy;
+    let verdict = policy.check(Request::Command("cat .env"), &machine.context());
+    let observed: Vec<_> = verdict.observed().iter().map(|it| (it.decision(), it.guard())).collect();
+    assert_eq!(observed, [(Decision::Deny, None), (Decision::Deny, Some(crate::Guard::Secrets))]);
+    assert_eq!([verdict.decision(), decide(&machine, "cat b")], [Decision::Allow, Decision::Ask]);
+}
+
+#[test]
+fn the_caller_adds_places_to_the_guard_self() {
+    let machine = Machine::with(&[(USER, "[[rule]]\naction = 'allow'\nedit = ['/opt/b']")]);
+    let mut policies = machine.read(&[], None).unwrap();
+    policies.protect(["/opt/a", "/opt/b"]).unwrap();
+    let guard = |path| policies.policy.check(Request::Edit(path), &machine.context()).findings()[0].guard();
+    assert_eq!([guard("/opt/a"), guard("/opt/b")], [Some(crate::Guard::Itself), None]);
+}
+
+#[test]
 fn every_policy_on_the_way_up_holds_from_its_own_directory() {
     let deny = |path| format!("default = 'allow'\n[[rule]]\naction = 'deny'\npaths = ['{path}']");
     let files = [("shellscope.toml", &*deny("./ws/a")), ("ws/sub/shellscope.toml", &deny("./b"))];
@@ -117,7 +138,7 @@ fn the_main_checkouts_policy_holds_in_a_worktree() {
     ]);
     fs::remove_dir_all(machine.path("ws/.git")).unwrap();
     fs::write(machine.path("ws/.git"), "gitdir: ../main/.git/worktrees/ws\n").unwrap();
-    assert_eq!(decide(&machine, "cat a"), Decision::Deny);
+    assert_eq!(["cat a", "cat ../main/a"].map(|it| decide(&machine, it)), [Decision::Deny; 2]);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tempfile::TempDir;
 
-use super::{HostRules, Places, Policies, STARTER};
+use super::{Discovery, HostRules, Policies, STARTER};
 use crate::policy::pattern::{Anchor, PatternKind};
 use crate::{Context, Error, Policy, Rule};
 
@@ -54,11 +54,11 @@ impl Machine {
     pub fn read(&self, named: &[&str], host: Option<HostRules>) -> Result<Policies, Error> {
         let variable = |name: &str| self.variables.iter().rfind(|it| it.0 == name).map(|it| it.1.clone());
         let (workspace, start, etc) = (self.path("ws"), self.path(self.start), self.path("etc"));
-        let mut places = Places::new(&workspace, &variable).started_in(&start);
-        places.etc = &etc;
+        let mut discovery = Discovery::new(&workspace, &variable).started_in(&start);
+        discovery.etc = &etc;
         let named: Vec<_> = named.iter().map(|name| self.path(name)).collect();
-        let mut policies = Policies::find(&named, &places)?;
-        host.map_or(Ok(()), |host| policies.add_host(host, &places)).map(|()| policies)
+        let mut policies = Policies::find(&named, &discovery)?;
+        host.map_or(Ok(()), |host| policies.add_host(host, &discovery)).map(|()| policies)
     }
 
     fn host_rules(&self, host: HostRules) -> Vec<String> {
