@@ -27,6 +27,8 @@ pub(crate) const UNROLLED_STEPS: usize = 10_000;
 pub(crate) const SCRIPT_STEPS: usize = 5_000;
 /// Directory entries looked at in one request.
 pub(crate) const DISK_ENTRIES: usize = 1_000_000;
+/// Commits that one ref alone reaches and that are looked at. More are a loss that is not known in full.
+pub(crate) const COMMITS: usize = 1_000;
 /// Bytes of one policy file. A larger one is an error.
 pub(crate) const POLICY_BYTES: usize = 16 << 20;
 /// Time for the analysis of one request, and again for judging it.

@@ -4,10 +4,12 @@ use std::collections::HashMap;
 use std::fs;
 use std::io::{ErrorKind, Read};
 use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::changes::Changes;
+use super::git::{Checkout, Checkouts};
 use super::walk::Listing;
 use super::{AbsPath, Change, Moment, View, from_os};
 use crate::effects::Cause;
@@ -85,6 +87,7 @@ pub(crate) struct Disk {
     kinds: Mutex<HashMap<String, Kind>>,
     changes: Mutex<Changes>,
     listings: Mutex<Vec<(Arc<Listing>, Moment)>>,
+    checkouts: OnceLock<Checkouts>,
     entries: AtomicUsize,
     deadline: Mutex<Deadline>,
 }
@@ -101,6 +104,7 @@ impl Disk {
             kinds: Mutex::new(HashMap::with_capacity(48)),
             changes: Mutex::default(),
             listings: Mutex::default(),
+            checkouts: OnceLock::new(),
             entries: AtomicUsize::new(0),
             deadline: Mutex::new(Deadline::start()),
         }
@@ -138,6 +142,13 @@ impl Disk {
         let start = directory.len() - rest.len();
         let mut kinds = rest.match_indices('/').map(|(end, _)| self.kind(&directory[..start + end]));
         matches!(kinds.find(|kind| *kind != Kind::Directory), None | Some(Kind::Missing | Kind::File))
+    }
+
+    /// The git work tree that a real directory lies in before the command runs.
+    pub fn checkout(&self, directory: &Path) -> Option<Arc<Checkout>> {
+        let (_, home) = self.roots.as_ref()?;
+        let checkouts = || Checkouts::new(home.as_ref().map(|home| Path::new(&*home.path).to_owned()));
+        self.checkouts.get_or_init(checkouts).around(directory)
     }
 
     /// The disk with every change recorded so far.

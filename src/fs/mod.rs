@@ -3,6 +3,7 @@
 mod absolute;
 mod changes;
 mod disk;
+pub(crate) mod git;
 mod names;
 mod resolve;
 pub(crate) mod walk;
