@@ -39,6 +39,7 @@ mod hosts;
 mod limits;
 mod policy;
 mod programs;
+mod secrets;
 mod shell;
 mod syntax;
 mod text;
@@ -56,5 +57,6 @@ pub use policy::rule::{PatternStyle, Permission, Rule};
 pub use policy::settings::Level;
 pub use policy::verdict::{Decision, Finding, Ground, Verdict};
 pub use policy::{Citation, Policy, PolicyBuilder};
+pub use secrets::{is_secret_variable, mask_secrets};
 #[cfg(fuzzing)]
 pub use syntax::fuzzing::lowered_spans;
