@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
-use crate::Error;
 use crate::fs::{self, AbsPath, Root};
+use crate::{Error, FileSystem};
 
 /// Where a request is made: the workspace, the working directory, home, and the environment
 /// variables that the caller chooses to reveal. The library reads no process state by itself.
@@ -63,9 +64,19 @@ impl Context {
     pub fn with_variable(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         let (name, value) = (name.into(), value.into());
         if name == "HOME" {
-            self.home = AbsPath::new(&value).map(Root::new);
+            self.home = AbsPath::new(&value).map(|home| Root::on(Arc::clone(&self.workspace.system), home));
         }
         self.variables.insert(name, value);
+        self
+    }
+
+    /// Judges requests against these files, in place of this machine's. Policy files are still read from
+    /// this machine: [`Policy::parse`](crate::Policy::parse) takes one from anywhere.
+    #[must_use]
+    pub fn with_file_system(mut self, system: impl FileSystem + 'static) -> Self {
+        let system: Arc<dyn FileSystem> = Arc::new(system);
+        self.home = self.home.map(|home| Root::on(Arc::clone(&system), home.path));
+        self.workspace = Root::on(system, self.workspace.path);
         self
     }
 

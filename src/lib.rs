@@ -48,6 +48,7 @@ pub use analysis::{Analysis, Request, analyze};
 pub use context::Context;
 pub use effects::{Access, Effect, FileAccess, Invocation, Unresolved};
 pub use error::Error;
+pub use fs::system::{DirectoryEntries, FileKind, FileStatus, FileSystem, LocalFileSystem, MemoryFileSystem};
 pub use policy::approval::{Approval, Approvals, Reply};
 pub use policy::guards::Guard;
 pub use policy::layer::Origin;

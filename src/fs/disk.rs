@@ -1,25 +1,30 @@
 //! The disk as one request sees it: looked at once, within a budget.
 
 use std::collections::HashMap;
-use std::fs;
-use std::io::{ErrorKind, Read};
-use std::os::unix::fs::MetadataExt;
+use std::ffi::OsString;
+use std::io::{self, ErrorKind, Read};
+use std::iter;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::changes::Changes;
 use super::git::{Checkout, Checkouts};
+use super::system::{FileKind, FileSystem, LocalFileSystem, MemoryFileSystem};
 use super::walk::Listing;
 use super::{AbsPath, Change, Moment, View, from_os};
 use crate::effects::Cause;
 use crate::limits::{self, Deadline, Limit};
 use crate::text::unknown::{self, NamePart};
 
+/// Entries read between two looks at the budget.
+const BATCH: usize = 4_096;
+
 /// The workspace or home, with what the disk says of it, asked once.
 #[derive(Debug, Clone)]
 pub(crate) struct Root {
     pub path: AbsPath,
+    pub system: Arc<dyn FileSystem>,
     facts: Arc<OnceLock<Facts>>,
 }
 
@@ -31,27 +36,27 @@ struct Facts {
 
 impl Root {
     pub fn new(path: AbsPath) -> Self {
-        Self { path, facts: Arc::default() }
+        Self::on(Arc::new(LocalFileSystem), path)
+    }
+
+    pub fn on(system: Arc<dyn FileSystem>, path: AbsPath) -> Self {
+        Self { path, system, facts: Arc::default() }
     }
 
     /// A root on a file system that ignores letter case, whatever this machine has.
     #[cfg(test)]
     pub fn ignoring_case(path: AbsPath) -> Self {
-        Self { facts: Arc::new(Facts { real: Some(path.clone()), ignores_case: true }.into()), path }
+        Self {
+            facts: Arc::new(Facts { real: Some(path.clone()), ignores_case: true }.into()),
+            ..Self::new(path)
+        }
     }
 
     fn facts(&self) -> &Facts {
         self.facts.get_or_init(|| {
-            let real = fs::canonicalize(&*self.path).ok().and_then(|real| AbsPath::new(real.to_str()?));
-            let ignores_case = real.as_ref().is_some_and(|real| {
-                let swap = |c: char| {
-                    if c.is_ascii_lowercase() { c.to_ascii_uppercase() } else { c.to_ascii_lowercase() }
-                };
-                let swapped = real.parent().join(&real.name().chars().map(swap).collect::<String>());
-                let identity =
-                    |path: &str| fs::symlink_metadata(path).ok().map(|found| (found.dev(), found.ino()));
-                swapped != *real && identity(&swapped).is_some_and(|found| Some(found) == identity(real))
-            });
+            let real = self.system.real_path(Path::new(&*self.path)).ok();
+            let ignores_case = real.as_ref().is_some_and(|real| self.system.ignores_case(real));
+            let real = real.and_then(|real| AbsPath::new(real.to_str()?));
             Facts { real, ignores_case }
         })
     }
@@ -69,13 +74,13 @@ pub(crate) enum Kind {
     Unknown,
 }
 
-impl From<fs::FileType> for Kind {
-    fn from(kind: fs::FileType) -> Self {
-        match (kind.is_file(), kind.is_dir(), kind.is_symlink()) {
-            (true, ..) => Self::File,
-            (_, true, _) => Self::Directory,
-            (.., true) => Self::Link,
-            _ => Self::Special,
+impl From<FileKind> for Kind {
+    fn from(kind: FileKind) -> Self {
+        match kind {
+            FileKind::File => Self::File,
+            FileKind::Directory => Self::Directory,
+            FileKind::Link => Self::Link,
+            FileKind::Special => Self::Special,
         }
     }
 }
@@ -90,6 +95,15 @@ pub(crate) struct Disk {
     checkouts: OnceLock<Checkouts>,
     entries: AtomicUsize,
     deadline: Mutex<Deadline>,
+}
+
+/// Whether an error shows that no file is there, as for a name that is too long. The system's error for a
+/// loop of links has no stable kind.
+fn is_absent(error: &io::Error) -> bool {
+    const LOOP: i32 = if cfg!(target_os = "linux") { 40 } else { 62 };
+    use ErrorKind::{InvalidFilename, InvalidInput, NotADirectory, NotFound};
+    matches!(error.kind(), NotFound | NotADirectory | InvalidFilename | InvalidInput)
+        || error.raw_os_error() == Some(LOOP)
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -112,6 +126,12 @@ impl Disk {
 
     pub fn is_used(&self) -> bool {
         self.roots.is_some()
+    }
+
+    /// In text-only mode, an empty one.
+    pub fn system(&self) -> &dyn FileSystem {
+        static EMPTY: LazyLock<MemoryFileSystem> = LazyLock::new(MemoryFileSystem::new);
+        self.roots.as_ref().map_or_else(|| &*EMPTY as &dyn FileSystem, |(workspace, _)| &*workspace.system)
     }
 
     pub fn ignores_case(&self) -> bool {
@@ -146,7 +166,7 @@ impl Disk {
 
     /// The git work tree that a real directory lies in before the command runs.
     pub fn checkout(&self, directory: &Path) -> Option<Arc<Checkout>> {
-        let (_, home) = self.roots.as_ref()?;
+        let (_, home) = self.roots.as_ref().filter(|_| self.system().is_local())?;
         let checkouts = || Checkouts::new(home.as_ref().map(|home| Path::new(&*home.path).to_owned()));
         self.checkouts.get_or_init(checkouts).around(directory)
     }
@@ -224,31 +244,47 @@ impl Disk {
         if let Some(kind) = kinds.get(path) {
             return *kind;
         }
-        let kind = match fs::symlink_metadata(path) {
-            Ok(found) => found.file_type().into(),
-            Err(error) if error.kind() == ErrorKind::PermissionDenied => Kind::Unknown,
-            Err(_) => Kind::Missing,
+        let kind = match self.system().status(Path::new(path)) {
+            Ok(found) => found.kind.into(),
+            Err(error) if is_absent(&error) => Kind::Missing,
+            Err(_) => Kind::Unknown,
         };
         kinds.insert(path.to_owned(), kind);
         kind
     }
 
     pub(super) fn link_target(&self, path: &str) -> String {
-        fs::read_link(path).map_or(unknown::PATH.into(), |target| from_os(target.as_os_str()).into_owned())
+        self.system()
+            .link_target(Path::new(path))
+            .map_or(unknown::PATH.into(), |target| from_os(target.as_os_str()).into_owned())
     }
 
-    /// The names in a real directory, unsorted. One that cannot be listed has none, as for the shell.
+    /// The names in a real directory, unsorted.
     pub(super) fn names(&self, directory: &str) -> Result<Vec<String>, Cause> {
+        let entries = self.entries(Path::new(directory))?;
+        Ok(entries.iter().map(|(name, _)| from_os(name).into_owned()).collect())
+    }
+
+    /// What a real directory holds, unsorted. One that the agent cannot list holds nothing for it.
+    pub(super) fn entries(&self, directory: &Path) -> Result<Vec<(OsString, FileKind)>, Cause> {
         self.spend(1)?;
-        let entries = fs::read_dir(directory).into_iter().flatten().flatten().take(limits::DISK_ENTRIES);
-        let names: Vec<_> = entries.map(|entry| from_os(&entry.file_name()).into_owned()).collect();
-        self.spend(names.len()).map(|()| names)
+        let is_empty = |error: &io::Error| is_absent(error) || error.kind() == ErrorKind::PermissionDenied;
+        let listed =
+            self.system().entries(directory).unwrap_or_else(|error| Box::new(iter::once(Err(error))));
+        let mut entries = Vec::new();
+        for entry in listed.filter(|entry| !entry.as_ref().is_err_and(is_empty)) {
+            entries.push(entry.map_err(|_| Cause::Disk)?);
+            if entries.len() % BATCH == 0 {
+                self.spend(BATCH)?;
+            }
+        }
+        self.spend(entries.len() % BATCH).map(|()| entries)
     }
 
     /// Up to `limit` bytes of a regular file. A FIFO or a device is never opened.
     pub(super) fn read(&self, path: &str, limit: usize) -> Option<String> {
         let mut bytes = Vec::new();
-        let file = (self.kind(path) == Kind::File).then(|| fs::File::open(path))?.ok()?;
+        let file = (self.kind(path) == Kind::File).then(|| self.system().open(Path::new(path)))?.ok()?;
         file.take(limit as u64).read_to_end(&mut bytes).ok()?;
         Some(unknown::disarm(&String::from_utf8_lossy(&bytes)).into_owned())
     }

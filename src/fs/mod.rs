@@ -6,6 +6,7 @@ mod disk;
 pub(crate) mod git;
 mod names;
 mod resolve;
+pub(crate) mod system;
 pub(crate) mod walk;
 
 pub(crate) use absolute::{AbsPath, base_name, from_os, is_stream, join, looks_like_path};

@@ -1,16 +1,11 @@
 //! What a directory holds: on disk, and after the command's own changes.
 
 use std::ffi::OsString;
-use std::fs;
-use std::io::ErrorKind;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use crate::effects::Cause;
 use crate::fs::{AbsPath, Change, Disk, Kind, Moment, View};
-
-/// Entries read between two looks at the budget.
-const BATCH: usize = 4_096;
 
 /// One thing that a name may be. The command's changes can give a name several.
 #[derive(Debug)]
@@ -37,23 +32,8 @@ fn order(child: &Child) -> (&[u8], u8, bool) {
 }
 
 fn on_disk(disk: &Disk, directory: &Path) -> Result<Vec<Child>, Cause> {
-    let entries = match fs::read_dir(directory).map_err(|error| error.kind()) {
-        Ok(entries) => entries,
-        // The program would find nothing here either.
-        Err(ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::PermissionDenied) => {
-            return disk.spend(1).map(|()| Vec::new());
-        }
-        Err(_) => return Err(Cause::Disk),
-    };
-    let mut children = Vec::new();
-    for entry in entries.map_while(Result::ok) {
-        let kind = entry.file_type().map_or(Kind::Unknown, Kind::from);
-        children.push(Child { name: entry.file_name(), kind, changed: false });
-        if children.len() % BATCH == 0 {
-            disk.spend(BATCH)?;
-        }
-    }
-    disk.spend(children.len() % BATCH).map(|()| children)
+    let entries = disk.entries(directory)?.into_iter();
+    Ok(entries.map(|(name, kind)| Child { name, kind: kind.into(), changed: false }).collect())
 }
 
 fn add_changes(view: View, real: &AbsPath, children: &mut Vec<Child>) -> Result<(), Cause> {

@@ -19,7 +19,9 @@ pub(crate) enum Tracked {
 impl WalkEntry<'_> {
     /// Whether git would find it as it left it, and so have no need to read it.
     pub fn is_clean(&self) -> bool {
-        matches!(self.tracked, Tracked::Yes(then) if self.status().is_some_and(|now| Stamp::of(&now) == then))
+        // Only a repository on this machine tracks anything.
+        let now = || std::fs::symlink_metadata(self.real).ok().map(|status| Stamp::of(&status));
+        matches!(self.tracked, Tracked::Yes(then) if !self.changed && now() == Some(then))
     }
 }
 

@@ -7,12 +7,16 @@ mod index;
 pub(crate) mod tests;
 mod walker;
 
+use std::fmt;
+#[cfg(test)]
+use std::fs;
+use std::path::Path;
 use std::sync::Arc;
-use std::{fmt, fs};
 
 pub(crate) use ignores::{GitFiles, IgnoreFiles, matcher};
 pub(crate) use index::Tracked;
 
+use super::system::{FileStatus, FileSystem};
 use super::{AbsPath, Kind, View};
 use crate::effects::Cause;
 
@@ -121,6 +125,7 @@ pub(crate) struct WalkEntry<'a> {
     pub tracked: Tracked,
     /// The command itself may have made or changed it.
     pub changed: bool,
+    pub system: &'a dyn FileSystem,
 }
 
 impl WalkEntry<'_> {
@@ -133,15 +138,17 @@ impl WalkEntry<'_> {
     }
 
     /// Its size, times and mode, unless the command may have changed them. Costs a system call.
-    pub fn status(&self) -> Option<fs::Metadata> {
-        (!self.changed).then(|| fs::symlink_metadata(self.real).ok())?
+    pub fn status(&self) -> Option<FileStatus> {
+        (!self.changed).then(|| self.system.status(Path::new(self.real)).ok())?
     }
 
     /// Whether it is an empty file or directory, if that is known.
     pub fn is_empty(&self) -> Option<bool> {
         match self.kind {
-            Kind::Directory if !self.changed => Some(fs::read_dir(self.real).ok()?.next().is_none()),
-            _ => self.status().map(|status| status.is_file() && status.len() == 0),
+            Kind::Directory if !self.changed => {
+                Some(self.system.entries(Path::new(self.real)).ok()?.next().is_none())
+            }
+            _ => self.status().map(|status| Kind::from(status.kind) == Kind::File && status.bytes == 0),
         }
     }
 }

@@ -87,9 +87,18 @@ impl Walker<'_> {
         self.directories.clear();
         self.has_gap |= !unknown::is_known(real);
         let changed = children::is_changed(self.view, real);
-        let (ignored, tracked) = (None, Tracked::No);
-        let root =
-            WalkEntry { spelled: &listing.root, below: "", real, kind, depth: 0, ignored, tracked, changed };
+        let (ignored, tracked, system) = (None, Tracked::No, self.view.disk.system());
+        let root = WalkEntry {
+            spelled: &listing.root,
+            below: "",
+            real,
+            kind,
+            depth: 0,
+            ignored,
+            tracked,
+            changed,
+            system,
+        };
         let scope = self.ignores.as_ref().map(Ignores::outer_scope).unwrap_or_default();
         self.offer(root, None, scope, || PathBuf::from(&**real))?;
 
@@ -152,6 +161,7 @@ impl Walker<'_> {
                 ignored: None,
                 tracked: Tracked::No,
                 changed: child.changed,
+                system: self.view.disk.system(),
             };
             let follows = child.kind == Kind::Link && self.listing.descent.links == Links::Always;
             let targets = if follows { self.targets(directory, &name) } else { Vec::new() };

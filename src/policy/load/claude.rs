@@ -16,6 +16,12 @@ use crate::{Decision, Error};
 const LISTS: [(&str, Decision); 3] =
     [("allow", Decision::Allow), ("ask", Decision::Ask), ("deny", Decision::Deny)];
 const TOOLS: [&str; 3] = ["Bash", "Read", "Edit"];
+/// Each tool, and the names that people invent for it.
+const INVENTED: [(&str, &[&str]); 3] = [
+    ("Bash", &["Shell", "Exec", "Execute", "Run", "Command", "Terminal", "Sh"]),
+    ("Read", &["View", "Open", "FileRead"]),
+    ("Edit", &["Delete", "Remove", "Move", "Rename", "Copy", "Create", "Update", "FileWrite", "FileEdit"]),
+];
 
 /// The host takes the union of its files, in which the strictest rule wins: a layer for each does the same.
 pub(super) fn add_host(policies: &mut Policies, discovery: &Discovery) -> Result<(), Error> {
@@ -175,6 +181,14 @@ impl Reader<'_> {
         if let Some((consulted, path)) = consulted.zip(specifier) {
             let cause = format!("Claude Code never consults a path rule for `{tool}`");
             self.policies.note_unused(self.source, &node.span, cause, format!("write `{consulted}({path})`"));
+        } else if let Some((meant, _)) = INVENTED.iter().find(|(_, names)| names.contains(&tool)) {
+            let fix = format!("write `{meant}({})`", specifier.unwrap_or("*"));
+            self.policies.note_unused(
+                self.source,
+                &node.span,
+                format!("Claude Code has no tool `{tool}`"),
+                fix,
+            );
         } else if let Some(meant) = tree::misspelt(tool, &TOOLS) {
             let (cause, fix) =
                 (format!("Claude Code has no tool `{tool}`"), format!("did you mean `{meant}`?"));

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, fs};
 
-use super::native::{self, NativeFile};
+use super::native;
 use super::{Origin, Policies};
 use crate::Error;
 use crate::policy::rule::Source;

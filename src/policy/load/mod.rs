@@ -24,6 +24,7 @@ pub use self::discover::Discovery;
 pub(crate) use self::discover::Discovery as Places;
 pub(crate) use self::native::{LISTS, PolicyTest as Test};
 pub use self::native::{Log, PolicyTest};
+use self::opencode::{Installation, Product};
 pub(super) use self::tree::unknown;
 use self::tree::{Fault, Node, Value};
 pub(crate) use super::layer::{Format, Origin};
@@ -93,6 +94,11 @@ pub enum HostRules<'a> {
         /// Whether to combine the configs as V2 does.
         v2: bool,
     },
+    /// Kilo's configs.
+    Kilo {
+        /// The agent at work. Without one, the configured default is taken.
+        agent: Option<&'a str>,
+    },
 }
 
 /// Something in a policy file that has no effect, and that its format lets pass.
@@ -154,7 +160,14 @@ impl Policies {
     pub fn add_host(&mut self, host: HostRules, discovery: &Discovery) -> Result<(), Error> {
         match host {
             HostRules::Claude => claude::add_host(self, discovery),
-            HostRules::OpenCode { agent, v2 } => opencode::add_host(self, discovery, agent, v2),
+            HostRules::OpenCode { agent, v2 } => {
+                opencode::add_host(self, &Installation { product: &Product::OPENCODE, discovery, v2 }, agent)
+            }
+            HostRules::Kilo { agent } => opencode::add_host(
+                self,
+                &Installation { product: &Product::KILO, discovery, v2: false },
+                agent,
+            ),
         }
     }
 

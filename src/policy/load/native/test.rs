@@ -1,13 +1,13 @@
 //! `[[test]]`: a request with the decision that the policy's author expects.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Table;
 use crate::effects::Span;
 use crate::policy::load::tree::{Fault, Node, Value};
 use crate::policy::rule::{Permission, Source};
-use crate::{Citation, Context, Decision, Request};
+use crate::{Citation, Context, Decision, MemoryFileSystem, Request};
 
 /// A `[[test]]` of a policy: a request, and the decision that its author expects.
 #[derive(Debug, Clone)]
@@ -38,8 +38,25 @@ impl PolicyTest {
 
     /// The context to check it in: that of a workspace, with the test's directory and files.
     pub fn context(&self, workspace: &Context) -> Context {
-        let directory = self.directory.clone().unwrap_or_default();
-        workspace.clone().with_workdir(directory.join(self.workdir.as_deref().unwrap_or_default()))
+        let directory = self.directory.as_deref().unwrap_or(Path::new(&*workspace.workspace.path));
+        let context =
+            workspace.clone().with_workdir(directory.join(self.workdir.as_deref().unwrap_or_default()));
+        if self.files.is_empty() {
+            return context;
+        }
+        let mut files = MemoryFileSystem::over(Arc::clone(&workspace.workspace.system));
+        for (name, contents) in &self.files {
+            let path = match name.strip_prefix("~/").zip(workspace.home.as_ref()) {
+                Some((below, home)) => Path::new(&*home.path).join(below),
+                None => directory.join(name),
+            };
+            files = if name.ends_with('/') {
+                files.with_directory(path)
+            } else {
+                files.with_file(path, &**contents)
+            };
+        }
+        context.with_file_system(files)
     }
 
     /// The decision that passes.

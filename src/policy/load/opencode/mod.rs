@@ -1,6 +1,7 @@
 //! OpenCode's configs, V1 and V2.
 
 mod files;
+mod markdown;
 mod merge;
 mod rules;
 mod substitute;
@@ -8,6 +9,7 @@ mod substitute;
 use std::mem;
 use std::sync::Arc;
 
+pub(super) use self::files::{Installation, Product};
 use self::rules::{Reader, Written};
 pub(super) use self::substitute::Substituted;
 use super::tree::Node;
@@ -41,38 +43,57 @@ pub(super) fn add_file(
     root: &Node,
     discovery: Option<&Discovery>,
 ) -> Result<(), Error> {
-    add(policies, &[(source, root)], Dialect::Either, None, discovery)
+    let configs = [(source, root)];
+    let agents = definitions(&configs, default_agent(&configs).unwrap_or(Product::OPENCODE.default_agent));
+    add(policies, &configs, agents, Dialect::Either, discovery, None)
 }
 
 pub(super) fn add_host(
     policies: &mut Policies,
-    discovery: &Discovery,
+    host: &Installation,
     agent: Option<&str>,
-    v2: bool,
 ) -> Result<(), Error> {
-    let sources = files::read(discovery, v2)?;
-    policies.files.extend(sources.iter().map(|source| (Origin::Host, source.file.clone())));
-    let texts: Vec<_> =
-        sources.iter().map(|source| Substituted::new(&source.text, Some(discovery))).collect();
-    let roots = sources.iter().zip(&texts).map(|(source, text)| text.parse().map_err(|f| source.error(f)));
+    let discovery = Some(host.discovery);
+    let (own, overrides) = (host.configs()?, host.overrides()?);
+    let sources = || own.iter().chain(&overrides);
+    let texts: Vec<_> = sources().map(|source| Substituted::new(&source.text, discovery)).collect();
+    let roots = sources().zip(&texts).map(|(source, text)| text.parse().map_err(|f| source.error(f)));
     let roots = roots.collect::<Result<Vec<_>, _>>()?;
-    let configs: Vec<_> = sources.iter().zip(&roots).collect();
-    add(policies, &configs, if v2 { Dialect::V2 } else { Dialect::V1 }, agent, Some(discovery))
+    let configs: Vec<_> = sources().zip(&roots).collect();
+
+    let agent = agent.or(default_agent(&configs)).unwrap_or(host.product.default_agent);
+    let pages = host.agent_files(agent)?;
+    let settings = pages.iter().map(|page| markdown::parse(&page.text).map_err(|fault| page.error(fault)));
+    let settings = settings.collect::<Result<Vec<_>, _>>()?;
+    let (before, after) = configs.split_at(own.len());
+    let agents =
+        definitions(before, agent).chain(pages.iter().zip(&settings)).chain(definitions(after, agent));
+
+    policies.files.extend(sources().chain(&pages).map(|source| (Origin::Host, source.file.clone())));
+    let dialect = if host.v2 { Dialect::V2 } else { Dialect::V1 };
+    add(policies, &configs, agents, dialect, discovery, tool_output(host))
 }
 
-fn add(
-    policies: &mut Policies,
-    configs: &[Config],
-    dialect: Dialect,
-    agent: Option<&str>,
-    discovery: Option<&Discovery>,
-) -> Result<(), Error> {
-    let default_agent = configs.iter().rev().find_map(|(_, root)| root.get("default_agent")?.text().ok());
-    let agent = agent.or(default_agent).unwrap_or("build");
-    let agents = configs.iter().flat_map(|&(source, root)| {
+fn default_agent<'a>(configs: &[Config<'a>]) -> Option<&'a str> {
+    configs.iter().rev().find_map(|(_, root)| root.get("default_agent")?.text().ok())
+}
+
+/// What the configs say of one agent.
+fn definitions<'a>(configs: &[Config<'a>], agent: &'a str) -> impl Iterator<Item = Config<'a>> {
+    configs.iter().flat_map(move |&(source, root)| {
         let lists = ["agent", "mode", "agents"].into_iter().flat_map(|key| root.all(key));
         lists.flat_map(|agents| agents.all(agent)).map(move |agent| (source, agent))
-    });
+    })
+}
+
+fn add<'a>(
+    policies: &mut Policies,
+    configs: &[Config],
+    agents: impl Iterator<Item = Config<'a>>,
+    dialect: Dialect,
+    discovery: Option<&Discovery>,
+    tool_output: Option<Pattern>,
+) -> Result<(), Error> {
     let mut rules = read(policies, configs.iter().copied(), false, dialect, discovery)?;
     let agent_rules = read(policies, agents, true, dialect, discovery)?;
     policies.agent_rules.extend_from_slice(&agent_rules);
@@ -82,8 +103,8 @@ fn add(
     // Until a rule names it, a catch-all there would only repeat the first layer or undo its exceptions.
     let mut external: Vec<_> = rules.extract_if(.., |rule| is_external(rule)).collect();
     external.drain(..external.iter().take_while(|rule| rule.permissions == Permissions::ALL).count());
-    if let Some((last, discovery)) = external.last().zip(discovery).filter(|_| dialect != Dialect::Either) {
-        external.extend(tool_output(last, discovery));
+    if let Some((last, pattern)) = external.last().zip(tool_output) {
+        external.push(Rule::new(Permissions::PATHS, pattern, Decision::Allow, &last.source, &last.span));
     }
     for (rules, only_tightens) in [(rules, false), (external, true)] {
         let layer = Layer { rules, only_tightens, ..Layer::default() };
@@ -93,12 +114,11 @@ fn add(
 }
 
 /// After all rules, the host allows the directory where it keeps long outputs for the agent to read.
-fn tool_output(like: &Rule, discovery: &Discovery) -> Option<Rule> {
+fn tool_output(Installation { product, discovery, .. }: &Installation) -> Option<Pattern> {
     let data =
         discovery.directory("XDG_DATA_HOME").or_else(|| Some(discovery.home()?.join(".local/share")))?;
-    let text = data.join("opencode/tool-output/*").to_str()?.to_owned();
-    let pattern = Pattern::new(text.clone(), PatternKind::External(text), false);
-    Some(Rule::new(Permissions::PATHS, pattern, Decision::Allow, &like.source, &like.span))
+    let text = data.join(product.name).join("tool-output/*").to_str()?.to_owned();
+    Some(Pattern::new(text.clone(), PatternKind::External(text), false))
 }
 
 /// The rules of several roots, or of several definitions of one agent, in the host's order.

@@ -143,3 +143,49 @@ fn an_error_names_its_line_and_cause() {
         ],
     );
 }
+
+const AGENT: &str = "---\ndescription: Reviews: with care, é\ntools:\n  write: false\npermission:\n  # why\n  bash:\n    \
+                     \"rm *\": allow\n\n    git push *: ask\nmode: subagent\n---\npermission: deny\n";
+
+#[test]
+fn an_agent_in_markdown_follows_the_configs() {
+    let config = r#"{"permission": {"bash": {"rm *": "deny"}}}"#;
+    for text in [AGENT.to_owned(), format!("\u{FEFF}{}", AGENT.replace('\n', "\r\n"))] {
+        let machine =
+            Machine::with(&[("ws/opencode.json", config), ("ws/.opencode/agents/team/review.md", &text)]);
+        let host = HostRules::OpenCode { agent: Some("team/review"), v2: false };
+        assert_eq!(machine.host_rules(host), ["deny b rm *", "deny e *", "allow b rm *", "ask b git push *"]);
+        assert_eq!(machine.read(&[], Some(host)).unwrap().agent_rules.last().unwrap().line(), 10);
+        assert_eq!(machine.host_rules(V1), ["deny b rm *"]);
+    }
+}
+
+#[test]
+fn an_agents_settings_may_be_missing_but_not_broken() {
+    let read = |text| Machine::with(&[("home/.config/opencode/agent/build.md", text)]).read(&[], Some(V2));
+    for text in ["", "permission: x", "---\n---", "---\npermission:\n---", "---\nmodel: x\n"] {
+        assert!(read(text).unwrap().agent_rules.is_empty(), "{text}");
+    }
+    let list = "---\npermissions:\n- action: shell\n  resource: rm *\n  effect: deny\n---";
+    assert_eq!(read(list).unwrap().agent_rules.len(), 1);
+    let deep = format!("---\npermission: {}", "[".repeat(200) + &"]".repeat(200));
+    for text in
+        ["---\npermission: {bash: nope}\n---", "---\npermission: *x\n---", "---\ntools: }\n---", &deep]
+    {
+        assert_eq!(read(text).unwrap_err().line(), Some(2), "{text}");
+    }
+}
+
+#[test]
+fn kilo_has_its_own_names() {
+    let bash = |pattern: &str| format!(r#"{{"permission": {{"bash": {{"{pattern}": "deny"}}}}}}"#);
+    let machine = Machine::with(&[
+        ("home/.config/opencode/opencode.json", &bash("other")),
+        ("home/.config/kilo/kilo.jsonc", &bash("global")),
+        ("ws/kilo.json", &bash("project")),
+        ("ws/.kilo/agent/code.md", "---\npermission: {read: ask}\n---"),
+    ])
+    .set("KILO_CONFIG_CONTENT", &bash("inline"));
+    let rules = machine.host_rules(HostRules::Kilo { agent: None });
+    assert_eq!(rules, ["deny b global", "deny b project", "deny b inline", "ask r *"]);
+}
