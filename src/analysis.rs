@@ -21,6 +21,9 @@ pub enum Request<'a> {
 }
 
 impl<'a> Request<'a> {
+    /// The longest command that is followed to its end. A longer one is never allowed.
+    pub const MOST_BYTES: usize = crate::limits::TEXT_BYTES;
+
     /// The command or path, which spans refer to.
     pub fn text(self) -> &'a str {
         match self {
@@ -47,6 +50,11 @@ pub fn analyze(request: Request<'_>, context: &Context) -> Analysis {
         Request::Edit(path) => shell::open(path, Role::Edit, context, &disk),
     };
     Analysis { effects, disk }
+}
+
+/// The paths that a patch in the format of `apply_patch` changes, for a host that has it as a tool.
+pub fn patched_paths(patch: &str) -> impl Iterator<Item = &str> {
+    crate::programs::patched_paths(patch)
 }
 
 /// Everything that a request may do, on any branch.

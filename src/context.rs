@@ -51,6 +51,16 @@ impl Context {
         })
     }
 
+    /// The root of the workspace.
+    pub fn workspace(&self) -> &Path {
+        Path::new(&*self.workspace.path)
+    }
+
+    /// The absolute directory that the request starts in.
+    pub fn workdir(&self) -> &Path {
+        Path::new(&self.workdir)
+    }
+
     /// Sets the directory that the request starts in. A relative one is resolved from the workspace.
     #[must_use]
     pub fn with_workdir(mut self, workdir: impl AsRef<Path>) -> Self {
@@ -84,6 +94,13 @@ impl Context {
     #[must_use]
     pub fn text_only(mut self) -> Self {
         self.uses_disk = false;
+        self
+    }
+
+    /// Allows for a host that wraps the text, as in `eval TEXT && pwd`, where `set -e` stops nothing.
+    #[must_use]
+    pub fn in_host(mut self) -> Self {
+        self.in_host = true;
         self
     }
 

@@ -27,24 +27,20 @@
 
 mod alias;
 mod analysis;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
 mod context;
 mod effects;
 mod error;
 mod fs;
-#[cfg(feature = "cli")]
-mod hosts;
 mod limits;
 mod policy;
 mod programs;
 mod secrets;
 mod shell;
+mod shown;
 mod syntax;
 mod text;
 
-pub use analysis::{Analysis, Request, analyze};
+pub use analysis::{Analysis, Request, analyze, patched_paths};
 pub use context::Context;
 pub use effects::{Access, Effect, FileAccess, Invocation, Unresolved};
 pub use error::Error;

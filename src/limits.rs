@@ -33,12 +33,6 @@ pub(crate) const COMMITS: usize = 1_000;
 pub(crate) const POLICY_BYTES: usize = 16 << 20;
 /// Time for the analysis of one request, and again for judging it.
 pub(crate) const TIME: Duration = Duration::from_millis(if cfg!(debug_assertions) { 30_000 } else { 900 });
-/// Bytes of a hook's payload, which may hold a whole file that is to be written.
-#[cfg(feature = "cli")]
-pub(crate) const PAYLOAD_BYTES: u64 = 16 << 20;
-/// Time for a whole hook call. Hosts let a call run when its hook times out, so the hook gives up first.
-#[cfg(feature = "cli")]
-pub(crate) const HOOK_TIME: Duration = Duration::from_secs(5);
 
 /// A limit that a request went past.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -21,8 +21,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::discover::Discovery;
-pub(crate) use self::discover::Discovery as Places;
-pub(crate) use self::native::{LISTS, PolicyTest as Test};
+pub(crate) use self::native::LISTS;
 pub use self::native::{Log, PolicyTest};
 use self::opencode::{Installation, Product};
 pub(super) use self::tree::unknown;
@@ -194,11 +193,6 @@ impl Policies {
     /// The machine's log, else the user's.
     pub fn log(&self) -> Option<&Log> {
         self.log.as_ref()
-    }
-
-    /// Where the layer with this index comes from.
-    pub(crate) fn origin(&self, layer: usize) -> Option<Origin> {
-        self.policy.layers.get(layer).map(|layer| layer.origin)
     }
 
     /// The layers that people wrote, without the guards.

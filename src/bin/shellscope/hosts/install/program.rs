@@ -1,0 +1,67 @@
+//! The path by which a host calls this program.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use super::file;
+use crate::failure::Failure;
+use crate::hosts::layout::Level;
+use crate::process;
+
+/// How the folders start in which npx, pnpm, yarn, bun and uvx keep a package for a while.
+const CACHES: [&str; 7] =
+    ["/_npx/", "/dlx/", "/dlx-", "/bunx-", "/archive-v", "/environments-v", "/.cache/pipx/"];
+const MACHINE_COPY: &str = "/usr/local/lib/shellscope/shellscope";
+
+/// This program, in a place that lasts.
+pub(crate) struct Program {
+    /// Absolute.
+    pub path: String,
+    /// Where it is now, if `path` is to be a copy.
+    original: Option<PathBuf>,
+}
+
+impl Program {
+    /// Where a hook on this level is to call it. A link on `PATH` is preferred: package managers keep
+    /// that across upgrades.
+    pub fn locate(level: Level) -> Result<Self, Failure> {
+        let real = env::current_exe().and_then(|path| path.canonicalize());
+        let real = real.map_err(|error| Failure::new(format!("cannot find this program's path: {error}")))?;
+        let is_cached = CACHES.iter().any(|cache| real.to_string_lossy().contains(cache));
+        // Other users may be unable to run a file in someone's home, and its owner can replace it.
+        let is_private = |path: &Path| {
+            level == Level::System && ["/home", "/Users", "/root"].iter().any(|homes| path.starts_with(homes))
+        };
+        let (path, original) = if is_cached || is_private(&real) {
+            (place_of_copy(level)?, Some(real))
+        } else {
+            let leads_here = |link: &PathBuf| link.canonicalize().is_ok_and(|target| target == real);
+            let link = process::on_path("shellscope").filter(|link| !is_private(link)).find(leads_here);
+            (link.unwrap_or(real), None)
+        };
+        let path = path.into_os_string().into_string();
+        Ok(Self {
+            path: path.map_err(|path| Failure::in_file(path.as_ref(), "the path is not UTF-8"))?,
+            original,
+        })
+    }
+
+    /// Makes the copy, if one is needed, and says whether it did.
+    pub fn settle(&self) -> Result<bool, Failure> {
+        let Some(original) = &self.original else { return Ok(false) };
+        let copied =
+            fs::read(original).and_then(|bytes| file::replace(self.path.as_ref(), &bytes, Some(0o755)));
+        copied
+            .map(|()| true)
+            .map_err(|error| Failure::in_file(self.path.as_ref(), format!("cannot write: {error}")))
+    }
+}
+
+fn place_of_copy(level: Level) -> Result<PathBuf, Failure> {
+    if level == Level::System {
+        return Ok(MACHINE_COPY.into());
+    }
+    let data = process::directory("XDG_DATA_HOME")
+        .or_else(|| Some(process::directory("HOME")?.join(".local/share")));
+    Ok(data.ok_or_else(|| Failure::new("set HOME or XDG_DATA_HOME first"))?.join("shellscope/bin/shellscope"))
+}

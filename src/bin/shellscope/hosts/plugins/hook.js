@@ -1,0 +1,48 @@
+import { execFile } from "node:child_process";
+
+const PROGRAM = "shellscope";
+const HOST = "opencode";
+const TIMEOUT_MS = 30_000;
+
+/**
+ * @typedef {object} Call
+ * @property {string} cwd
+ * @property {string} tool_name
+ * @property {unknown} tool_input
+ * @property {string} [session_id]
+ * @property {string} [agent]
+ * @property {boolean} can_ask
+ *
+ * @typedef {{ decision: "ask" | "deny", reason: string }} Stop
+ */
+
+/**
+ * Runs the hook. Any failure rejects, and so blocks the call.
+ * @param {Call} call
+ * @returns {Promise<string>}
+ */
+function runHook(call) {
+  return new Promise((resolve, reject) => {
+    const child = execFile(PROGRAM, ["hook", HOST], { timeout: TIMEOUT_MS }, (error, stdout, stderr) => {
+      if (error) reject(new Error(stderr.trim() || `shellscope did not answer: ${error.message}`));
+      else resolve(stdout);
+    });
+    // A hook that ends before it has read everything says why in its exit status.
+    child.stdin?.on("error", () => {});
+    child.stdin?.end(JSON.stringify(call));
+  });
+}
+
+/**
+ * Throws when the call is denied.
+ * @param {Call} call
+ * @returns {Promise<string | undefined>} The reason to ask the user, if there is one.
+ */
+export async function check(call) {
+  const reply = await runHook(call);
+  if (!reply.trim()) return undefined;
+  /** @type {Stop} */
+  const stop = JSON.parse(reply);
+  if (stop.decision === "ask" && call.can_ask) return stop.reason;
+  throw new Error(stop.reason);
+}

@@ -1,0 +1,61 @@
+//! From the verdicts on a call to the hook's answer.
+
+use serde_json::{Value, json};
+use shellscope::{Decision, Finding, Verdict};
+
+use super::call::Call;
+use super::scope::Scope;
+use super::stop::Stop;
+use super::{Action, Host};
+
+/// One action of a call, judged in each of the call's scopes.
+pub(crate) struct Judged<'a> {
+    pub action: &'a Action,
+    pub stop: Option<Stop<'a>>,
+    /// What would stop it, were no policy in observe mode.
+    pub observed: Option<Stop<'a>>,
+}
+
+impl<'a> Judged<'a> {
+    pub fn new(action: &'a Action, call: &Call, scopes: &[Scope]) -> Self {
+        let verdicts: Vec<_> = scopes.iter().map(|scope| scope.judge(action)).collect();
+        let strictest = |findings: fn(&Verdict) -> &[Finding]| {
+            Stop::strictest(
+                verdicts.iter().filter_map(|verdict| Stop::among(findings(verdict), action, call)),
+            )
+        };
+        Self { action, stop: strictest(Verdict::findings), observed: strictest(Verdict::observed) }
+    }
+}
+
+/// What the hook says to a host.
+#[derive(Debug, Default)]
+pub(crate) struct Ruling {
+    /// With its reason. Without one, the host decides.
+    pub decision: Option<(Decision, String)>,
+    /// For the user, where the host has a way to show it.
+    pub notice: Option<String>,
+}
+
+impl Ruling {
+    pub fn on(call: &Call, actions: &[Judged<'_>]) -> Self {
+        let stop = Stop::strictest(actions.iter().filter_map(|judged| judged.stop.as_ref()));
+        let decision = |stop: &Stop<'_>| if call.can_ask { stop.decision() } else { Decision::Deny };
+        Self { decision: stop.map(|stop| (decision(stop), stop.reason(call))), notice: None }
+    }
+
+    /// The hook's standard output, if any.
+    pub fn reply(&self, call: &Call) -> Option<String> {
+        let mut reply =
+            self.decision.as_ref().map(|(decision, reason)| (call.protocol.reply)(*decision, reason));
+        if let Some((field, notice)) = call.protocol.notice.zip(self.notice.as_deref()) {
+            reply.get_or_insert(json!({}))[field] = notice.into();
+        }
+        reply.as_ref().map(Value::to_string).or_else(|| pass(call.host))
+    }
+}
+
+/// The standard output that leaves a call to the host, if that takes any.
+pub(crate) fn pass(host: &Host) -> Option<String> {
+    host.protocol.pass.map(str::to_owned)
+}

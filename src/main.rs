@@ -1,5 +1,0 @@
-//! The `shellscope` program.
-
-fn main() -> std::process::ExitCode {
-    shellscope::cli::main()
-}
