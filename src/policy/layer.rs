@@ -1,8 +1,14 @@
 //! Rules that are judged together.
 
+use std::panic::UnwindSafe;
+use std::sync::{Arc, LazyLock};
+
 use super::guards::Guard;
 use super::rule::{Permission, Rule};
 use crate::Decision;
+
+/// Rules that are made when they are first needed.
+pub(crate) type LateRules = Arc<LazyLock<Vec<Rule>, Box<dyn FnOnce() -> Vec<Rule> + Send + UnwindSafe>>>;
 
 /// The rules of one policy file, of several that their host merges, or of one guard. Each layer is
 /// judged alone.
@@ -10,6 +16,8 @@ use crate::Decision;
 pub(crate) struct Layer {
     /// Its rules come before `rules`, which then are the allows that lift them.
     pub guard: Option<Guard>,
+    /// Rules against edits that the caller has added to the guard's.
+    pub protected: Vec<LateRules>,
     /// The last match wins.
     pub rules: Vec<Rule>,
     /// For requests that no rule matches, as a rule that matches everything. Without it, the layer abstains.
@@ -31,6 +39,7 @@ impl Default for Layer {
     fn default() -> Self {
         Self {
             guard: None,
+            protected: Vec::new(),
             rules: Vec::new(),
             default: None,
             unresolved: Decision::Ask,
@@ -47,6 +56,8 @@ impl Layer {
     /// The rules that have a say on a permission. The last match wins.
     pub fn rules_for(&self, permission: Permission) -> impl Iterator<Item = &Rule> {
         let guarding = self.guard.map_or(&[][..], |guard| guard.rules_about(permission));
+        let protected = self.protected.iter().filter(move |_| permission == Permission::Edit);
+        let guarding = guarding.iter().chain(protected.flat_map(|rules| rules.iter()));
         self.default.iter().chain(guarding).chain(&self.rules).filter(move |rule| rule.is_for(permission))
     }
 }

@@ -1,43 +1,28 @@
 //! What counts of a native file, by whose it is, and what holds where no file has a say.
 
-use std::sync::Arc;
+use std::panic::UnwindSafe;
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
 
 use super::native::{self, NativeFile, Placed};
-use super::tree::Fault;
-use super::{Discovery, Format, Origin, Policies};
+use super::{Discovery, Format, Origin, Policies, build};
+use crate::fs::AbsPath;
 use crate::policy::guards::Guard;
-use crate::policy::layer::Layer;
-use crate::policy::pattern::Pattern;
+use crate::policy::layer::{LateRules, Layer};
+use crate::policy::pattern::{Anchor, Pattern};
 use crate::policy::rule::{Permissions, Rule, Source};
+use crate::text::glob;
 use crate::{Decision, Error};
 
 impl Policies {
-    /// Adds path patterns to the guard `self`, where it holds: the program and its hooks, which only the
-    /// caller knows. An allow rule lifts them as it does the guard's own.
-    ///
-    /// # Errors
-    /// When a pattern means nothing.
-    pub fn protect(&mut self, patterns: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), Error> {
-        let (mut text, mut spans) = (String::new(), Vec::new());
-        for pattern in patterns {
-            spans.push(text.len()..text.len() + pattern.as_ref().len());
-            text.extend([pattern.as_ref(), "\n"]);
-        }
-        let source = Arc::new(Source { file: "<guard self, installed files>".into(), text });
-        let reason = Some(Arc::from("This file sets what the agent may do"));
-        let rules = spans.iter().map(|span| {
-            let pattern = native::path(&source.text[span.clone()])
-                .map_err(|cause| source.error(Fault::new(span, cause)))?;
-            Ok(Rule {
-                reason: reason.clone(),
-                ..Rule::new(Permissions::EDIT, pattern, Decision::Ask, &source, span)
-            })
-        });
-        let rules = rules.collect::<Result<Vec<_>, Error>>()?;
+    /// Adds files to the guard `self`, where it holds: the program and its hooks, which only the caller
+    /// knows. A relative path stands for that name in any directory. An allow rule lifts them as it does
+    /// the guard's own. `files` is called at most once, when a request first needs them.
+    pub fn protect(&mut self, files: impl FnOnce() -> Vec<PathBuf> + Send + UnwindSafe + 'static) {
+        let rules: LateRules = Arc::new(LazyLock::new(Box::new(|| rules_against_edits(&files()))));
         for layer in self.policy.layers.iter_mut().filter(|layer| layer.guard == Some(Guard::Itself)) {
-            layer.rules.splice(..0, rules.iter().cloned());
+            layer.protected.push(Arc::clone(&rules));
         }
-        Ok(())
     }
 
     pub(super) fn admit(
@@ -131,6 +116,25 @@ impl Policies {
     }
 }
 
+fn rules_against_edits(files: &[PathBuf]) -> Vec<Rule> {
+    let names: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
+    let source = Arc::new(Source { file: "<guard self, installed files>".into(), text: names.join("\n") });
+    let reason = Some(Arc::from("This file sets what the agent may do"));
+    let mut start = 0;
+    let rule = |name: &str| {
+        let span = start..start + name.len();
+        start = span.end + 1;
+        let anchor =
+            if name.starts_with('/') { Anchor::Directory(AbsPath::root()) } else { Anchor::Anywhere };
+        let pattern = Pattern::new(name, build::path(anchor, &glob::escape(name)), false);
+        Rule {
+            reason: reason.clone(),
+            ..Rule::new(Permissions::EDIT, pattern, Decision::Ask, &source, &span)
+        }
+    };
+    names.iter().map(|name| &**name).map(rule).collect()
+}
+
 /// A guard as a file names it. Where a rule of the file allows or asks, the guard leaves it to that rule.
 fn guard_of(guard: Guard, file: &Layer, origin: Origin) -> Layer {
     let lifts = file.rules.iter().filter(|rule| rule.action < Decision::Deny && rule.reaches_into_commands());
@@ -140,6 +144,7 @@ fn guard_of(guard: Guard, file: &Layer, origin: Origin) -> Layer {
         default: None,
         only_tightens: true,
         origin,
+        protected: Vec::new(),
         ..*file
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::install::program;
 use crate::process;
 
 /// Whom a file of settings holds for, from the lowest precedence to the highest.
@@ -83,31 +84,26 @@ impl Layout {
         }
     }
 
-    /// Path patterns for every file, also where the host would look without its variable.
-    fn patterns(&self) -> impl Iterator<Item = String> {
-        let placed = [Level::User, Level::System].map(|level| self.files(level, Path::new("")));
-        let usual = self.user.iter().map(|name| format!("~/{}/{name}", self.folder));
-        let project = self.project.iter().map(|name| format!("**/{name}"));
-        placed.into_iter().flatten().flat_map(literal_patterns).chain(usual).chain(project)
+    /// Every file: where it is now, and where the host would look without its variable.
+    fn all_files(&self, project: &Path) -> impl Iterator<Item = PathBuf> {
+        let usual = process::directory("HOME").map(|home| home.join(self.folder));
+        let usual = usual.into_iter().flat_map(|folder| self.user.iter().map(move |name| folder.join(name)));
+        let placed = [Level::User, Level::System].map(|level| self.files(level, project));
+        let linked = self.files(Level::Project, project).into_iter().filter(|file| file.is_symlink());
+        placed.into_iter().flatten().chain(usual).chain(linked).chain(self.project.iter().map(PathBuf::from))
     }
 }
 
-/// Path patterns for what the guard `self` cannot know by itself: this program, and every host's settings.
-pub(crate) fn protected() -> Vec<String> {
-    let programs = env::current_exe().into_iter().chain(env::args_os().next().map(PathBuf::from));
-    let programs = programs.chain(process::on_path("shellscope").filter(|program| program.exists()));
-    let settings = super::ALL.iter().flat_map(|host| host.layout.patterns());
-    let mut patterns: Vec<_> = programs.flat_map(literal_patterns).chain(settings).collect();
-    patterns.sort_unstable();
-    patterns.dedup();
-    patterns
-}
-
-/// Patterns for just this absolute path, and for where its links lead.
-fn literal_patterns(path: PathBuf) -> impl Iterator<Item = String> {
-    let real = path.is_absolute().then(|| path.canonicalize().ok()).flatten();
-    [path].into_iter().chain(real).filter(|path| path.is_absolute()).map(|path| {
-        let escape = |c: char| "\\*?[]{}".contains(c).then_some('\\').into_iter().chain([c]);
-        path.to_string_lossy().chars().flat_map(escape).collect()
-    })
+/// What the guard `self` cannot know by itself: these files, this program and every host's settings,
+/// with where their links lead. A relative path stands for that name in any project.
+pub(super) fn protected(mut files: Vec<PathBuf>, project: &Path) -> Vec<PathBuf> {
+    let called = env::args_os().next().map(PathBuf::from).filter(|program| program.is_absolute());
+    let installed = process::on_path("shellscope").chain(program::place_of_copy(Level::User).ok());
+    files.extend(installed.filter(|program| program.exists()).chain(called).chain(env::current_exe()));
+    files.extend(super::ALL.iter().flat_map(|host| host.layout.all_files(project)));
+    files.sort_unstable();
+    files.dedup();
+    let links = files.iter().filter(|file| file.is_absolute() && file.is_symlink());
+    let targets: Vec<_> = links.filter_map(|link| link.canonicalize().ok()).collect();
+    [files, targets].concat()
 }

@@ -1,8 +1,8 @@
 //! The workspaces in which a call is judged, and the rules that hold there.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
-use shellscope::{Context, Error, Policies, Verdict};
+use shellscope::{Context, Error, Origin, Policies, Verdict};
 
 use super::call::Call;
 use super::{Action, Host, layout};
@@ -48,8 +48,13 @@ impl Scope {
 
 /// The policies that hold in a context, with this program and the hosts' settings under the guard `self`.
 pub(crate) fn policies(named: &[PathBuf], context: &Context) -> Result<Policies, Error> {
-    let mut policies = Policies::find(named, &process::discovery(context))?;
-    policies.protect(layout::protected())?;
+    let discovery = process::discovery(context);
+    let mut policies = Policies::find(named, &discovery)?;
+    let read = policies.files().filter(|(origin, _)| *origin != Origin::Starter);
+    let files =
+        read.filter_map(|(_, file)| path::absolute(file).ok()).chain(discovery.user_policy()).collect();
+    let workspace = context.workspace().to_owned();
+    policies.protect(move || layout::protected(files, &workspace));
     Ok(policies)
 }
 

@@ -114,7 +114,7 @@ fn an_observing_file_and_its_guards_stop_nothing() {
 fn the_caller_adds_places_to_the_guard_self() {
     let machine = Machine::with(&[(USER, "[[rule]]\naction = 'allow'\nedit = ['/opt/b']")]);
     let mut policies = machine.read(&[], None).unwrap();
-    policies.protect(["/opt/a", "/opt/b"]).unwrap();
+    policies.protect(|| vec!["/opt/a".into(), "/opt/b".into()]);
     let guard = |path| policies.policy.check(Request::Edit(path), &machine.context()).findings()[0].guard();
     assert_eq!([guard("/opt/a"), guard("/opt/b")], [Some(crate::Guard::Itself), None]);
 }

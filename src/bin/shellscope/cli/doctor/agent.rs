@@ -9,6 +9,7 @@ use shellscope::{Context, Origin};
 use super::{line, remarks};
 use crate::failure::Failure;
 use crate::hosts::install::Registration;
+use crate::hosts::install::program::is_stale_copy;
 use crate::hosts::layout::Level;
 use crate::hosts::site::Site;
 use crate::hosts::{Host, probe, scope};
@@ -92,6 +93,9 @@ impl AgentReport {
         let skipped = site.dormancy(file);
         let holds = faults.is_empty() && skipped.is_none();
         self.problems.extend(faults);
+        if is_stale_copy(&command, file.level) {
+            self.notes.push("the hook calls a copy of another release; install it again".to_owned());
+        }
         let (level, file) = (file.level, file.path.display().to_string());
         self.hooks.push(HookReport { level, file, command, works, holds, skipped });
         Ok(())

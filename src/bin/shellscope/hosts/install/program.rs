@@ -8,9 +8,10 @@ use crate::failure::Failure;
 use crate::hosts::layout::Level;
 use crate::process;
 
-/// How the folders start in which npx, pnpm, yarn, bun and uvx keep a package for a while.
-const CACHES: [&str; 7] =
-    ["/_npx/", "/dlx/", "/dlx-", "/bunx-", "/archive-v", "/environments-v", "/.cache/pipx/"];
+/// Where package managers keep a program for good, and across upgrades.
+const LASTING: [&str; 3] = ["/lib/node_modules/", "/uv/tools/", "/pipx/venvs/"];
+/// uv's cache, and any package of npx or of a project.
+const FLEETING: [&str; 2] = ["/archive-v", "/node_modules/"];
 const MACHINE_COPY: &str = "/usr/local/lib/shellscope/shellscope";
 
 /// This program, in a place that lasts.
@@ -27,12 +28,11 @@ impl Program {
     pub fn locate(level: Level) -> Result<Self, Failure> {
         let real = env::current_exe().and_then(|path| path.canonicalize());
         let real = real.map_err(|error| Failure::new(format!("cannot find this program's path: {error}")))?;
-        let is_cached = CACHES.iter().any(|cache| real.to_string_lossy().contains(cache));
         // Other users may be unable to run a file in someone's home, and its owner can replace it.
         let is_private = |path: &Path| {
             level == Level::System && ["/home", "/Users", "/root"].iter().any(|homes| path.starts_with(homes))
         };
-        let (path, original) = if is_cached || is_private(&real) {
+        let (path, original) = if is_fleeting(&real) || is_private(&real) {
             (place_of_copy(level)?, Some(real))
         } else {
             let leads_here = |link: &PathBuf| link.canonicalize().is_ok_and(|target| target == real);
@@ -57,7 +57,24 @@ impl Program {
     }
 }
 
-fn place_of_copy(level: Level) -> Result<PathBuf, Failure> {
+/// Whether a program may be gone tomorrow, with its cache or its Python environment.
+fn is_fleeting(program: &Path) -> bool {
+    let is_in = |folders: &[&str]| folders.iter().any(|folder| program.to_string_lossy().contains(folder));
+    let is_in_environment = || program.ancestors().nth(2).is_some_and(|top| top.join("pyvenv.cfg").exists());
+    !is_in(&LASTING) && (is_in(&FLEETING) || is_in_environment())
+}
+
+/// Whether a hook's command calls a copy that is not of this program, and so has missed an upgrade.
+pub(crate) fn is_stale_copy(command: &str, level: Level) -> bool {
+    let is_called = |copy: &PathBuf| {
+        shell_words::split(command)
+            .is_ok_and(|words| words.first().is_some_and(|first| copy == Path::new(first)))
+    };
+    let copy = place_of_copy(level).ok().filter(is_called).and_then(|copy| fs::read(copy).ok());
+    copy.is_some_and(|copy| env::current_exe().and_then(fs::read).is_ok_and(|own| own != copy))
+}
+
+pub(crate) fn place_of_copy(level: Level) -> Result<PathBuf, Failure> {
     if level == Level::System {
         return Ok(MACHINE_COPY.into());
     }
