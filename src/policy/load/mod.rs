@@ -69,9 +69,7 @@ impl Policy {
     }
 
     fn from_source(source: Arc<Source>) -> Result<Self, Error> {
-        let mut policies = Policies::new();
-        policies.add_file(&source, Origin::Named, None)?;
-        Ok(policies.policy)
+        Policies::of(&source).map(Policies::into_policy)
     }
 }
 
@@ -150,6 +148,13 @@ impl Policies {
             guards_are_chosen: false,
             approval_is_chosen: false,
         }
+    }
+
+    /// What one text holds, with nothing known of the machine.
+    pub(crate) fn of(source: &Arc<Source>) -> Result<Self, Error> {
+        let mut policies = Self::new();
+        policies.add_file(source, Origin::Named, None)?;
+        Ok(policies)
     }
 
     /// Adds a host's own rules, found and merged as the host does it. They can only tighten.

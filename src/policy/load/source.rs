@@ -12,14 +12,14 @@ use crate::limits::POLICY_BYTES;
 use crate::policy::rule::Source;
 
 impl Source {
-    pub(super) fn new(file: impl AsRef<Path>, mut text: String) -> Arc<Self> {
+    pub(crate) fn new(file: impl AsRef<Path>, mut text: String) -> Arc<Self> {
         if text.starts_with('\u{FEFF}') {
             text.remove(0);
         }
         Arc::new(Self { file: file.as_ref().to_owned(), text })
     }
 
-    pub(super) fn starter() -> Arc<Self> {
+    pub(crate) fn starter() -> Arc<Self> {
         Self::new("<starter>", STARTER.to_owned())
     }
 

@@ -1,0 +1,5 @@
+//! Tells the linker that Node.js supplies its own symbols.
+
+fn main() {
+    napi_build::setup();
+}
