@@ -1,11 +1,12 @@
 //! Where a request is made.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
 use crate::fs::{self, AbsPath, Root};
-use crate::{Error, FileSystem};
+use crate::{Error, FileSystem, is_secret_variable};
 
 /// Where a request is made: the workspace, the working directory, home, and the environment
 /// variables that the caller chooses to reveal. The library reads no process state by itself.
@@ -23,11 +24,22 @@ pub struct Context {
     /// Absolute, as spelled: a link in it comes before a `..`.
     pub(crate) workdir: String,
     pub(crate) variables: BTreeMap<String, String>,
+    pub(crate) secrets: BTreeMap<String, Hidden>,
     pub(crate) uses_disk: bool,
     /// The shell may be zsh.
     pub(crate) zsh: bool,
     /// A host may wrap the text, as in `eval TEXT && pwd`.
     pub(crate) in_host: bool,
+}
+
+/// A secret's value. Searches are tested on it, and nothing prints it.
+#[derive(Clone)]
+pub(crate) struct Hidden(pub String);
+
+impl fmt::Debug for Hidden {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("…")
+    }
 }
 
 impl Context {
@@ -45,6 +57,7 @@ impl Context {
             workspace: Root::new(workspace),
             home: None,
             variables: BTreeMap::new(),
+            secrets: BTreeMap::new(),
             uses_disk: true,
             zsh: false,
             in_host: false,
@@ -80,6 +93,29 @@ impl Context {
         self
     }
 
+    /// Takes in the whole environment that requests start with. `HOME` and the variables that name standard
+    /// directories are revealed. Those that [`is_secret_variable`] finds are known to be set, so that `env`
+    /// shows them, but their values reach no analysis and no verdict. The others count as unknown.
+    #[must_use]
+    pub fn with_environment(
+        mut self,
+        environment: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+    ) -> Self {
+        // Known to be missing, these leave `${TMPDIR:-/tmp}` with one value.
+        for name in ["TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"] {
+            self.variables.entry(name.to_owned()).or_default();
+        }
+        for (name, value) in environment {
+            let (name, value) = (name.as_ref(), value.as_ref());
+            if is_path_like(name) {
+                self = self.with_variable(name, value);
+            } else if is_secret_variable(name, value) {
+                self.secrets.insert(name.to_owned(), Hidden(value.to_owned()));
+            }
+        }
+        self
+    }
+
     /// Judges requests against these files, in place of this machine's. Policy files are still read from
     /// this machine: [`Policy::parse`](crate::Policy::parse) takes one from anywhere.
     #[must_use]
@@ -111,4 +147,10 @@ impl Context {
         self.zsh = true;
         self
     }
+}
+
+/// Any other variable may hold a token, which must not reach an explanation or a log.
+fn is_path_like(name: &str) -> bool {
+    let names_a_place = || ["_HOME", "_DIR", "_DIRS"].iter().any(|end| name.ends_with(end));
+    matches!(name, "HOME" | "TMPDIR" | "USER" | "CDPATH") || name.starts_with("XDG_") && names_a_place()
 }

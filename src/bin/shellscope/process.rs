@@ -1,6 +1,7 @@
 //! What the program takes from its own process: the directory and the environment.
 
 use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use shellscope::{Context, Discovery, Error};
@@ -29,24 +30,8 @@ pub(crate) fn discovery(context: &Context) -> Discovery<'_> {
     Discovery::new(context.workspace(), &|name| env::var(name).ok()).started_in(context.workdir())
 }
 
-/// A context in the root of `workspace` that knows this process's path-like variables.
+/// A context in the root of `workspace` that knows this process's environment.
 pub(crate) fn context(workspace: &Path) -> Result<Context, Error> {
-    // Known to be missing, these leave `${TMPDIR:-/tmp}` with one value.
-    let places = ["TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"];
-    let mut context =
-        places.iter().fold(Context::new(workspace)?, |context, name| context.with_variable(*name, ""));
-    for (name, value) in env::vars_os() {
-        if let Some(name) = name.to_str().filter(|name| is_path_like(name))
-            && let Some(value) = value.to_str()
-        {
-            context = context.with_variable(name, value);
-        }
-    }
-    Ok(context)
-}
-
-/// Any other variable may hold a token, which must not reach an explanation or a log.
-fn is_path_like(name: &str) -> bool {
-    let names_a_place = || ["_HOME", "_DIR", "_DIRS"].iter().any(|end| name.ends_with(end));
-    matches!(name, "HOME" | "TMPDIR" | "USER" | "CDPATH") || name.starts_with("XDG_") && names_a_place()
+    let text = |(name, value): (OsString, OsString)| name.into_string().ok().zip(value.into_string().ok());
+    Ok(Context::new(workspace)?.with_environment(env::vars_os().filter_map(text)))
 }
