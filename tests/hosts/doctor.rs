@@ -1,8 +1,8 @@
 use std::os::unix::fs::symlink;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::machine::{Machine, Ran};
+use crate::machine::{Machine, PROGRAM, Ran};
 
 fn register(machine: &Machine, file: &str, command: &str) {
     let hooks = json!([{"hooks": [{"type": "command", "command": command}]}]);
@@ -22,6 +22,8 @@ fn it_lists_policies_and_tries_each_hook() {
     machine.write("home/.claude/settings.json", r#"{"permissions": {"deny": ["Bash(rm *)"]}}"#);
     machine.run(&["install", "claude"]);
     machine.run(&["install", "codex"]);
+    machine.trust_codex_hook();
+    machine.write("home/.gemini/settings.json", "{}");
     machine.run(&["install", "opencode", "--project"]);
     let ran = machine.run(&["doctor"]);
     assert_eq!(ran.status, 0);
@@ -68,4 +70,81 @@ fn it_runs_no_code_that_a_project_brings() {
         assert!(machine.run(&["doctor"]).out.contains("not tried"));
         assert!(!machine.path("ws/ran").exists());
     }
+}
+
+#[test]
+fn a_switch_in_any_of_a_hosts_files_is_a_problem() {
+    let cases = [
+        ("claude", "ws/.claude/settings.local.json", r#"{"disableAllHooks": true}"#, "disableAllHooks"),
+        ("claude", "ws/.claude/settings.json", "\u{FEFF}{\"disableAllHooks\": true}\r\n", "disableAllHooks"),
+        ("qwen", "ws/.qwen/settings.json", r#"{"disableAllHooks": true /* why */}"#, "disableAllHooks"),
+        ("copilot", "home/.copilot/settings.json", r#"{"disableAllHooks": true}"#, "disableAllHooks"),
+        ("gemini", "ws/.gemini/settings.json", r#"{"hooksConfig": {"enabled": false}}"#, "hooksConfig"),
+        ("gemini", "home/.gemini/trustedFolders.json", r#"{"/": "DO_NOT_TRUST"}"#, "does not trust"),
+        ("codex", "ws/.codex/config.toml", "[features]\nhooks = false", "features.hooks"),
+        ("codex", "home/.codex/config.toml", "", "not trusted the hook"),
+    ];
+    for (host, file, text, cause) in cases {
+        let machine = Machine::new();
+        machine.run(&["install", host]);
+        if host == "codex" {
+            machine.trust_codex_hook();
+        }
+        assert_eq!(machine.run(&["doctor"]).status, 0, "{host}");
+        machine.write(file, text);
+        assert_problem(&machine.run(&["doctor"]), cause);
+    }
+}
+
+#[test]
+fn a_projects_hook_does_not_hold_in_a_subfolder() {
+    let machine = Machine::new();
+    let below =
+        || machine.feed(machine.command(PROGRAM).arg("doctor").current_dir(machine.path("ws/public")), "");
+    machine.run(&["install", "claude", "--project"]);
+    assert_eq!(machine.run(&["doctor"]).status, 0);
+    assert_problem(&below(), "only when it starts in the project's root");
+    machine.run(&["install", "claude"]);
+    assert_eq!(below().status, 0);
+    machine.write("ws/public/.claude/settings.json", r#"{"disableAllHooks": true}"#);
+    assert_problem(&below(), "/ws/public/.claude/settings.json");
+}
+
+#[test]
+fn a_projects_hook_does_not_hold_in_a_folder_that_is_not_trusted() {
+    let machine = Machine::new();
+    let trusts = [
+        ("copilot", "home/.copilot/config.json", json!({"trustedFolders": [machine.path("")]})),
+        ("pi", "home/.pi/agent/trust.json", json!({machine.path("ws").to_str().unwrap(): true})),
+    ];
+    for (host, file, trust) in trusts {
+        machine.run(&["install", host, "--project"]);
+        assert_problem(&machine.run(&["doctor"]), "does not trust this folder");
+        machine.write(file, trust.to_string());
+        assert_eq!(machine.run(&["doctor"]).status, 0);
+    }
+}
+
+#[test]
+fn its_json_says_the_same() {
+    let machine = Machine::new();
+    machine.write(
+        "home/.config/shellscope/policy.toml",
+        "guards = ['self']\napprove = 'write'\nmode = 'observe'",
+    );
+    machine.run(&["install", "claude"]);
+    let ran = machine.run(&["doctor", "--json"]);
+    let report: Value = serde_json::from_str(&ran.out).unwrap();
+    assert_eq!(
+        (ran.status, &report["problems"]),
+        (1, &json!(["observe mode records nothing without a `[log]`"]))
+    );
+    let fields = ["ok", "guards", "approve", "observe"].map(|name| &report[name]);
+    assert_eq!(json!(fields), json!([false, ["self"], "write", true]));
+    let hook = json!({"level": "user", "file": "/home/.claude/settings.json",
+                      "command": "/bin/shellscope hook claude", "works": true, "holds": true});
+    assert_eq!(
+        json!([report["agents"][0]["protected"], report["agents"][0]["hooks"]]),
+        json!([true, [hook]])
+    );
 }

@@ -82,3 +82,18 @@ fn a_deny_that_cannot_be_delivered_blocks() {
     hook.stdin.take().unwrap().write_all(payload.as_bytes()).unwrap();
     assert_eq!(hook.wait().unwrap().code(), Some(2));
 }
+
+#[test]
+fn a_signal_blocks() {
+    let machine = Machine::new();
+    for signal in ["HUP", "TERM", "XCPU"] {
+        let mut hook = machine.command(PROGRAM).args(["hook", "codex"]).spawn().unwrap();
+        // More than a pipe holds, so the hook is at work once this is written.
+        let mut open = hook.stdin.take().unwrap();
+        open.write_all(&vec![b' '; 2 << 20]).unwrap();
+        machine.feed(machine.command("/bin/sh").args(["-c", &format!("kill -{signal} {}", hook.id())]), "");
+        let output = hook.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), Some(2), "{signal}");
+        assert!(String::from_utf8(output.stderr).unwrap().contains("a signal stopped it"));
+    }
+}

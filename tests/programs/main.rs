@@ -93,6 +93,7 @@ fn the_table_names_the_files_that_programs_use() {
     if !missing.is_empty() {
         // Written past the capture of the test harness, so that it shows when the test passes.
         let note = format!("left out {} samples, for want of: {}", left_out.len(), missing.join(", "));
+        assert!(std::env::var_os("CI").is_none(), "{note}");
         writeln!(std::io::stderr(), "{note}").unwrap();
     }
     let faults: Vec<_> = present.into_iter().flat_map(faults).collect();

@@ -29,16 +29,20 @@ impl Scope {
             }
             let context = context.with_workdir(&call.workdir).in_host();
             let context = if call.protocol.shell.may_be_zsh() { context.with_zsh() } else { context };
-            // Another place counts only if it brings rules of its own.
-            let is_read = |file: &Path| {
-                scopes.iter().any(|it: &Self| it.policies.files().any(|(_, read)| read == file))
+            // The starter policy stands in for a missing policy; it is not added to the session's.
+            let is_new = |first: &Self| {
+                let is_repository = workspace != first.context.workspace() && workspace.join(".git").exists();
+                !policies.is_starter() && (is_repository || policies.files().any(|it| !first.has_read(it.1)))
             };
-            let is_new = !policies.is_starter() && !policies.files().all(|(_, file)| is_read(file));
-            if scopes.is_empty() || is_new {
+            if scopes.first().is_none_or(is_new) {
                 scopes.push(Self { context, policies });
             }
         }
         Ok(scopes)
+    }
+
+    fn has_read(&self, file: &Path) -> bool {
+        self.policies.files().any(|(_, read)| read == file)
     }
 
     pub fn judge(&self, action: &Action) -> Verdict {

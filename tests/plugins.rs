@@ -1,4 +1,12 @@
-//! The OpenCode plugin, driven by Node.js in the way that each version of the host drives it.
+//! The plugins, driven by Node.js in the way that each host drives them.
+//!
+//! They need `node`, so plain `cargo test` leaves them to `cargo test --test plugins`.
+
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+#[expect(dead_code, reason = "the tests of the hosts use the rest")]
+#[path = "hosts/machine.rs"]
+mod machine;
 
 use std::env;
 
@@ -30,11 +38,29 @@ for (const via of [viaV1, viaV2]) outcomes.push(await via(process.argv[2]).catch
 console.log(JSON.stringify(outcomes));
 "#;
 
-/// What becomes of a command in version 1 and in version 2.
+const PI_DRIVER: &str = r#"
+import plugin from "./plugin.mjs";
+
+let beforeCall;
+plugin({ on: (_, run) => { beforeCall = run; } });
+const outcomes = [];
+for (const [hasUI, answer] of [[false, true], [true, true], [true, false]]) {
+  const context = { cwd: process.cwd(), hasUI, ui: { confirm: async () => answer } };
+  const result = await beforeCall({ toolName: "bash", input: { command: process.argv[2] } }, context);
+  outcomes.push(result?.block ? "block" : "run");
+}
+console.log(JSON.stringify(outcomes));
+"#;
+
+/// What becomes of a command in OpenCode 1 and in OpenCode 2.
 fn outcomes(machine: &Machine, command: &str) -> Value {
     machine.run(&["install", "opencode"]);
-    machine.write("ws/plugin.mjs", machine.read("home/.config/opencode/plugins/shellscope.js"));
-    machine.write("ws/driver.mjs", DRIVER);
+    drive(machine, "home/.config/opencode/plugins/shellscope.js", DRIVER, command)
+}
+
+fn drive(machine: &Machine, plugin: &str, driver: &str, command: &str) -> Value {
+    machine.write("ws/plugin.mjs", machine.read(plugin));
+    machine.write("ws/driver.mjs", driver);
     let mut node = machine.command("node");
     let ran = machine.feed(node.args(["driver.mjs", command]).env("PATH", env::var("PATH").unwrap()), "");
     serde_json::from_str(&ran.out).unwrap_or_else(|_| panic!("{ran:?}"))
@@ -60,4 +86,16 @@ fn it_throws_when_the_hook_fails() {
     machine.write("ws/shellscope.toml", "[");
     let failed = outcomes(&machine, "ls");
     assert!(has(&failed[0], "shellscope.toml:1") && has(&failed[1], "shellscope.toml:1"), "{failed}");
+}
+
+#[test]
+fn pi_blocks_a_deny_or_a_failure_and_asks_a_user_who_is_there() {
+    let machine = Machine::new();
+    machine.run(&["install", "pi"]);
+    let outcomes = |command| drive(&machine, "home/.pi/agent/extensions/shellscope.js", PI_DRIVER, command);
+    assert_eq!(outcomes("ls"), json!(["run", "run", "run"]));
+    assert_eq!(outcomes("cat secret/key.txt"), json!(["block", "block", "block"]));
+    assert_eq!(outcomes("git push"), json!(["block", "run", "block"]));
+    machine.write("ws/shellscope.toml", "[");
+    assert_eq!(outcomes("ls"), json!(["block", "block", "block"]));
 }
