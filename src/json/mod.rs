@@ -149,10 +149,7 @@ impl Opened {
 }
 
 fn template(env: &Variables) -> Result<Context, Error> {
-    Ok(env
-        .get("HOME")
-        .into_iter()
-        .fold(Context::new("/")?, |context, home| context.with_variable("HOME", home)))
+    Ok(Context::new("/")?.with_environment(env))
 }
 
 fn encode(reply: &impl Serialize) -> Result<String, Error> {

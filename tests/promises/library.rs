@@ -11,8 +11,8 @@ use std::path::Path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use shellscope::{
-    Access, Analysis, Approval, Approvals, Context, Decision, Error, FileAccess, Finding, Invocation, Policy, Reply,
-    Request, Rule, Unresolved, Verdict, analyze,
+    Access, Analysis, Approval, Approvals, Context, Decision, Error, FileAccess, Finding, Invocation, Policy,
+    Reply, Request, Rule, Unresolved, Verdict, analyze,
 };
 
 use crate::WRITTEN;
@@ -52,7 +52,8 @@ fn a_verdict_gives_its_grounds() {
     let findings: &[Finding] = verdict.findings();
     let finding = &findings[0];
     assert_eq!([verdict.decision(), finding.decision()], [Decision::Deny; 2]);
-    let (span, spellings): (Range<usize>, [&str; 2]) = (finding.span(), [finding.subject(), finding.spelling()]);
+    let (span, spellings): (Range<usize>, [&str; 2]) =
+        (finding.span(), [finding.subject(), finding.spelling()]);
     assert_eq!((span, spellings), (0..8, ["cat ../a", "cat /ws/a"]));
     assert_eq!([finding.directory(), finding.path(), finding.hint()], [Some("/ws/src"), None, None]);
     assert_eq!(finding.unresolved(), None::<&Unresolved>);
@@ -78,9 +79,13 @@ fn an_analysis_lists_commands_files_and_doubts() {
     let request = Request::Command("cp -r a $X; eval \"$Y\"");
     let analysis: Analysis = analyze(request, &context());
     let invocations: &[Invocation] = analysis.invocations();
-    let (text, words): (Cow<str>, Vec<Option<&str>>) = (invocations[0].text(), invocations[0].words().collect());
+    let (text, words): (Cow<str>, Vec<Option<&str>>) =
+        (invocations[0].text(), invocations[0].words().collect());
     assert_eq!((&*text, &*words), ("cp -r a $X", &[Some("cp"), Some("-r"), Some("a"), None][..]));
-    assert_eq!((&request.text()[invocations[0].span()], invocations[0].directory()), (&*text, Some("/ws/src")));
+    assert_eq!(
+        (&request.text()[invocations[0].span()], invocations[0].directory()),
+        (&*text, Some("/ws/src"))
+    );
     assert!(analysis.aliases(&invocations[0], &context()).any(|alias: String| alias.contains("/ws/src/a")));
 
     let file: &FileAccess = analysis.files().iter().find(|file| file.access() == Access::Read).unwrap();
@@ -88,9 +93,17 @@ fn an_analysis_lists_commands_files_and_doubts() {
     let doubt: &Unresolved = &analysis.unresolved()[0];
     assert_eq!((doubt.kind(), doubt.span().end), ("code", request.text().len()));
 
-    let cases = [("touch a", Access::Edit), ("ls a", Access::List), ("stat a", Access::Metadata), ("mystery ./a", Access::Mention)];
+    let cases = [
+        ("touch a", Access::Edit),
+        ("ls a", Access::List),
+        ("stat a", Access::Metadata),
+        ("mystery ./a", Access::Mention),
+    ];
     for (command, access) in cases {
-        assert!(analyze(Request::Command(command), &context()).files().iter().any(|it| it.access() == access), "{command}");
+        assert!(
+            analyze(Request::Command(command), &context()).files().iter().any(|it| it.access() == access),
+            "{command}"
+        );
     }
 }
 
@@ -121,7 +134,8 @@ fn the_policy_that_init_wrote_keeps_its_strict_meaning() {
 fn stored_approvals_open_whole_and_are_written_alike() {
     let stored = fs::read_to_string(Path::new(WRITTEN).join("approvals.json")).unwrap();
     let opened = Approvals::from_json(&stored).unwrap();
-    let listed: Vec<(&'static str, String)> = opened.iter().map(|it| (it.permission(), it.to_string())).collect();
+    let listed: Vec<(&'static str, String)> =
+        opened.iter().map(|it| (it.permission(), it.to_string())).collect();
     let expected = [("bash", "git status *"), ("bash", "rm a"), ("read", "src/a"), ("edit", "src/b")];
     assert_eq!(listed, expected.map(|(permission, text)| (permission, text.to_owned())));
 

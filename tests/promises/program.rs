@@ -24,7 +24,10 @@ fn assert_holds(now: &Value, then: &Value) {
     match (now, then) {
         (_, Value::Object(fields)) => {
             for (key, value) in fields {
-                assert_holds(&now[key], if key == "message" && now[key].is_string() { &now[key] } else { value });
+                assert_holds(
+                    &now[key],
+                    if key == "message" && now[key].is_string() { &now[key] } else { value },
+                );
             }
         }
         (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
@@ -64,12 +67,18 @@ fn the_same_calls_give_the_same_status_and_json() {
         let then: Value = serde_json::from_str(line).unwrap();
         let output = run(then["arguments"].as_str().unwrap());
         let printed = serde_json::from_slice::<Value>(&output.stdout).unwrap_or_default();
-        assert_holds(&json!({ "arguments": then["arguments"], "status": output.status.code(), "output": printed }), &then);
+        assert_holds(
+            &json!({ "arguments": then["arguments"], "status": output.status.code(), "output": printed }),
+            &then,
+        );
     }
 }
 
 #[test]
 fn the_log_opens_whole() {
     let report = json_of("replay --json --policy shellscope.toml log.jsonl");
-    assert_holds(&report, &json!({ "requests": 6, "allow": 1, "ask": 1, "deny": 4, "damaged": { "count": 0 } }));
+    assert_holds(
+        &report,
+        &json!({ "requests": 6, "allow": 1, "ask": 1, "deny": 4, "damaged": { "count": 0 } }),
+    );
 }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::Decision;
 use crate::effects::Span;
 
@@ -130,6 +132,8 @@ pub(super) fn misspelt<'k>(word: &str, known: &[&'k str]) -> Option<&'k str> {
 }
 
 fn closest<'k>(word: &str, known: &[&'k str], slips: usize) -> Option<&'k str> {
+    // Full-width letters look like the word, and are not.
+    let word = if word.is_ascii() { Cow::Borrowed(word) } else { word.nfkc().collect() };
     known
         .iter()
         .filter(|known| known.len().abs_diff(word.len()) <= slips)

@@ -10,8 +10,9 @@ const RULE_KEYS: [&str; 3] = ["permission", "permissions", "tools"];
 
 /// The settings that hold rules. The host forgives much in the others, such as a colon in a description.
 pub(super) fn parse(text: &str) -> Result<Node<'static>, Fault> {
-    let mut lines =
-        text.split_inclusive('\n').scan(0, |at, line| Some((std::mem::replace(at, *at + line.len()), line)));
+    let mut lines = text
+        .split_inclusive(['\r', '\n'])
+        .scan(0, |at, line| Some((std::mem::replace(at, *at + line.len()), line)));
     let is_fence = |line: &str| line.trim_end() == "---";
     let has_settings = lines.next().is_some_and(|(_, line)| is_fence(line));
     let (mut yaml, mut offsets, mut is_kept) = (String::new(), Vec::new(), false);
