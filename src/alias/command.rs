@@ -56,7 +56,11 @@ impl<'a> Speller<'a> {
             Some(name) => invocation.words.iter().map(|word| name.put_into(word)).collect(),
             None => Cow::Borrowed(&invocation.words),
         };
-        let form = if words.is_empty() { Form::default() } else { programs::form(&words) };
+        let form = if words.is_empty() {
+            Form::default()
+        } else {
+            programs::form(&words.iter().map(|word| word.as_str().into()).collect::<Vec<_>>())
+        };
         // Without its `--`, an operand that starts with a dash would pass for an option.
         let is_needed =
             words.iter().skip_while(|word| *word != "--").skip(1).any(|word| word.starts_with('-'));

@@ -104,7 +104,7 @@ impl FileAccess {
     /// Where the path may really lead.
     pub(crate) fn targets(&self, disk: &Disk) -> Vec<AbsPath> {
         let view = disk.at(self.moment);
-        view.resolve(&self.directory.real, &view.anchored(&self.spelled), self.last())
+        view.resolve(&self.directory.real, &*view.anchored(&self.spelled), self.last())
     }
 
     /// The same use of another path.

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::fmt;
 use std::ops::Deref;
 
-use crate::text::unknown;
+use crate::text::{Text, unknown};
 
 /// An absolute path without `.`, `..` or spare slashes. It may hold unknown marks.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -16,13 +16,27 @@ impl AbsPath {
         Self("/".to_owned())
     }
 
+    /// Any path at all.
+    pub fn unknown() -> Self {
+        Self::root().join(Text::PATH)
+    }
+
+    pub fn text(&self) -> &Text {
+        Text::new(&self.0)
+    }
+
+    pub fn is_known(&self) -> bool {
+        self.text().is_known()
+    }
+
     /// `None` for a relative path.
     pub fn new(path: &str) -> Option<Self> {
         path.starts_with('/').then(|| Self::root().join(path))
     }
 
     /// Resolves `path` from here by its text alone, without regard to links.
-    pub fn join(&self, path: &str) -> Self {
+    pub fn join(&self, path: impl AsRef<Text>) -> Self {
+        let path = path.as_ref().coded();
         let mut joined = Self(String::with_capacity(self.len() + path.len() + 1));
         joined.0.push_str(if path.starts_with('/') { "/" } else { self });
         path.split('/').for_each(|name| joined.push(name));
@@ -127,8 +141,8 @@ pub(crate) fn from_os(name: &OsStr) -> Cow<'_, str> {
     }
 }
 
-impl AsRef<crate::text::Text> for AbsPath {
-    fn as_ref(&self) -> &crate::text::Text {
-        crate::text::Text::new(&self.0)
+impl AsRef<Text> for AbsPath {
+    fn as_ref(&self) -> &Text {
+        Text::new(&self.0)
     }
 }

@@ -1,10 +1,9 @@
 //! What the command itself may have done to the disk so far.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::AbsPath;
-use crate::text::unknown::ANY;
+use crate::text::{SharedText, Text, TextBuf};
 
 /// Writes to one file whose text is kept.
 const TEXTS: usize = 32;
@@ -17,13 +16,13 @@ pub(crate) enum Change {
     /// It is removed or moved away, with all that is below it.
     Removed,
     /// A symbolic link is made, with this target as spelled.
-    Link(String),
+    Link(TextBuf),
     /// A file is written with this text, which may be unknown.
-    Written(Arc<str>),
+    Written(SharedText),
     /// This text is added to a file.
-    Appended(Arc<str>),
+    Appended(SharedText),
     /// It becomes a copy of this path, links and all.
-    CopyOf(String),
+    CopyOf(TextBuf),
     /// A compiler or an archiver fills it. What it then holds is out of sight, like any program.
     Built,
 }
@@ -56,7 +55,7 @@ impl Changes {
         let history = self.by_path.entry(path.to_string()).or_default();
         let is_text = matches!(change, Change::Written(_) | Change::Appended(_));
         let change =
-            if is_text && history.len() >= TEXTS { Change::Written(ANY.to_string().into()) } else { change };
+            if is_text && history.len() >= TEXTS { Change::Written(Text::ANY.into()) } else { change };
         match history.last() {
             Some((moment, last)) if *last == change && !matches!(change, Change::Appended(_)) => *moment,
             _ => {

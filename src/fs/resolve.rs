@@ -3,7 +3,7 @@
 use super::{AbsPath, Change, Disk, Kind, Moment};
 use crate::effects::Cause;
 use crate::limits;
-use crate::text::unknown;
+use crate::text::{Text, unknown};
 
 /// Links followed for one path, over all its possibilities. Linux gives up after 40.
 const LINKS: usize = 64;
@@ -36,9 +36,9 @@ impl View<'_> {
     /// Where `path` may really lead from the real directory `from`: links are followed before `..`,
     /// also when the end does not exist. There is more than one answer only where the command may
     /// have made or removed a link, and none for a loop.
-    pub fn resolve(&self, from: &AbsPath, path: &str, last: Last) -> Vec<AbsPath> {
+    pub fn resolve(&self, from: &AbsPath, path: impl AsRef<Text>, last: Last) -> Vec<AbsPath> {
         let mut ends = Vec::new();
-        let mut routes = vec![self.route(from, path)];
+        let mut routes = vec![self.route(from, path.as_ref().coded())];
         let mut links = 0;
         'routes: while let Some(Route { mut at, mut missing, rest }) = routes.pop() {
             let mut names = Some(rest.as_str());
@@ -58,7 +58,7 @@ impl View<'_> {
                     if links <= LINKS {
                         routes.push(self.route(&at.parent(), &rest));
                     } else if self.disk.links_made() > 0 {
-                        ends.push(AbsPath::root().join(&unknown::PATH.to_string()));
+                        ends.push(AbsPath::unknown());
                     }
                 }
                 if !may_be_plain {
@@ -76,7 +76,7 @@ impl View<'_> {
     pub fn spell(&self, logical: &AbsPath, real: &AbsPath, path: &str) -> AbsPath {
         let path = self.anchored(path);
         let climbs = path.split('/').enumerate().filter(|(_, name)| *name == "..").last();
-        let Some((last, _)) = climbs else { return logical.join(&path) };
+        let Some((last, _)) = climbs else { return logical.join(&*path) };
         let (way, rest) = path.split_at(path.match_indices('/').nth(last).map_or(path.len(), |(at, _)| at));
         let by_text = logical.join(way);
         let ends = self.resolve(real, way, Last::Follow);
@@ -132,7 +132,7 @@ impl View<'_> {
                     targets.push(self.disk.link_target(source));
                 }
                 targets.extend(self.changes_at(source).into_iter().filter_map(|(_, change)| match change {
-                    Change::Link(target) => Some(target),
+                    Change::Link(target) => Some(target.into_coded()),
                     _ => None,
                 }));
             }
@@ -224,7 +224,7 @@ impl View<'_> {
     }
 
     /// What `path` leads to from the real directory `from`, with all links followed.
-    pub fn kind_from(&self, from: &AbsPath, path: &str) -> Kind {
+    pub fn kind_from(&self, from: &AbsPath, path: impl AsRef<Text>) -> Kind {
         match self.resolve(from, path, Last::Follow).as_slice() {
             [] => Kind::Missing,
             [only] => self.kind(only),

@@ -205,7 +205,8 @@ impl fmt::Display for Approval {
 /// The words that say what a command does, whatever follows them.
 fn prefix(command: &str) -> Option<String> {
     let words = shell_words::split(command).ok().filter(|words| !words.is_empty())?;
-    let subcommand = programs::form(&words).subcommand;
+    let subcommand =
+        programs::form(&words.iter().map(|word| word.as_str().into()).collect::<Vec<_>>()).subcommand;
     let named = words.get(..=subcommand.len())?;
     let is_narrow = match named {
         [program] => LOOKERS.contains(&program.as_str()),

@@ -18,7 +18,9 @@ impl OptionSet {
         let words = shell_words::split(pattern)
             .ok()
             .filter(|words| words.first().is_some_and(|first| !first.contains(['*', '?'])))?;
-        let options = Some(programs::form(&words).options).filter(|options| !options.is_empty())?;
+        let options =
+            Some(programs::form(&words.iter().map(|word| word.as_str().into()).collect::<Vec<_>>()).options)
+                .filter(|options| !options.is_empty())?;
         let is_left = |(at, word): &(usize, &String)| {
             *word != "--" && !options.iter().any(|option| option.words.contains(at))
         };
@@ -34,7 +36,9 @@ impl OptionSet {
         let glob = |text: &str| Glob::new(text, Syntax::Wildcard);
         // A `*` in a cluster of letters stands for more of them.
         let named = options.iter().filter(|option| option.name != "-*" || options.len() == 1);
-        let wanted = named.map(|option| (glob(&option.name), option.value.as_deref().map(glob))).collect();
+        let wanted = named
+            .map(|option| (glob(&option.name), option.value.as_ref().map(|value| glob(value.coded()))))
+            .collect();
         Some(Self { wanted, rest: glob(&rest.join(" ")) })
     }
 
@@ -42,9 +46,9 @@ impl OptionSet {
         self.wanted.iter().all(|(name, value)| {
             given.iter().any(|option| {
                 name.matches(&option.name)
-                    && value
-                        .as_ref()
-                        .is_none_or(|value| value.matches(option.value.as_deref().unwrap_or_default()))
+                    && value.as_ref().is_none_or(|value| {
+                        value.matches(option.value.as_deref().unwrap_or_default().coded())
+                    })
             })
         })
     }

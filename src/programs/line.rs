@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use super::entry::{Entry, OptionSpec, Purpose, Settings, entry};
 use super::{Form, OptionUse, find};
-use crate::fs::base_name;
-use crate::text::unknown;
+use crate::text::{Hole, Piece, Text, TextBuf};
 
 /// For programs and subcommands without an entry: nothing takes a value, and anything may be a path.
 const UNKNOWN: Entry = entry("<mention>...", "");
@@ -16,7 +15,7 @@ const CLUSTER: usize = 32;
 /// An operand, or the value of an option.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Argument<'a> {
-    pub text: &'a str,
+    pub text: &'a Text,
     /// The word that holds it.
     pub word: usize,
     pub purpose: Purpose,
@@ -35,7 +34,7 @@ pub(super) struct Given<'a> {
 
 /// A command line, divided by its program's entry.
 pub(super) struct Line<'a> {
-    pub words: &'a [String],
+    pub words: &'a [TextBuf],
     /// The program's base name, then its subcommands: `git push`.
     pub name: Cow<'a, str>,
     pub subcommand: Vec<usize>,
@@ -54,8 +53,8 @@ pub(super) struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    pub fn parse(words: &'a [String]) -> Self {
-        let (name, entry) = program(words.first().map_or("", |first| base_name(first)));
+    pub fn parse(words: &'a [TextBuf]) -> Self {
+        let (name, entry) = program(words.first().map_or("", |first| first.base_name().coded()));
         let mut line = Self {
             words,
             name,
@@ -83,12 +82,12 @@ impl<'a> Line<'a> {
             } else if text == "--" {
                 self.options_ended = !self.settings.subcommands;
                 self.separator = self.options_ended.then_some(self.operands.len());
-            } else if text.len() > 1 && text.starts_with('-') {
+            } else if text != "-" && text.starts_with('-') {
                 self.option(text, word);
-            } else if self.settings.bundled && word == 1 && text.len() <= CLUSTER {
-                self.bundle(text);
+            } else if self.settings.bundled && word == 1 && text.size() <= CLUSTER {
+                self.bundle(text.coded());
             } else if self.settings.plus && text.starts_with('+') {
-                self.whole_word(text, word);
+                self.whole_word(text.coded(), word);
             } else if self.settings.subcommands {
                 self.enter(argument);
                 last_with_options = self.last_operand_with_options();
@@ -112,7 +111,7 @@ impl<'a> Line<'a> {
 
     /// Goes on with the entry of a subcommand.
     fn enter(&mut self, subcommand: Argument<'a>) {
-        let name = [&self.name, " ", subcommand.text].concat();
+        let name = [&self.name, " ", subcommand.text.coded()].concat();
         let declared = find(&name);
         let entry = declared.or_else(|| find(&[&self.name, " *"].concat())).unwrap_or(UNKNOWN);
         self.parents.push(std::mem::replace(&mut self.entry, entry));
@@ -137,8 +136,9 @@ impl<'a> Line<'a> {
         })
     }
 
-    fn option(&mut self, text: &'a str, word: usize) {
+    fn option(&mut self, text: &'a Text, word: usize) {
         let (spelling, attached) = text.split_once('=').map_or((text, None), |(a, b)| (a, Some(b)));
+        let spelling = spelling.coded();
         let is_long = spelling.starts_with("--");
         let spec = if self.settings.words {
             let other = if is_long { Cow::Borrowed(&spelling[1..]) } else { format!("-{spelling}").into() };
@@ -156,15 +156,15 @@ impl<'a> Line<'a> {
         }
     }
 
-    fn cluster(&mut self, text: &'a str, word: usize) {
-        if text[1..].chars().all(|c| c.is_ascii_digit() || c == unknown::NUMBER) {
-            return self.whole_word(text, word);
+    fn cluster(&mut self, text: &'a Text, word: usize) {
+        if is_count(text) {
+            return self.whole_word(text.coded(), word);
         }
         // What follows an undeclared letter may be its value, and not more options.
         let mut doubtful = false;
-        for (start, letter) in text.char_indices().skip(1).take(CLUSTER) {
+        for (start, letter) in text.coded().char_indices().skip(1).take(CLUSTER) {
             let spelling = format!("-{letter}");
-            let rest = Some(&text[start + letter.len_utf8()..]).filter(|rest| !rest.is_empty());
+            let rest = Some(Text::new(&text.coded()[start + letter.len_utf8()..])).filter(|rest| *rest != "");
             let spec = self.declared(&spelling);
             match spec.map(|spec| (spec, spec.purposes().next())) {
                 Some((spec, None)) => self.give(spec, None, word),
@@ -173,7 +173,8 @@ impl<'a> Line<'a> {
                     return self.give(spec, rest, word);
                 }
                 None => {
-                    let is_value = |rest: &&str| !rest.chars().all(|c| c.is_ascii_alphanumeric() || c == '*');
+                    let is_value =
+                        |rest: &&Text| !rest.consists_of(|c| c.is_ascii_alphanumeric() || c == '*');
                     let value = rest.filter(is_value).filter(|_| !doubtful);
                     self.undeclared(&spelling, value, word);
                     if value.is_some() {
@@ -197,7 +198,7 @@ impl<'a> Line<'a> {
         }
     }
 
-    fn give(&mut self, spec: OptionSpec, mut attached: Option<&'a str>, word: usize) {
+    fn give(&mut self, spec: OptionSpec, mut attached: Option<&'a Text>, word: usize) {
         let name = Cow::Borrowed(spec.name());
         let given = self.options.len();
         for purpose in spec.purposes() {
@@ -219,7 +220,7 @@ impl<'a> Line<'a> {
     }
 
     /// It never takes the next word, which may be an operand.
-    fn undeclared(&mut self, spelling: &str, attached: Option<&'a str>, word: usize) {
+    fn undeclared(&mut self, spelling: &str, attached: Option<&'a Text>, word: usize) {
         let value = attached.map(|text| Argument { text, word, purpose: Purpose::Mention });
         let name = Cow::Owned(spelling.to_owned());
         self.options.push(Given { name, value, words: word..word + 1, global: false });
@@ -253,6 +254,14 @@ impl<'a> Line<'a> {
         });
         Form { subcommand: self.subcommand, options: options.collect() }
     }
+}
+
+/// Whether an option is a number, as in `head -5`.
+fn is_count(option: &Text) -> bool {
+    option
+        .pieces()
+        .skip(1)
+        .all(|piece| matches!(piece, Piece::Known('0'..='9') | Piece::Unknown(Hole::NUMBER)))
 }
 
 /// The name under which a program is declared, and its entry.
@@ -291,13 +300,15 @@ mod tests {
         let words = words(command);
         let form = form(&words);
         let operands: Vec<_> =
-            super::Line::parse(&words).operands.iter().map(|operand| operand.text).collect();
-        let spelled =
-            |indexes: &[usize]| indexes.iter().map(|index| &*words[*index]).collect::<Vec<_>>().join(" ");
+            super::Line::parse(&words).operands.iter().map(|operand| operand.text.coded()).collect();
+        let spelled = |indexes: &[usize]| {
+            indexes.iter().map(|index| words[*index].coded()).collect::<Vec<_>>().join(" ")
+        };
         let options = |global: bool| {
             let options = form.options.iter().filter(|option| option.global == global);
-            let named =
-                options.map(|it| it.value.iter().fold(it.name.to_string(), |name, value| name + "=" + value));
+            let named = options.map(|it| {
+                it.value.iter().fold(it.name.to_string(), |name, value| name + "=" + value.coded())
+            });
             named.collect::<Vec<_>>().join(" ")
         };
         [options(true), spelled(&form.subcommand), options(false), operands.join(" ")].join("/")

@@ -5,20 +5,21 @@ use std::ops::Range;
 
 use crate::effects::{EffectKind, Reach, Role};
 use crate::fs::{AbsPath, Change, View};
+use crate::text::{Text, TextBuf};
 
 /// One call of a program.
 pub(crate) struct Call<'a> {
     /// The program, then its arguments.
-    pub words: &'a [String],
+    pub words: &'a [TextBuf],
     /// Standard input; `None` when nothing is piped or redirected into it.
-    pub input: Option<&'a str>,
+    pub input: Option<&'a Text>,
     /// The absolute path of the file that standard input comes from.
-    pub input_file: Option<&'a str>,
+    pub input_file: Option<&'a Text>,
     /// The real working directory.
     pub directory: &'a AbsPath,
     pub view: View<'a>,
     /// A variable of the program's environment, if it is known to be set.
-    pub variable: &'a dyn Fn(&str) -> Option<String>,
+    pub variable: &'a dyn Fn(&str) -> Option<TextBuf>,
     /// Whether anything reads the output. If not, `Meaning::output` is not worth working out.
     pub wants_output: bool,
 }
@@ -26,17 +27,17 @@ pub(crate) struct Call<'a> {
 #[derive(Debug, Default)]
 pub(crate) struct Meaning {
     /// Where the program goes before it opens `files`, as with `git -C`.
-    pub directory: Option<String>,
+    pub directory: Option<TextBuf>,
     pub files: Vec<FileUse>,
     /// Paths that it changes, as seen from `directory`; so is the source of a copy.
-    pub changes: Vec<(String, Change)>,
+    pub changes: Vec<(TextBuf, Change)>,
     pub inner: Vec<Inner>,
     /// What it does besides, as seen from `directory`.
     pub effects: Vec<EffectKind>,
     /// What it prints besides the output of `inner`; `None` for anything at all.
-    pub output: Option<String>,
+    pub output: Option<TextBuf>,
     /// The file whose text it prints, and nothing else.
-    pub copies: Option<String>,
+    pub copies: Option<TextBuf>,
     /// It ends as its one inner command does, as `env` and `nice` do.
     pub passes_status: bool,
 }
@@ -44,7 +45,7 @@ pub(crate) struct Meaning {
 #[derive(Debug, Clone)]
 pub(crate) struct FileUse {
     /// Relative to the program's directory, or absolute.
-    pub path: String,
+    pub path: TextBuf,
     /// The word that it comes from. `None` for a default, such as the `.` of a bare `ls`.
     pub word: Option<usize>,
     pub role: Role,
@@ -56,11 +57,11 @@ pub(crate) struct FileUse {
 pub(crate) struct Inner {
     pub run: Run,
     /// Where it runs, as seen from the directory of the call.
-    pub directory: Option<String>,
+    pub directory: Option<TextBuf>,
     /// Starts from an empty environment, as with `env -i`.
     pub clears_environment: bool,
     /// Variables to set, or to unset.
-    pub environment: Vec<(String, Option<String>)>,
+    pub environment: Vec<(String, Option<TextBuf>)>,
     /// Whether it reads the standard input of the call.
     pub inherits_input: bool,
 }
@@ -69,14 +70,14 @@ pub(crate) struct Inner {
 #[derive(Debug, Clone)]
 pub(crate) enum Run {
     Program {
-        words: Vec<String>,
+        words: Vec<TextBuf>,
         /// The words of the call that spell it, if any do.
         spelled_by: Option<Range<usize>>,
     },
     Shell {
         script: Script,
         /// `$0`, then the positional parameters.
-        arguments: Vec<String>,
+        arguments: Vec<TextBuf>,
         /// Names of `set -o` and `shopt` options that start switched on, such as `errexit`.
         options: Vec<String>,
         zsh: bool,
@@ -85,8 +86,8 @@ pub(crate) enum Run {
 
 #[derive(Debug, Clone)]
 pub(crate) enum Script {
-    Text(String),
-    File(String),
+    Text(TextBuf),
+    File(TextBuf),
     StandardInput,
 }
 
@@ -102,7 +103,7 @@ pub(crate) struct Form {
 pub(crate) struct OptionUse {
     /// The same for every spelling of one option: `-f`, `--force` and `--forc` are all `--force`.
     pub name: Cow<'static, str>,
-    pub value: Option<String>,
+    pub value: Option<TextBuf>,
     /// The word that holds it, and the next if that is its value. A cluster's options share a word.
     pub words: Range<usize>,
     /// Comes before the subcommand.

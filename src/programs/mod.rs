@@ -3,7 +3,7 @@
 //! [`catalogue`] and [`walkers`] declare the programs in the notation of [`entry`]. [`line`] parses a command
 //! line by an entry, and [`reading`] turns the result into a [`Meaning`].
 //!
-//! Every word, path and stream here may hold the marks of [`crate::text::unknown`].
+//! Every word, path and stream here is a [`Text`](crate::text::Text), which may have holes.
 
 mod catalogue;
 mod entry;
@@ -24,6 +24,7 @@ pub(crate) use meaning::*;
 use reading::Reading;
 
 use crate::effects::{Reach, Role};
+use crate::text::TextBuf;
 
 /// What a call of a program would do. `call.words` is not empty, and the program is looked up by the
 /// base name of its first word.
@@ -33,7 +34,7 @@ pub(crate) fn describe(call: &Call) -> Meaning {
 
 /// How a command line divides into subcommand, options and operands. Also reads the words of rule
 /// patterns, so it touches no disk.
-pub(crate) fn form(words: &[String]) -> Form {
+pub(crate) fn form(words: &[TextBuf]) -> Form {
     Line::parse(words).into_form()
 }
 

@@ -6,9 +6,9 @@ use super::entry::{Purpose, Settings};
 use super::line::{Argument, Line};
 use super::{Call, FileUse, Inner, Meaning, Reach, Role, Run, Script, mention};
 use crate::fs::walk::Descent;
-use crate::fs::{self, AbsPath, Change, Kind, Last, Moment};
+use crate::fs::{AbsPath, Change, Kind, Last, Moment};
 use crate::limits;
-use crate::text::unknown;
+use crate::text::{Text, TextBuf};
 
 /// A call that would take more steps than this counts as an unknown command.
 const WORK: usize = 1 << 27;
@@ -29,7 +29,7 @@ impl<'a> Reading<'a> {
 
     pub fn finish(mut self) -> Meaning {
         if self.work() > WORK {
-            self.run_shell(&unknown::ANY.to_string());
+            self.run_shell(Text::ANY);
             return self.meaning;
         }
         for directory in self.arguments().into_iter().filter(|argument| argument.purpose == Purpose::Chdir) {
@@ -37,7 +37,7 @@ impl<'a> Reading<'a> {
         }
         let Settings { silent, transparent, .. } = self.line.settings;
         if (silent || transparent && self.command().is_some()) && !self.has_any(&TALKATIVE) {
-            self.meaning.output = Some(String::new());
+            self.meaning.output = Some(TextBuf::default());
         }
         let entries = std::mem::take(&mut self.line.parents).into_iter().chain([self.line.entry]);
         entries.filter_map(|entry| entry.refine).for_each(|refine| refine(&mut self));
@@ -53,7 +53,7 @@ impl<'a> Reading<'a> {
         self.meaning.passes_status = transparent && self.meaning.inner.len() == 1;
         if let Some(directory) = &self.meaning.directory {
             for inner in &mut self.meaning.inner {
-                inner.directory = Some(fs::join(directory, inner.directory.as_deref().unwrap_or("")));
+                inner.directory = Some(directory.join_path(inner.directory.as_deref().unwrap_or_default()));
             }
         }
         self.meaning
@@ -61,7 +61,7 @@ impl<'a> Reading<'a> {
 
     /// For each word, an entry's code may go through all options and copy the longest text.
     fn work(&self) -> usize {
-        let longest = self.call.words.iter().map(String::len).max().unwrap_or(0);
+        let longest = self.call.words.iter().map(|word| word.size()).max().unwrap_or(0);
         (longest + 16 * self.line.options.len()).saturating_mul(self.call.words.len())
     }
 
@@ -103,9 +103,9 @@ impl<'a> Reading<'a> {
     }
 
     /// The operands that are read, or `-` if there are none.
-    pub fn files_or_input(&self) -> Vec<&'a str> {
+    pub fn files_or_input(&self) -> Vec<&'a Text> {
         let files: Vec<_> = self.operands_for(Purpose::Read).iter().map(|file| file.text).collect();
-        if files.is_empty() { vec!["-"] } else { files }
+        if files.is_empty() { vec![Text::new("-")] } else { files }
     }
 
     /// Gives the operands of one purpose another.
@@ -129,7 +129,7 @@ impl<'a> Reading<'a> {
     /// Does with an argument what declaring it for `purpose` would. `-` is a standard stream.
     pub fn apply(&mut self, argument: Argument, purpose: Purpose) {
         let Argument { text, word, .. } = argument;
-        if text.is_empty() || text == "-" && purpose != Purpose::Remove {
+        if text.is_surely_empty() || text == "-" && purpose != Purpose::Remove {
             return;
         }
         let (role, reach, change) = match purpose {
@@ -161,25 +161,26 @@ impl<'a> Reading<'a> {
     }
 
     /// Applies a purpose to a path that is part of an argument, or made from it.
-    pub fn apply_to(&mut self, path: &str, argument: Argument, purpose: Purpose) {
-        self.apply(Argument { text: path, ..argument }, purpose);
+    pub fn apply_to(&mut self, path: impl AsRef<Text>, argument: Argument, purpose: Purpose) {
+        self.apply(Argument { text: path.as_ref(), ..argument }, purpose);
     }
 
-    pub fn file(&mut self, path: &str, word: Option<usize>, role: Role) {
+    pub fn file(&mut self, path: impl AsRef<Text>, word: Option<usize>, role: Role) {
         self.reach(path, word, role, Reach::Itself);
     }
 
-    pub fn reach(&mut self, path: &str, word: Option<usize>, role: Role, reach: Reach) {
-        self.meaning.files.push(FileUse { path: path.to_owned(), word, role, reach });
+    pub fn reach(&mut self, path: impl AsRef<Text>, word: Option<usize>, role: Role, reach: Reach) {
+        self.meaning.files.push(FileUse { path: path.as_ref().to_owned(), word, role, reach });
     }
 
-    pub fn change(&mut self, path: &str, change: Change) {
-        self.meaning.changes.push((path.to_owned(), change));
+    pub fn change(&mut self, path: impl AsRef<Text>, change: Change) {
+        self.meaning.changes.push((path.as_ref().to_owned(), change));
     }
 
     /// Makes the program go to a directory, from where it is.
-    pub fn enter(&mut self, directory: &str) {
-        self.meaning.directory = Some(fs::join(self.meaning.directory.as_deref().unwrap_or(""), directory));
+    pub fn enter(&mut self, directory: impl AsRef<Text>) {
+        self.meaning.directory =
+            Some(self.meaning.directory.as_deref().unwrap_or_default().join_path(directory));
     }
 
     /// The real directory that the program works in.
@@ -187,12 +188,12 @@ impl<'a> Reading<'a> {
         let Some(directory) = &self.meaning.directory else { return self.call.directory.clone() };
         match self.call.view.resolve(self.call.directory, directory, Last::Follow).as_slice() {
             [only] => only.clone(),
-            _ => AbsPath::root().join(&unknown::PATH.to_string()),
+            _ => AbsPath::unknown(),
         }
     }
 
     /// What a path of the program leads to, with all links followed.
-    pub fn kind(&self, path: &str) -> Kind {
+    pub fn kind(&self, path: impl AsRef<Text>) -> Kind {
         self.call.view.kind_from(&self.directory(), path)
     }
 
@@ -207,33 +208,35 @@ impl<'a> Reading<'a> {
     }
 
     /// What the command itself may have put into a file, or into standard input for `-`.
-    pub fn supplied_text(&self, path: &str) -> String {
+    pub fn supplied_text(&self, path: impl AsRef<Text>) -> TextBuf {
         let view = self.call.view;
         // The shell reports a passed deadline.
         if view.disk.deadline().has_passed() {
-            return String::new();
+            return TextBuf::default();
         }
-        if matches!(path, "-" | "/dev/stdin" | "/dev/fd/0") {
+        if path.as_ref().is_one_of(&["-", "/dev/stdin", "/dev/fd/0"]) {
             return self.call.input.unwrap_or_default().to_owned();
         }
         if view.moment == Moment::START {
-            return String::new();
+            return TextBuf::default();
         }
         let files = view.resolve(&self.directory(), path, Last::Follow);
         let changes = files.iter().flat_map(|file| view.changes_at(file));
-        changes.fold(String::new(), |text, (_, change)| match change {
-            Change::Written(more) | Change::Appended(more) if text.len() < limits::TEXT_BYTES => text + &more,
+        changes.fold(TextBuf::default(), |text, (_, change)| match change {
+            Change::Written(more) | Change::Appended(more) if text.size() < limits::TEXT_BYTES => {
+                text + &more
+            }
             _ => text,
         })
     }
 
     /// A variable of the program's environment.
-    pub fn variable(&self, name: &str) -> Option<String> {
+    pub fn variable(&self, name: &str) -> Option<TextBuf> {
         (self.call.variable)(name)
     }
 
     /// Sets what the program prints, if anything reads it.
-    pub fn print(&mut self, output: impl FnOnce(&Self) -> Option<String>) {
+    pub fn print(&mut self, output: impl FnOnce(&Self) -> Option<TextBuf>) {
         if self.call.wants_output {
             self.meaning.output = output(self);
         }
@@ -259,13 +262,13 @@ impl<'a> Reading<'a> {
     }
 
     /// Runs text as `sh -c` does.
-    pub fn run_shell(&mut self, text: &str) -> &mut Inner {
-        let script = Script::Text(text.to_owned());
-        self.run(Run::Shell { script, arguments: vec!["sh".to_owned()], options: Vec::new(), zsh: false })
+    pub fn run_shell(&mut self, text: impl AsRef<Text>) -> &mut Inner {
+        let script = Script::Text(text.as_ref().to_owned());
+        self.run(Run::Shell { script, arguments: vec!["sh".into()], options: Vec::new(), zsh: false })
     }
 }
 
 /// The change of a file that gets this text, or unknown text.
-pub(super) fn written(text: Option<&str>) -> Change {
-    Change::Written(text.map_or_else(|| unknown::ANY.to_string().into(), Into::into))
+pub(super) fn written(text: Option<&Text>) -> Change {
+    Change::Written(text.unwrap_or(Text::ANY).into())
 }

@@ -6,14 +6,14 @@
 
 use super::{Call, FileUse, Inner, Meaning, Reach, Role, Run, Script, describe};
 use crate::fs::{AbsPath, Change, Disk, Root};
-use crate::text::unknown;
+use crate::text::{Text, TextBuf};
 
 /// Where commands are described: by default in `/ws`, without a disk or an input.
 pub(super) struct Bench {
     pub disk: Disk,
     pub directory: AbsPath,
-    pub input: Option<String>,
-    pub variables: Vec<(&'static str, String)>,
+    pub input: Option<TextBuf>,
+    pub variables: Vec<(&'static str, TextBuf)>,
 }
 
 impl Bench {
@@ -28,7 +28,7 @@ impl Bench {
     }
 
     pub fn with_input(self, input: &str) -> Self {
-        Self { input: Some(marked(input)), ..self }
+        Self { input: Some(marked(input).into()), ..self }
     }
 
     pub fn meaning(&self, command: &str) -> Meaning {
@@ -53,7 +53,7 @@ impl Bench {
     /// Requires each command's output; `?` is anything at all.
     #[track_caller]
     pub fn check_output(&self, cases: &[(&str, &str)]) {
-        compare(cases, |command| self.meaning(command).output.unwrap_or("?".to_owned()));
+        compare(cases, |command| self.meaning(command).output.map_or("?".to_owned(), TextBuf::into_coded));
     }
 }
 
@@ -75,7 +75,7 @@ pub(super) fn check_filter(input: &str, commands: &[&str]) {
         let real = std::process::Command::new("bash").args(["-c", &script, input]).output().unwrap().stdout;
         assert_eq!(
             Bench::new().with_input(input).meaning(command).output,
-            String::from_utf8(real).ok(),
+            String::from_utf8(real).ok().map(TextBuf::from),
             "{command}"
         );
     }
@@ -84,19 +84,19 @@ pub(super) fn check_filter(input: &str, commands: &[&str]) {
 #[track_caller]
 pub(super) fn compare(cases: &[(&str, &str)], describe: impl Fn(&str) -> String) {
     let wrong = cases.iter().filter_map(|(command, expected)| {
-        let found = unknown::display(&describe(command)).into_owned();
+        let found = Text::new(&describe(command)).display().into_owned();
         (found != *expected).then(|| format!("{command}\n  expected {expected:?}\n     found {found:?}\n"))
     });
     let wrong: String = wrong.collect();
     assert!(wrong.is_empty(), "\n{wrong}");
 }
 
-pub(super) fn words(command: &str) -> Vec<String> {
-    shell_words::split(&marked(command)).unwrap()
+pub(super) fn words(command: &str) -> Vec<TextBuf> {
+    shell_words::split(&marked(command)).unwrap().into_iter().map(TextBuf::from).collect()
 }
 
 fn marked(text: &str) -> String {
-    text.replace('…', &unknown::ANY.to_string())
+    text.replace('…', Text::ANY.coded())
 }
 
 fn notation(meaning: &Meaning) -> String {
@@ -125,7 +125,7 @@ fn change(change: &Change) -> String {
     match change {
         Change::Link(target) => format!("link({target})"),
         Change::CopyOf(source) => format!("copy({source})"),
-        Change::Written(text) if **text == unknown::ANY.to_string() => "written".to_owned(),
+        Change::Written(text) if **text == *Text::ANY => "written".to_owned(),
         Change::Written(text) => format!("written({text})"),
         Change::Appended(text) => format!("appended({text})"),
         _ => format!("{change:?}").to_lowercase(),
@@ -134,13 +134,13 @@ fn change(change: &Change) -> String {
 
 fn inner(inner: &Inner) -> String {
     let mut parts = vec![match &inner.run {
-        Run::Program { words, .. } => format!("run [{}]", words.join("|")),
+        Run::Program { words, .. } => format!("run [{}]", TextBuf::join(words, "|")),
         Run::Shell { script: Script::Text(text), .. } => format!("shell [{text}]"),
         Run::Shell { script: Script::File(path), .. } => format!("script {path}"),
         Run::Shell { script: Script::StandardInput, .. } => "script -".to_owned(),
     }];
     if let Run::Shell { arguments, options, .. } = &inner.run {
-        parts.extend(arguments.iter().skip(1).cloned());
+        parts.extend(arguments.iter().skip(1).map(ToString::to_string));
         parts.extend(options.iter().map(|option| format!("+{option}")));
     }
     parts.extend(inner.directory.iter().map(|directory| format!("in {directory}")));

@@ -8,6 +8,7 @@ pub(crate) mod glob;
 mod hole;
 mod needle;
 mod owned;
+mod parts;
 mod path;
 pub(crate) mod unknown;
 

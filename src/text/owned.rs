@@ -182,9 +182,21 @@ impl AsRef<Text> for SharedText {
     }
 }
 
+impl fmt::Display for SharedText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&**self, f)
+    }
+}
+
 impl From<&Text> for SharedText {
     fn from(text: &Text) -> Self {
         Self(text.coded().into())
+    }
+}
+
+impl From<&str> for SharedText {
+    fn from(coded: &str) -> Self {
+        Self(coded.into())
     }
 }
 

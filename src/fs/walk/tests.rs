@@ -6,7 +6,7 @@ use std::process::Command;
 use super::*;
 use crate::fs::{Change, Disk, Root};
 use crate::limits::{self, Limit};
-use crate::text::unknown;
+use crate::text::{Text, unknown};
 
 /// A temporary tree, and the disk that looks at it.
 pub(crate) struct Tree {
@@ -137,7 +137,7 @@ fn what_the_command_made_counts() {
     let tree = Tree::new(&["data/key", "links/key->../data/key", "out/"]);
     tree.disk.record(&tree.root.join("out/new/file"), Change::Written("".into()));
     tree.disk.record(&tree.root.join("out/door"), Change::Link("../data".into()));
-    tree.disk.record(&tree.root.join("copy"), Change::CopyOf(tree.root.join("links").to_string()));
+    tree.disk.record(&tree.root.join("copy"), Change::CopyOf(tree.root.join("links").text().into()));
     assert_eq!(tree.real_files("out", Links::Never), "out/door out/new/file");
     assert_eq!(tree.real_files("out", Links::Always), "data/key out/new/file");
     assert_eq!(tree.real_files("copy", Links::Always), "data/key");
@@ -147,14 +147,14 @@ fn what_the_command_made_counts() {
 fn a_copy_under_an_unknown_name_leaves_no_gap() {
     let tree = Tree::new(&["out/"]);
     let anything = tree.root.join(&unknown::PATH.to_string()).to_string();
-    tree.disk.record(&tree.root.join(&format!("out/{}", unknown::NAME)), Change::CopyOf(anything));
+    tree.disk.record(&tree.root.join(&format!("out/{}", unknown::NAME)), Change::CopyOf(anything.into()));
     assert_eq!(tree.real_files("out", Links::Always), format!("out/{}", unknown::NAME));
 }
 
 #[test]
 fn a_copy_into_itself_ends() {
     let tree = Tree::new(&["a/key"]);
-    tree.disk.record(&tree.root.join("a/copy"), Change::CopyOf(tree.root.join("a").to_string()));
+    tree.disk.record(&tree.root.join("a/copy"), Change::CopyOf(tree.root.join("a").text().into()));
     assert!(tree.real_files("a", Links::Never).starts_with("a/key a/copy/key"));
 }
 
@@ -165,7 +165,7 @@ fn what_the_disk_cannot_say_is_an_error() {
         tree.listing(".", Descent::new(Links::Always)).walk(disk.now(), &mut |_, _| Visit::Continue)
     };
     assert_eq!(walk(&Disk::new(None)), Err(Cause::Disk));
-    tree.disk.record(&tree.root.join("door"), Change::Link(unknown::PATH.into()));
+    tree.disk.record(&tree.root.join("door"), Change::Link(Text::PATH.into()));
     assert_eq!(walk(&tree.disk), Err(Cause::Disk));
     _ = tree.disk.spend(limits::DISK_ENTRIES);
     assert_eq!(walk(&tree.disk), Err(Cause::Limit(Limit::DiskEntries)));
@@ -198,7 +198,7 @@ fn an_ignore_file_that_the_command_changes_hides_only_what_it_hides_either_way()
     assert_eq!(changed(Change::Appended("c\n".into())), "a b");
     assert_eq!(changed(Change::Appended("!a\n".into())), "b");
     assert_eq!(changed(Change::Written("a\n".into())), "a");
-    assert_eq!(changed(Change::Written(unknown::ANY.to_string().into())), "");
+    assert_eq!(changed(Change::Written(Text::ANY.into())), "");
     assert_eq!(changed(Change::Removed), "");
 }
 

@@ -136,7 +136,7 @@ fn rustc(reading: &mut Reading) {
 
 fn go_env(reading: &mut Reading) {
     let directories = ["GOPATH", "GOROOT", "GOMODCACHE", "GOCACHE"];
-    if matches!(reading.operands()[..], [name] if directories.contains(&name.text)) {
+    if matches!(reading.operands()[..], [name] if name.text.is_one_of(&directories)) {
         print_directory(reading);
     }
 }

@@ -5,6 +5,7 @@ use crate::fs::walk::Descent;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::Argument;
 use crate::programs::{Reach, Reading, Role};
+use crate::text::{Text, TextBuf, text};
 
 const COMMON: &str = "-c|--stdout|--to-stdout -d|--decompress|--uncompress -z|--compress -k|--keep -t|--test \
     -l|--list -f|--force -r|--recursive -q|--quiet -v|--verbose -S|--suffix=";
@@ -39,7 +40,7 @@ fn convert_and_keep(reading: &mut Reading, suffix: &str) {
 fn convert_files(reading: &mut Reading, suffix: &str, removes: bool) {
     let only_reads = reading.has_any(&["--stdout", "--test", "--list"]);
     let is_recursive = reading.has("--recursive");
-    let suffix = reading.value("--suffix").map_or(suffix, |suffix| suffix.text);
+    let suffix = reading.value("--suffix").map_or(Text::new(suffix), |suffix| suffix.text);
     for file in reading.claim(Purpose::Read).into_iter().filter(|file| file.text != "-") {
         reading.apply(file, if is_recursive { Purpose::Tree } else { Purpose::Read });
         if only_reads {
@@ -59,14 +60,14 @@ fn convert_files(reading: &mut Reading, suffix: &str, removes: bool) {
     }
 }
 
-fn result(reading: &Reading, file: Argument, suffix: &str) -> String {
+fn result(reading: &Reading, file: Argument, suffix: &Text) -> TextBuf {
     let unpacks = match reading.last_of(&["--decompress", "--compress"]) {
         Some(mode) => mode == "--decompress",
         None => reading.line.name.contains("un"),
     };
     match file.text.rsplit_once('.') {
-        _ if !unpacks => format!("{}{suffix}", file.text),
-        Some((stem, "tgz" | "tbz" | "tbz2" | "txz" | "tzst")) => format!("{stem}.tar"),
+        _ if !unpacks => text!("{}{suffix}", file.text),
+        Some((stem, end)) if end.is_one_of(&["tgz", "tbz", "tbz2", "txz", "tzst"]) => text!("{stem}.tar"),
         _ => file.text.strip_suffix(suffix).unwrap_or(file.text).to_owned(),
     }
 }

@@ -1,9 +1,10 @@
 //! Containers. A command inside one sees other files, except through a mount.
 
-use crate::fs::{self, AbsPath};
+use crate::fs::AbsPath;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::Argument;
 use crate::programs::{Reading, mention};
+use crate::text::Text;
 
 /// Mounts through which the words of the command are followed.
 const FOLLOWED_MOUNTS: usize = 16;
@@ -59,16 +60,17 @@ table! {
 /// A mount hands a path to a program that is out of sight, and shows where that program's own paths lead.
 fn mounts(reading: &mut Reading) {
     let volumes = reading.values("--volume").into_iter().filter_map(volume);
-    let workdir = AbsPath::root().join(reading.value("--workdir").map_or("", |workdir| workdir.text));
+    let workdir =
+        AbsPath::root().join(reading.value("--workdir").map_or(Text::EMPTY, |workdir| workdir.text));
     let mounts = volumes.chain(reading.values("--mount").into_iter().filter_map(mount));
     for (index, Mount { source, target, may_edit }) in mounts.enumerate() {
         mention::in_word(reading, source, may_edit);
         let target = AbsPath::root().join(target);
         for operand in reading.operands().into_iter().skip(2).filter(|_| index < FOLLOWED_MOUNTS) {
-            for word in operand.text.split_ascii_whitespace().filter(|word| !word.starts_with('-')) {
+            for word in operand.text.split_whitespace().filter(|word| !word.starts_with('-')) {
                 if let Some(rest) = target.leads_to(&workdir.join(word)).filter(|_| word.contains(['/', '.']))
                 {
-                    reading.apply_to(&fs::join(source.text, rest), operand, Purpose::Input);
+                    reading.apply_to(&source.text.join_path(rest), operand, Purpose::Input);
                 }
             }
         }
@@ -77,7 +79,7 @@ fn mounts(reading: &mut Reading) {
 
 struct Mount<'a> {
     source: Argument<'a>,
-    target: &'a str,
+    target: &'a Text,
     may_edit: bool,
 }
 
@@ -92,21 +94,22 @@ fn volume(value: Argument<'_>) -> Option<Mount<'_>> {
 
 fn mount(value: Argument<'_>) -> Option<Mount<'_>> {
     let field = |names: &[&str]| {
-        let mut fields = value.text.split(',').map(|field| field.split_once('=').unwrap_or((field, "true")));
-        fields.find(|(name, _)| names.contains(name)).map(|(_, text)| text)
+        let mut fields =
+            value.text.split(',').map(|field| field.split_once('=').unwrap_or((field, Text::new("true"))));
+        fields.find(|(name, _)| name.is_one_of(names)).map(|(_, text)| text)
     };
-    let text = field(&["source", "src"]).filter(|_| field(&["type"]) == Some("bind"))?;
+    let text = field(&["source", "src"]).filter(|_| field(&["type"]).is_some_and(|kind| kind == "bind"))?;
     let target = field(&["target", "dst", "destination"])?;
     Some(Mount {
         source: Argument { text, ..value },
         target,
-        may_edit: field(&["readonly", "ro"]) != Some("true"),
+        may_edit: field(&["readonly", "ro"]).is_none_or(|flag| flag != "true"),
     })
 }
 
 /// `NAME:PATH` is inside the container.
 fn copy(reading: &mut Reading) {
-    let is_inside = |text: &str| text.contains(':') && !text.starts_with(['/', '.']);
+    let is_inside = |text: &Text| text.contains(':') && !text.starts_with(['/', '.']);
     reading
         .line
         .operands

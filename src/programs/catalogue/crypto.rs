@@ -2,7 +2,7 @@
 
 use crate::programs::Reading;
 use crate::programs::entry::{Purpose, entry, table};
-use crate::text::unknown::HEX;
+use crate::text::Text;
 
 table! {
     "openssl" => entry(
@@ -44,7 +44,7 @@ fn openssl(reading: &mut Reading) {
 }
 
 fn random(reading: &mut Reading) {
-    reading.print(|reading| reading.has("-hex").then(|| format!("{HEX}\n")));
+    reading.print(|reading| reading.has("-hex").then(|| Text::HEX.line()));
 }
 
 fn ssh_keygen(reading: &mut Reading) {

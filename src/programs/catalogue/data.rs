@@ -3,6 +3,7 @@
 use crate::fs::Kind;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::{Reading, mention};
+use crate::text::Text;
 
 const JQ: &str = "-f|--from-file --arg=text,text --argjson=text,text --rawfile=text,read \
     --slurpfile=text,read --argfile=text,read --args --jsonargs --indent= -L|--library-path=metadata \
@@ -46,7 +47,7 @@ fn jq(reading: &mut Reading) {
     let strings = reading.line.options.iter().find(|it| it.name == "--args" || it.name == "--jsonargs");
     let first_string = strings.map_or(usize::MAX, |option| option.words.start);
     let (is_file, is_null) = (reading.has("--from-file"), reading.has("--null-input"));
-    let filter = reading.line.operands.first().map_or("", |filter| filter.text);
+    let filter = reading.line.operands.first().map_or(Text::EMPTY, |filter| filter.text);
     let ignores_files = is_null && !is_file && !filter.contains("input");
     for (index, operand) in reading.line.operands.iter_mut().enumerate() {
         match index {
@@ -59,7 +60,7 @@ fn jq(reading: &mut Reading) {
 
 fn yq(reading: &mut Reading) {
     let operands = &mut reading.line.operands;
-    if operands.first().is_some_and(|first| matches!(first.text, "e" | "eval" | "ea" | "eval-all")) {
+    if operands.first().is_some_and(|first| first.text.is_one_of(&["e", "eval", "ea", "eval-all"])) {
         let command = operands.remove(0);
         operands.iter_mut().take(1).for_each(|expression| expression.purpose = command.purpose);
     }
@@ -92,7 +93,7 @@ fn sqlite(reading: &mut Reading) {
         scripts.iter().flat_map(|(text, _)| text.split(';')).filter_map(|it| it.split_whitespace().next());
     let queries = ["select", ".tables", ".schema", ".dump"];
     if reading.has("-readonly")
-        || statements.all(|first| queries.iter().any(|it| it.eq_ignore_ascii_case(first)))
+        || statements.all(|first| queries.iter().any(|it| first.eq_ignore_ascii_case(it)))
     {
         reading.repurpose(Purpose::Mention, Purpose::Input);
     }
@@ -100,7 +101,7 @@ fn sqlite(reading: &mut Reading) {
     for (text, word) in scripts {
         // Dot commands, such as `.read FILE`, need no quotes.
         for (command, arguments) in text.lines().filter_map(|line| line.strip_prefix('.')?.split_once(' ')) {
-            match command {
+            match command.coded() {
                 "read" | "import" => mention::in_command(reading, arguments, word, false),
                 "open" | "once" | "output" | "save" | "backup" | "shell" | "system" => {
                     mention::in_command(reading, arguments, word, true);

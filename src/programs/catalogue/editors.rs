@@ -2,6 +2,7 @@
 
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::{Reading, mention};
+use crate::text::Text;
 
 table! {
     "less" => entry(
@@ -58,11 +59,10 @@ fn ed(reading: &mut Reading) {
 }
 
 /// Notices the files of `:r FILE`, `:w FILE`, `:!COMMAND` and their like.
-fn editor_command(reading: &mut Reading, command: &str, word: Option<usize>) {
+fn editor_command(reading: &mut Reading, command: &Text, word: Option<usize>) {
     let command = command.trim_start_matches(|c: char| "+:%$,. ".contains(c) || c.is_ascii_digit());
-    let (name, arguments) =
-        command.split_at(command.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(command.len()));
-    match name {
+    let (name, arguments) = command.split_before(|c: char| !c.is_ascii_alphabetic());
+    match name.known_start() {
         "r" | "read" | "so" | "source" => mention::in_command(reading, arguments, word, false),
         "" if !arguments.starts_with('!') => {}
         "" | "e" | "edit" | "w" | "W" | "wq" | "write" | "sav" | "saveas" => {

@@ -2,7 +2,7 @@
 
 use crate::programs::Reading;
 use crate::programs::entry::{Purpose, entry, table};
-use crate::text::unknown::{self, ANY, HEX, LETTERS, NAME, NUMBER};
+use crate::text::{Text, TextBuf, text};
 
 /// A longer sequence is not worth following one number at a time.
 const EXACT_SEQUENCE: i64 = 32;
@@ -26,7 +26,7 @@ table! {
         "-a|--list-full -l|--list-name -d|--delimiter= -F|--pidfile=read -f|--full",
     ).then(numbers),
     "uuidgen" | "hostid" => entry("<text>...", "")
-        .then(|reading| reading.print(|_| Some(format!("{HEX}\n")))),
+        .then(|reading| reading.print(|_| Some(Text::HEX.line()))),
     "printenv" => entry("<text>...", "-0|--null").then(|reading| reading.print(printenv)),
 }
 
@@ -41,7 +41,8 @@ fn date(reading: &mut Reading) {
             .for_each(|it| it.purpose = Purpose::Text);
     }
     reading.print(|reading| {
-        let given = reading.line.operands.iter().find_map(|operand| operand.text.strip_prefix('+'));
+        let given =
+            reading.line.operands.iter().find_map(|operand| operand.text.strip_prefix('+')).map(Text::coded);
         let format = match reading.last_of(&["--iso-8601", "--rfc-3339", "--rfc-email"]) {
             Some("--iso-8601") if reading.value("--iso-8601").is_none() => "%F",
             Some("--iso-8601") => "%FT%z",
@@ -52,40 +53,39 @@ fn date(reading: &mut Reading) {
     });
 }
 
-fn date_shape(format: &str) -> String {
-    let mut shape = String::new();
+fn date_shape(format: &str) -> TextBuf {
+    let mut shape = TextBuf::default();
     let mut letters = format.chars();
     while let Some(letter) = letters.next() {
         if letter != '%' {
-            shape.push(letter);
+            shape.push(letter.to_string());
             continue;
         }
         match letters.find(|c| !"-_^#:EO".contains(*c) && !c.is_ascii_digit()).unwrap_or('%') {
-            '%' => shape.push('%'),
-            'T' => shape.extend([NUMBER, ':', NUMBER, ':', NUMBER]),
-            'R' => shape.extend([NUMBER, ':', NUMBER]),
-            'D' => shape.extend([NUMBER, '/', NUMBER, '/', NUMBER]),
-            'a' | 'A' | 'b' | 'B' | 'h' | 'p' | 'P' | 'Z' => shape.push(LETTERS),
-            'z' => shape.extend([NAME, NUMBER]),
+            '%' => shape.push("%"),
+            'T' => shape.push(TextBuf::join([Text::NUMBER; 3], ":")),
+            'R' => shape.push(TextBuf::join([Text::NUMBER; 2], ":")),
+            'D' => shape.push(TextBuf::join([Text::NUMBER; 3], "/")),
+            'a' | 'A' | 'b' | 'B' | 'h' | 'p' | 'P' | 'Z' => shape.push(Text::LETTERS),
+            'z' => shape.extend([Text::NAME, Text::NUMBER]),
             c if "CdeFgGHIjklmMNqsSuUVwWyY".contains(c) => {
-                shape.extend((!shape.ends_with(NUMBER)).then_some(NUMBER))
+                shape.extend((!shape.ends_with(Text::NUMBER)).then_some(Text::NUMBER))
             }
-            _ => shape.push(ANY),
+            _ => shape.push(Text::ANY),
         }
     }
     shape
 }
 
-fn seq(reading: &Reading) -> Option<String> {
+fn seq(reading: &Reading) -> Option<TextBuf> {
     if reading.has_any(&["--format", "--separator"]) {
         return None;
     }
     let words = &reading.call.words[1..];
     if words.iter().any(|word| word.contains('.')) {
-        return Some(format!("{NUMBER}.{NUMBER}\n"));
+        return Some(text!("{0}.{0}\n", Text::NUMBER));
     }
-    let numbers: Option<Vec<i64>> =
-        words.iter().map(|word| word.parse::<i32>().ok().map(i64::from)).collect();
+    let numbers: Option<Vec<i64>> = words.iter().map(|word| word.parse::<i32>().map(i64::from)).collect();
     let bounds = match numbers.as_deref() {
         Some(&[last]) => Some((1, 1, last)),
         Some(&[first, last]) => Some((first, 1, last)),
@@ -95,49 +95,47 @@ fn seq(reading: &Reading) -> Option<String> {
     let Some((first, step, last)) =
         bounds.filter(|(first, step, last)| (last - first) / step < EXACT_SEQUENCE)
     else {
-        return Some(format!("{NUMBER}\n"));
+        return Some(Text::NUMBER.line());
     };
     let numbers =
         (0..).map(|index| first + index * step).take_while(|number| (last - number) * step.signum() >= 0);
     Some(numbers.map(|number| format!("{number}\n")).collect())
 }
 
-fn expr(reading: &Reading) -> Option<String> {
+fn expr(reading: &Reading) -> Option<TextBuf> {
     let words = &reading.call.words[1..];
     let is_arithmetic = words.len() > 2
         && words
             .iter()
             .skip(1)
             .step_by(2)
-            .all(|word| ["+", "-", "*", "/", "%", "=", "<", ">"].contains(&&**word));
-    (is_arithmetic || matches!(words, [first, _] if first == "length")).then(|| format!("{NUMBER}\n"))
+            .all(|word| word.is_one_of(&["+", "-", "*", "/", "%", "=", "<", ">"]));
+    (is_arithmetic || matches!(words, [first, _] if first == "length")).then(|| Text::NUMBER.line())
 }
 
-fn user(_: &Reading) -> Option<String> {
-    Some(format!("{LETTERS}\n"))
+fn user(_: &Reading) -> Option<TextBuf> {
+    Some(Text::LETTERS.line())
 }
 
-fn id(reading: &Reading) -> Option<String> {
-    let mark = if reading.has("--name") { LETTERS } else { NUMBER };
-    reading.has_any(&["--user", "--group"]).then(|| format!("{mark}\n"))
+fn id(reading: &Reading) -> Option<TextBuf> {
+    let shape = if reading.has("--name") { Text::LETTERS } else { Text::NUMBER };
+    reading.has_any(&["--user", "--group"]).then(|| shape.line())
 }
 
 /// The dots in a version or a host name are ignored: they make neither `..` nor a hidden file.
 fn machine(reading: &mut Reading) {
     let is_one_word = reading.line.options.len() < 2 && !reading.has_any(&["--all", "--kernel-version"]);
-    reading.print(|_| is_one_word.then(|| format!("{LETTERS}\n")));
+    reading.print(|_| is_one_word.then(|| Text::LETTERS.line()));
 }
 
 fn numbers(reading: &mut Reading) {
     let is_plain = !reading.has_any(&["--list-full", "--list-name", "--delimiter"]);
-    reading.print(|_| is_plain.then(|| format!("{NUMBER}\n")));
+    reading.print(|_| is_plain.then(|| Text::NUMBER.line()));
 }
 
-fn printenv(reading: &Reading) -> Option<String> {
+fn printenv(reading: &Reading) -> Option<TextBuf> {
     match reading.operands()[..] {
-        [name] if unknown::is_known(name.text) && !reading.has("--null") => {
-            Some(reading.variable(name.text)? + "\n")
-        }
+        [name] if !reading.has("--null") => Some(reading.variable(name.text.known()?)? + "\n"),
         _ => None,
     }
 }

@@ -1,12 +1,12 @@
 //! Programs that make, change or look at single files.
 
 use super::names::relative;
-use crate::fs::{self, Change, Kind, Last};
+use crate::fs::{Change, Kind, Last};
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::Argument;
 use crate::programs::reading::written;
 use crate::programs::{Reading, Role};
-use crate::text::unknown::{self, ANY, LETTERS, NUMBER};
+use crate::text::{Text, TextBuf};
 
 const PLACING: &str =
     "-t|--target-directory= -T|--no-target-directory -b --backup=? -S|--suffix= -v|--verbose";
@@ -57,7 +57,7 @@ table! {
     "df" | "sync" | "lsattr" | "getfacl" | "namei" | "pathchk" | "mountpoint" | "findmnt" | "fuser" =>
         entry("<metadata>...", ""),
     "lsof" => entry("<metadata>...", "-t -i=? -s=?")
-        .then(|reading| reading.print(|it| it.has("-t").then(|| format!("{NUMBER}\n")))),
+        .then(|reading| reading.print(|it| it.has("-t").then(|| Text::NUMBER.line()))),
     "test" | "[" => entry("+raw +silent <text>...", ""),
     "chattr" | "chflags" => entry("+raw <mention>...", ""),
     "setfacl" =>
@@ -88,21 +88,21 @@ fn touch(reading: &mut Reading) {
 }
 
 fn tee(reading: &mut Reading) {
-    let text = reading.call.input.map_or_else(|| ANY.to_string().into(), Into::into);
+    let text = reading.call.input.unwrap_or(Text::ANY).into();
     let change = if reading.has("--append") { Change::Appended(text) } else { Change::Written(text) };
     reading.operands().iter().for_each(|file| reading.change(file.text, change.clone()));
     if reading.line.name == "tee" || reading.line.operands.is_empty() {
-        reading.print(|reading| reading.call.input.map(str::to_owned));
+        reading.print(|reading| reading.call.input.map(ToOwned::to_owned));
     }
 }
 
 /// Each source with the paths that it may be put at, and the argument that says where.
-fn placements<'a>(reading: &Reading<'a>) -> Vec<(Argument<'a>, String, Argument<'a>)> {
+fn placements<'a>(reading: &Reading<'a>) -> Vec<(Argument<'a>, TextBuf, Argument<'a>)> {
     let mut sources = reading.operands();
     let named = reading.value("--target-directory");
     let Some(target) = named.or_else(|| sources.pop()) else { return Vec::new() };
     if sources.is_empty() {
-        return vec![(target, fs::base_name(target.text).to_owned(), target)];
+        return vec![(target, target.text.base_name().to_owned(), target)];
     }
     let kind = match reading.call.view.resolve(reading.call.directory, target.text, Last::Keep).as_slice() {
         _ if named.is_some() || sources.len() > 1 || target.text.ends_with('/') => Kind::Directory,
@@ -112,7 +112,7 @@ fn placements<'a>(reading: &Reading<'a>) -> Vec<(Argument<'a>, String, Argument<
     };
     let places = |source: Argument<'a>| {
         let inside = matches!(kind, Kind::Directory | Kind::Unknown)
-            .then(|| fs::join(target.text, fs::base_name(source.text)));
+            .then(|| target.text.join_path(source.text.base_name()));
         let itself = (kind != Kind::Directory).then(|| target.text.to_owned());
         itself.into_iter().chain(inside).map(move |place| (source, place, target))
     };
@@ -128,10 +128,10 @@ fn ln(reading: &mut Reading) {
         let change = if !reading.has("--symbolic") {
             // A second name opens the file to readers and writers that no rule on the first can see.
             reading.apply(source, Purpose::Read);
-            Change::Link(fs::join(reading.call.directory, source.text))
+            Change::Link(reading.call.directory.text().join_path(source.text))
         } else if reading.has("--relative") {
             let directory = reading.call.directory;
-            Change::Link(relative(&directory.join(&place).parent(), &directory.join(source.text)))
+            Change::Link(relative(&directory.join(&place).parent(), &directory.join(source.text)).into())
         } else {
             Change::Link(source.text.to_owned())
         };
@@ -153,27 +153,27 @@ fn install(reading: &mut Reading) {
 fn dd(reading: &mut Reading) {
     for operand in reading.operands() {
         match operand.text.split_once('=') {
-            Some(("if", path)) => reading.apply_to(path, operand, Purpose::Read),
-            Some(("of", path)) => reading.apply_to(path, operand, Purpose::Write),
-            Some((key, _)) if unknown::is_known(key) => {}
-            _ => reading.apply_to(&ANY.to_string(), operand, Purpose::Update),
+            Some((key, path)) if key == "if" => reading.apply_to(path, operand, Purpose::Read),
+            Some((key, path)) if key == "of" => reading.apply_to(path, operand, Purpose::Write),
+            Some((key, _)) if key.is_known() => {}
+            _ => reading.apply_to(Text::ANY, operand, Purpose::Update),
         }
     }
 }
 
 fn split(reading: &mut Reading) {
     if !reading.has("--filter") {
-        let suffix = reading.value("--additional-suffix").map_or("", |suffix| suffix.text);
+        let suffix = reading.value("--additional-suffix").map_or(Text::EMPTY, |suffix| suffix.text);
         write_pieces(reading, reading.line.operands.get(1).copied(), "x", suffix);
     }
 }
 
 fn csplit(reading: &mut Reading) {
-    write_pieces(reading, reading.value("--prefix"), "xx", "");
+    write_pieces(reading, reading.value("--prefix"), "xx", Text::EMPTY);
 }
 
-fn write_pieces(reading: &mut Reading, prefix: Option<Argument>, default: &str, suffix: &str) {
-    let path = format!("{}{LETTERS}{suffix}", prefix.map_or(default, |prefix| prefix.text));
+fn write_pieces(reading: &mut Reading, prefix: Option<Argument>, default: &str, suffix: &Text) {
+    let path = prefix.map_or(Text::new(default), |prefix| prefix.text).to_owned() + Text::LETTERS + suffix;
     reading.file(&path, prefix.map(|prefix| prefix.word), Role::Edit);
     reading.change(&path, written(None));
 }
@@ -181,12 +181,12 @@ fn write_pieces(reading: &mut Reading, prefix: Option<Argument>, default: &str, 
 fn stat(reading: &mut Reading) {
     reading.print(|reading| {
         let is_number = match (reading.value("--format"), reading.line.operands.first()) {
-            (Some(format), _) => matches!(format.text, "%s" | "%Y" | "%a" | "%u" | "%g" | "%i"),
+            (Some(format), _) => format.text.is_one_of(&["%s", "%Y", "%a", "%u", "%g", "%i"]),
             // On BSD, `-f` takes the format.
-            (None, Some(format)) => reading.has("--file-system") && matches!(format.text, "%z" | "%m"),
+            (None, Some(format)) => reading.has("--file-system") && format.text.is_one_of(&["%z", "%m"]),
             (None, None) => false,
         };
-        is_number.then(|| format!("{NUMBER}\n"))
+        is_number.then(|| Text::NUMBER.line())
     });
 }
 

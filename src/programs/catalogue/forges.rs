@@ -46,7 +46,7 @@ fn fields(reading: &mut Reading) {
 /// An asset may be followed by `#LABEL`.
 fn assets(reading: &mut Reading) {
     for asset in &mut reading.line.operands {
-        asset.text = asset.text.split('#').next().unwrap_or_default();
+        asset.text = asset.text.before('#');
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::{Call, FileUse, Reading, describe, mention};
-use crate::text::unknown;
+use crate::text::Text;
 
 const SCRIPT: &str = "+ordered <read>/-e <mention>...";
 const NODE: &str = "-e|--eval|-pe=code -p|--print -r|--require|--preload=input --import=input --loader=input \
@@ -57,9 +57,8 @@ fn interpret(reading: &mut Reading) {
     if script.is_none() && !reading.line.operands.is_empty() {
         return;
     }
-    let code = reading.supplied_text(script.map_or("-", |script| script.text));
-    if script.is_some_and(|script| script.text == "-") && unknown::is_known(&code) && !mention::writes(&code)
-    {
+    let code = reading.supplied_text(script.map_or(Text::new("-"), |script| script.text));
+    if script.is_some_and(|script| script.text == "-") && code.is_known() && !mention::writes(&code) {
         reading.repurpose(Purpose::Mention, Purpose::Input);
     }
     mention::in_code(reading, &code, script.filter(|script| script.text != "-").map(|script| script.word));
@@ -68,7 +67,7 @@ fn interpret(reading: &mut Reading) {
 fn python(reading: &mut Reading) {
     let Some(module) = reading.value("-m") else { return interpret(reading) };
     let is_own_word = reading.call.words[module.word] == module.text;
-    match module.text {
+    match module.text.coded() {
         "pip" | "pytest" | "mypy" | "ruff" | "black" | "isort" | "flake8" | "pylint" | "venv"
         | "json.tool" | "py_compile" | "unittest" | "base64" | "gzip"
             if is_own_word =>
@@ -109,11 +108,11 @@ fn bun(reading: &mut Reading) {
 /// With `-n` or `-p`, the operands are files to go through.
 fn perl(reading: &mut Reading) {
     if reading.has("-i") {
-        let suffix = reading.value("-i").map_or("", |suffix| suffix.text);
+        let suffix = reading.value("-i").map_or(Text::EMPTY, |suffix| suffix.text);
         for file in reading.claim(Purpose::Mention) {
             reading.replace(file);
-            if !suffix.is_empty() {
-                reading.apply_to(&[file.text, suffix].concat(), file, Purpose::Write);
+            if !suffix.is_surely_empty() {
+                reading.apply_to(file.text.to_owned() + suffix, file, Purpose::Write);
             }
         }
     }
@@ -162,7 +161,7 @@ mod tests {
             ("python s.py", "read s.py"),
             ("python -c 1", ""),
         ]);
-        bench.disk.record(&bench.directory.join("s.py"), written(Some("open('b')")));
+        bench.disk.record(&bench.directory.join("s.py"), written(Some("open('b')".as_ref())));
         bench.check(&[("python s.py", "input b, read s.py")]);
     }
 }

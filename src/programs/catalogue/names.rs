@@ -1,10 +1,10 @@
 //! Programs that print paths.
 
-use crate::fs::{self, AbsPath, Change, Last};
+use crate::fs::{AbsPath, Change, Last};
 use crate::programs::entry::{entry, table};
 use crate::programs::reading::written;
 use crate::programs::{Reading, Role, walkers};
-use crate::text::unknown::{self, NAME, PATH};
+use crate::text::{Text, TextBuf, text};
 
 table! {
     "dirname" => entry("+gnu <text>...", "-z|--zero")
@@ -25,7 +25,7 @@ table! {
 }
 
 /// Prints one line for each operand.
-fn print_each(reading: &mut Reading, line: impl Fn(&Reading, &str) -> Option<String>) {
+fn print_each(reading: &mut Reading, line: impl Fn(&Reading, &Text) -> Option<TextBuf>) {
     reading.print(|reading| {
         let end = if reading.has("--zero") { "\0" } else { "\n" };
         let end = if reading.has("--no-newline") { "" } else { end };
@@ -33,9 +33,9 @@ fn print_each(reading: &mut Reading, line: impl Fn(&Reading, &str) -> Option<Str
     });
 }
 
-fn dirname(_: &Reading, path: &str) -> Option<String> {
-    let is_root = path.starts_with('/') && path.bytes().all(|byte| byte == b'/');
-    Some(if is_root { "/".to_owned() } else { walkers::directory(path) })
+fn dirname(_: &Reading, path: &Text) -> Option<TextBuf> {
+    let is_root = path.starts_with('/') && path.consists_of(|c| c == '/');
+    Some(if is_root { "/".into() } else { walkers::directory(path) })
 }
 
 fn basename(reading: &mut Reading) {
@@ -43,45 +43,45 @@ fn basename(reading: &mut Reading) {
     if suffix.is_none() && !reading.has("--multiple") && reading.line.operands.len() == 2 {
         suffix = reading.line.operands.pop();
     }
-    let suffix = suffix.map_or("", |suffix| suffix.text);
+    let suffix = suffix.map_or(Text::EMPTY, |suffix| suffix.text);
     print_each(reading, |_, path| {
-        let name = if path.bytes().all(|byte| byte == b'/') {
-            path.chars().take(1).collect()
+        let name = if path.consists_of(|c| c == '/') {
+            path.pieces().take(1).collect()
         } else {
             walkers::base(path)
         };
-        Some(match name.strip_suffix(suffix).filter(|stem| !stem.is_empty()) {
-            Some(stem) if unknown::is_known(suffix) => stem.to_owned(),
-            _ if unknown::is_known(&name) && unknown::is_known(suffix) => name,
-            _ => NAME.to_string(),
+        Some(match name.strip_suffix(suffix).filter(|stem| !stem.is_surely_empty()) {
+            Some(stem) if suffix.is_known() => stem.to_owned(),
+            _ if name.is_known() && suffix.is_known() => name,
+            _ => Text::NAME.to_owned(),
         })
     });
 }
 
-fn realpath(reading: &Reading, path: &str) -> Option<String> {
-    if !unknown::is_known(path) {
+fn realpath(reading: &Reading, path: &Text) -> Option<TextBuf> {
+    if !path.is_known() {
         let is_absolute = !reading.has_any(&["--relative-to", "--relative-base"]);
         // Its links stay unresolved, but it names the same file. An unknown start may be the root.
-        let start = if path.starts_with(unknown::may_leave) { "" } else { &**reading.call.directory };
-        return is_absolute.then(|| fs::join(start, path));
+        let start = if path.may_start_with('/') { Text::EMPTY } else { reading.call.directory.text() };
+        return is_absolute.then(|| start.join_path(path));
     }
     let real = resolved(reading, path)?;
     match reading.value("--relative-to") {
         _ if reading.has("--relative-base") => None,
-        Some(base) => Some(relative(&resolved(reading, base.text)?, &real)),
-        None => Some(real.to_string()),
+        Some(base) => Some(relative(&resolved(reading, base.text)?, &real).into()),
+        None => Some(real.text().to_owned()),
     }
 }
 
-fn resolved(reading: &Reading, path: &str) -> Option<AbsPath> {
+fn resolved(reading: &Reading, path: &Text) -> Option<AbsPath> {
     let (view, directory) = (reading.call.view, reading.call.directory);
     let lexical = directory.join(path);
     if reading.has("--no-symlinks") {
         return Some(lexical);
     }
     let mut ends =
-        view.resolve(directory, if reading.has("--logical") { &lexical } else { path }, Last::Follow);
-    ends.pop().filter(|end| ends.is_empty() && (unknown::is_known(end) || !reading.has("--relative-to")))
+        view.resolve(directory, if reading.has("--logical") { lexical.text() } else { path }, Last::Follow);
+    ends.pop().filter(|end| ends.is_empty() && (end.is_known() || !reading.has("--relative-to")))
 }
 
 /// The way from one directory to a path.
@@ -97,24 +97,24 @@ pub(super) fn relative(from: &AbsPath, to: &AbsPath) -> String {
     if way.is_empty() { ".".to_owned() } else { way.join("/") }
 }
 
-fn readlink(reading: &Reading, path: &str) -> Option<String> {
+fn readlink(reading: &Reading, path: &Text) -> Option<TextBuf> {
     if reading.has("--canonicalize") {
         return realpath(reading, path);
     }
     let view = reading.call.view;
     match view.resolve(reading.call.directory, path, Last::Keep).as_slice() {
-        [link] => view.link_target(link),
+        [link] => view.link_target(link).map(TextBuf::from),
         _ => None,
     }
 }
 
 /// For a tool that says where it keeps its files.
 pub(super) fn print_directory(reading: &mut Reading) {
-    reading.print(|_| Some(format!("/{PATH}\n")));
+    reading.print(|_| Some(text!("/{}\n", Text::PATH)));
 }
 
-fn which(_: &Reading, name: &str) -> Option<String> {
-    Some(if name.contains('/') { name.to_owned() } else { format!("/{PATH}/{name}") })
+fn which(_: &Reading, name: &Text) -> Option<TextBuf> {
+    Some(if name.contains('/') { name.to_owned() } else { text!("/{}/{name}", Text::PATH) })
 }
 
 /// The template stands for the new name: no rule is written for one random name.
@@ -126,13 +126,18 @@ fn mktemp(reading: &mut Reading) {
     if reading.has("-t") {
         directories.reverse();
     }
-    let directory = directories.into_iter().flatten().find(|directory| !directory.is_empty());
-    let directory = if is_in_temporary { directory.as_deref().unwrap_or("/tmp") } else { "" };
-    let name = template.map_or("tmp.XXXXXXXXXX", |template| template.text);
-    let path = fs::join(directory, name) + reading.value("--suffix").map_or("", |suffix| suffix.text);
+    let directory = directories.into_iter().flatten().find(|directory| !directory.is_surely_empty());
+    let directory =
+        if is_in_temporary { directory.as_deref().unwrap_or(Text::new("/tmp")) } else { Text::EMPTY };
+    let name = template.map_or(Text::new("tmp.XXXXXXXXXX"), |template| template.text);
+    let path =
+        directory.join_path(name) + reading.value("--suffix").map_or(Text::EMPTY, |suffix| suffix.text);
     if !reading.has("--dry-run") {
         reading.file(&path, template.map(|template| template.word), Role::Edit);
-        reading.change(&path, if reading.has("--directory") { Change::Directory } else { written(Some("")) });
+        reading.change(
+            &path,
+            if reading.has("--directory") { Change::Directory } else { written(Some(Text::EMPTY)) },
+        );
     }
     reading.meaning.output = Some(path + "\n");
 }

@@ -1,11 +1,10 @@
 //! Programs that talk to other machines. Commands and paths on the other side are text.
 
-use crate::fs;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::escapes::unescaped;
 use crate::programs::line::Argument;
 use crate::programs::{Reading, mention};
-use crate::text::unknown::{self, NAME};
+use crate::text::{Text, TextBuf};
 
 table! {
     "curl" => entry(
@@ -70,9 +69,9 @@ fn curl(reading: &mut Reading) {
     for config in reading.values("--config") {
         mention::in_command(reading, &reading.supplied_text(config.text), Some(config.word), true);
     }
-    let directory = reading.value("--output-dir").map_or("", |directory| directory.text);
+    let directory = reading.value("--output-dir").map_or(Text::EMPTY, |directory| directory.text);
     for output in reading.values("--output").into_iter().filter(|output| output.text != "-") {
-        reading.apply_to(&fs::join(directory, output.text), output, Purpose::Write);
+        reading.apply_to(&directory.join_path(output.text), output, Purpose::Write);
     }
     for url in reading.operands().into_iter().chain(reading.values("--url")) {
         if let Some(path) = local_path(url.text) {
@@ -86,7 +85,7 @@ fn curl(reading: &mut Reading) {
 }
 
 /// The file that the value of one of curl's options names.
-fn sent_file<'a>(option: &str, value: &'a str) -> Option<&'a str> {
+fn sent_file<'a>(option: &str, value: &'a Text) -> Option<&'a Text> {
     match option {
         "--data" | "--data-binary" | "--json" | "--header" | "--proxy-header" | "--write-out" => {
             value.strip_prefix('@')
@@ -94,61 +93,61 @@ fn sent_file<'a>(option: &str, value: &'a str) -> Option<&'a str> {
         "--data-urlencode" | "--url-query" | "--variable" => {
             value.split_once('@').filter(|(name, _)| !name.contains('=')).map(|(_, path)| path)
         }
-        "--form" => {
-            Some(value.split_once('=')?.1.strip_prefix(['@', '<'])?.split(';').next()?.trim_matches('"'))
-        }
-        "--cookie" => Some(value).filter(|value| !value.contains('=') && unknown::is_known(value)),
+        "--form" => Some(value.split_once('=')?.1.strip_prefix(['@', '<'])?.before(';').trim_matches('"')),
+        "--cookie" => Some(value).filter(|value| !value.contains('=') && value.is_known()),
         "--upload-file" => Some(value),
         _ => None,
     }
 }
 
 /// The path of a `file:` URL.
-fn local_path(url: &str) -> Option<String> {
-    let (_, rest) = url.split_at_checked(5).filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file:"))?;
-    let path = rest.strip_prefix("//").map_or(rest, |rest| &rest[rest.find('/').unwrap_or(0)..]);
-    let escaped = path.split(['?', '#']).next()?.replace('\\', "\\\\").replace('%', "\\x");
-    Some(unescaped(&escaped))
+fn local_path(url: &Text) -> Option<TextBuf> {
+    let (_, rest) = url.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))?;
+    let path = match rest.strip_prefix("//") {
+        Some(rest) if rest.contains('/') => rest.split_before('/').1,
+        other => other.unwrap_or(rest),
+    };
+    Some(unescaped(path.before(['?', '#']).replace('\\', "\\\\").replace('%', "\\x").coded()).into())
 }
 
 /// Expands one `{a,b}`, as curl does. Further sets and ranges are unknown.
-fn alternatives(pattern: &str) -> Vec<String> {
-    let widened = |text: String| match (text.find(['{', '[']), text.rfind(['}', ']'])) {
-        (Some(start), Some(end)) if start < end => {
-            format!("{}{}{}", &text[..start], unknown::PATH, &text[end + 1..])
+fn alternatives(pattern: &Text) -> Vec<TextBuf> {
+    let widened = |text: TextBuf| match text.split_once(['{', '[']) {
+        Some((start, rest)) if rest.contains(['}', ']']) => {
+            start.to_owned() + Text::PATH + rest.after_last(['}', ']'])
         }
         _ => text,
     };
     let set = pattern.split_once('{').and_then(|(start, rest)| Some((start, rest.split_once('}')?)));
-    match set.filter(|_| pattern.len() < 1024) {
+    match set.filter(|_| pattern.size() < 1024) {
         Some((start, (set, end))) => {
-            set.split(',').map(|item| widened([start, item, end].concat())).collect()
+            set.split(',').map(|item| widened(start.to_owned() + item + end)).collect()
         }
         None => vec![widened(pattern.to_owned())],
     }
 }
 
 /// Writes the file that takes its name from a URL.
-fn download(reading: &mut Reading, directory: &str, url: Argument) {
-    let address = url.text.split(['?', '#']).next().unwrap_or_default();
+fn download(reading: &mut Reading, directory: &Text, url: Argument) {
+    let address = url.text.before(['?', '#']);
     let name = address
         .split_once("://")
         .map_or(address, |(_, rest)| rest)
         .rsplit_once('/')
-        .map_or("", |(_, name)| name);
-    if unknown::is_known(url.text) || !name.is_empty() {
-        let name = if name.is_empty() {
-            "index.html".to_owned()
+        .map_or(Text::EMPTY, |(_, name)| name);
+    if url.text.is_known() || !name.is_surely_empty() {
+        let name = if name.is_surely_empty() {
+            "index.html".into()
         } else {
-            name.replace(unknown::may_leave, &NAME.to_string())
+            name.fill(|hole| hole.may_leave().then_some(Text::NAME))
         };
-        reading.apply_to(&fs::join(directory, &name), url, Purpose::Write);
+        reading.apply_to(&directory.join_path(&name), url, Purpose::Write);
     }
 }
 
 fn wget(reading: &mut Reading) {
     if !reading.has_any(&["--output-document", "--spider"]) {
-        let directory = reading.value("--directory-prefix").map_or("", |directory| directory.text);
+        let directory = reading.value("--directory-prefix").map_or(Text::EMPTY, |directory| directory.text);
         reading.operands().into_iter().for_each(|url| download(reading, directory, url));
     }
 }
@@ -171,7 +170,7 @@ fn ssh(reading: &mut Reading) {
     }
     for option in reading.values("-o") {
         let Some((key, value)) = option.text.split_once(['=', ' ']) else { continue };
-        match &*key.to_ascii_lowercase() {
+        match key.to_ascii_lowercase().coded() {
             "proxycommand" | "localcommand" if value != "none" => {
                 reading.apply_to(value, option, Purpose::Shell)
             }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::fs::{self, Last};
+use crate::fs::Last;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::reading::written;
 use crate::programs::{Reach, Reading, Role};
+use crate::text::Text;
 
 table! {
     "patch" => entry(
@@ -23,9 +24,9 @@ fn patch(reading: &mut Reading) {
     if !reading.line.operands.is_empty() {
         return reading.repurpose(Purpose::Update, if only_reads { Purpose::Read } else { Purpose::Update });
     }
-    let strip = reading.value("--strip").and_then(|strip| strip.text.parse().ok());
-    let file = reading.value("--input").map_or("-", |file| file.text);
-    apply_diff(reading, file, Stripping { components: strip, directory: "" }, only_reads);
+    let strip = reading.value("--strip").and_then(|strip| strip.text.parse());
+    let file = reading.value("--input").map_or(Text::new("-"), |file| file.text);
+    apply_diff(reading, file, Stripping { components: strip, directory: Text::EMPTY }, only_reads);
 }
 
 /// How the names in a patch become paths.
@@ -33,11 +34,11 @@ fn patch(reading: &mut Reading) {
 pub(super) struct Stripping<'a> {
     /// `None` keeps only the base name.
     pub components: Option<usize>,
-    pub directory: &'a str,
+    pub directory: &'a Text,
 }
 
 /// Uses the files that the patch in `file` names, as far as its text can be seen.
-pub(super) fn apply_diff(reading: &mut Reading, file: &str, stripping: Stripping, only_reads: bool) {
+pub(super) fn apply_diff(reading: &mut Reading, file: &Text, stripping: Stripping, only_reads: bool) {
     let file = reading.call.input_file.filter(|_| file == "-").unwrap_or(file);
     let mut text = reading.supplied_text(file);
     if file != "-" {
@@ -45,16 +46,16 @@ pub(super) fn apply_diff(reading: &mut Reading, file: &str, stripping: Stripping
         let files = view.resolve(&reading.directory(), file, Last::Follow);
         text.extend(files.iter().filter_map(|file| view.read(file, |_| true)));
     }
-    let names = names(&text);
+    let names = names(text.coded());
     if names.is_empty() && !only_reads {
-        reading.reach(&fs::join(".", stripping.directory), None, Role::Edit, Reach::Inside);
+        reading.reach(Text::new(".").join_path(stripping.directory), None, Role::Edit, Reach::Inside);
     }
     for name in names {
         let path = match stripping.components {
             Some(count) => name.splitn(count.saturating_add(1), '/').last().unwrap_or(name),
-            None => fs::base_name(name),
+            None => Text::new(name).base_name().coded(),
         };
-        let path = fs::join(stripping.directory, path);
+        let path = stripping.directory.join_path(path);
         if only_reads { reading.file(&path, None, Role::Read) } else { edit(reading, &path) }
     }
 }
@@ -79,7 +80,7 @@ fn names(patch: &str) -> BTreeSet<&str> {
         .collect()
 }
 
-fn edit(reading: &mut Reading, path: &str) {
+fn edit(reading: &mut Reading, path: &Text) {
     if reading.meaning.files.last().is_none_or(|last| last.path != path) {
         reading.file(path, None, Role::Edit);
         reading.change(path, written(None));
@@ -89,7 +90,7 @@ fn edit(reading: &mut Reading, path: &str) {
 fn apply_patch(reading: &mut Reading) {
     let text =
         reading.line.operands.first().map(|patch| patch.text).or(reading.call.input).unwrap_or_default();
-    patched_paths(text).for_each(|path| edit(reading, path));
+    patched_paths(text.coded()).for_each(|path| edit(reading, Text::new(path)));
 }
 
 /// The paths that a patch in the format of `apply_patch` makes, changes or removes.

@@ -4,47 +4,47 @@ use crate::limits;
 use crate::programs::Reading;
 use crate::programs::entry::{entry, table};
 use crate::programs::escapes::{self, Dialect};
-use crate::text::unknown::{self, ANY, NAME, NUMBER};
+use crate::text::{Text, TextBuf};
 
 table! {
     "echo" => entry("+raw <text>...", "").then(|reading| reading.print(|it| Some(echo(&it.call.words[1..])))),
     "printf" => entry("+raw <text>...", "").then(|reading| reading.print(printf)),
 }
 
-fn echo(words: &[String]) -> String {
-    let is_option = |word: &&String| {
-        word.strip_prefix('-').is_some_and(|rest| !rest.is_empty() && rest.chars().all(|c| "neE".contains(c)))
+fn echo(words: &[TextBuf]) -> TextBuf {
+    let is_option = |word: &&TextBuf| {
+        word.strip_prefix('-').is_some_and(|rest| rest != "" && rest.consists_of(|c| "neE".contains(c)))
     };
     let (options, operands) = words.split_at(words.iter().take_while(is_option).count());
-    let options = options.concat();
-    let mut output = operands.join(" ");
+    let options = TextBuf::from_iter(options).into_coded();
+    let mut output = TextBuf::join(operands, " ").into_coded();
     let mut goes_on = true;
     if options.rfind('e') > options.rfind('E') {
         goes_on = escapes::decode(&std::mem::take(&mut output), Dialect::Echo, &mut output);
     }
     output.extend((goes_on && !options.contains('n')).then_some('\n'));
-    output
+    output.into()
 }
 
-fn printf(reading: &Reading) -> Option<String> {
+fn printf(reading: &Reading) -> Option<TextBuf> {
     let words = &reading.call.words[1..];
-    let (format, arguments) = words.strip_prefix(&["--".to_owned()]).unwrap_or(words).split_first()?;
+    let (format, arguments) = words.strip_prefix(&["--".into()]).unwrap_or(words).split_first()?;
     // An unknown part of the format may hold conversions, which take arguments.
-    if !arguments.is_empty() && format.contains(|c| unknown::is_mark(c) && unknown::may_hold(c, '%')) {
+    if !arguments.is_empty() && format.holes().any(|hole| hole.may_hold('%')) {
         return None;
     }
     let mut printer = Printer { arguments: arguments.iter(), output: String::new() };
-    for _ in 0..=limits::TEXT_BYTES / format.len().max(1) {
+    for _ in 0..=limits::TEXT_BYTES / format.size().max(1) {
         let before = printer.arguments.len();
-        if !printer.round(format)? || [0, before].contains(&printer.arguments.len()) {
-            return Some(printer.output);
+        if !printer.round(format.coded())? || [0, before].contains(&printer.arguments.len()) {
+            return Some(printer.output.into());
         }
     }
     None
 }
 
 struct Printer<'a> {
-    arguments: std::slice::Iter<'a, String>,
+    arguments: std::slice::Iter<'a, TextBuf>,
     output: String,
 }
 
@@ -72,7 +72,7 @@ impl<'a> Printer<'a> {
     }
 
     fn argument(&mut self) -> &'a str {
-        self.arguments.next().map_or("", String::as_str)
+        self.arguments.next().map_or("", |argument| argument.coded())
     }
 
     fn layout<'f>(&mut self, format: &mut &'f str) -> Option<Layout<'f>> {
@@ -112,7 +112,7 @@ impl<'a> Printer<'a> {
             'd' | 'i' | 'u' | 'o' | 'x' | 'X' => text = integer(self.argument(), letter, layout),
             'f' | 'F' | 'e' | 'E' | 'g' | 'G' => {
                 self.argument();
-                text.push(NAME);
+                text += Text::NAME.coded();
             }
             _ => return None,
         }
@@ -125,8 +125,8 @@ impl<'a> Printer<'a> {
 
 fn cut(text: &str, bytes: Option<usize>) -> Option<String> {
     match bytes {
-        Some(_) if !unknown::is_known(text) => Some(ANY.to_string()),
-        Some(bytes) => text.get(..bytes.min(text.len())).map(str::to_owned),
+        Some(_) if !Text::new(text).is_known() => Some(Text::ANY.to_string()),
+        Some(bytes) => text.get(..bytes.min(text.len())).map(ToOwned::to_owned),
         None => Some(text.to_owned()),
     }
 }
@@ -147,7 +147,7 @@ fn integer(argument: &str, letter: char, layout: &Layout) -> String {
     let is_plain = !layout.flags.contains(['+', ' ', '#']) && (argument == "0" || !argument.starts_with('0'));
     let number = if argument.is_empty() { Some(0) } else { argument.parse::<u32>().ok() };
     let Some(number) = number.filter(|_| is_plain) else {
-        return if is_plain && !matches!(letter, 'x' | 'X') { NUMBER } else { NAME }.to_string();
+        return if is_plain && !matches!(letter, 'x' | 'X') { Text::NUMBER } else { Text::NAME }.to_string();
     };
     let digits = match letter {
         'o' => format!("{number:o}"),
@@ -184,7 +184,11 @@ mod tests {
             r"printf 'cl\303\251 \xc3\xa9'",
         ] {
             let real = Command::new("bash").args(["-c", command]).output().unwrap().stdout;
-            assert_eq!(Bench::new().meaning(command).output, String::from_utf8(real).ok(), "{command}");
+            assert_eq!(
+                Bench::new().meaning(command).output,
+                String::from_utf8(real).ok().map(Into::into),
+                "{command}"
+            );
         }
     }
 

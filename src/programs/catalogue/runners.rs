@@ -4,6 +4,7 @@ use super::shells::run_joined;
 use super::wrappers::run_with_assignments;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::{Reading, Run};
+use crate::text::TextBuf;
 
 const UV: &str = "-w|--with= --with-requirements=read --with-editable= -p|--python= --extra= --group= \
     --package= --from= --index= --index-url= --env-file=read -m|--module -s|--script";
@@ -44,7 +45,7 @@ fn uv_run(reading: &mut Reading) {
     let words = &reading.call.words[command];
     let is_script = words[0].ends_with(".py") || words[0] == "-" || reading.has("--script");
     if is_script || reading.has("--module") {
-        let python = ["python", "-m"].into_iter().take(if is_script { 1 } else { 2 }).map(str::to_owned);
+        let python = ["python", "-m"].into_iter().take(if is_script { 1 } else { 2 }).map(TextBuf::from);
         reading.claim(Purpose::Command);
         reading.run(Run::Program { words: python.chain(words.iter().cloned()).collect(), spelled_by: None });
     }
@@ -81,7 +82,7 @@ fn nix_command(reading: &mut Reading) {
 /// A proxy that shortens the output of commands. A few of its first words are its own.
 fn rtk(reading: &mut Reading) {
     let operands = reading.operands();
-    match operands.first().map(|first| first.text) {
+    match operands.first().and_then(|first| first.text.known()) {
         Some("proxy" | "test" | "err" | "summary" | "lint") => {
             reading.line.operands[0].purpose = Purpose::Text
         }

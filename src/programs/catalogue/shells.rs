@@ -2,6 +2,7 @@
 
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::{Reading, Run, Script, mention};
+use crate::text::TextBuf;
 
 table! {
     "sh" | "bash" | "dash" | "ash" | "ksh" | "mksh" | "zsh" | "rbash" | "fish" | "csh" | "tcsh" => entry(
@@ -66,22 +67,22 @@ fn shell(reading: &mut Reading) {
         arguments.push(program());
     }
     let options = reading.line.options.iter().filter_map(|option| match &*option.name {
-        "-o" | "-O" => Some(option.value?.text),
+        "-o" | "-O" => Some(option.value?.text.coded()),
         "-e" => Some("errexit"),
         "-f" if reading.line.name != "zsh" => Some("noglob"),
         "-a" => Some("allexport"),
         "-P" => Some("physical"),
         _ => None,
     });
-    let options = options.map(str::to_owned).collect();
-    reading.meaning.output = Some(String::new());
+    let options = options.map(ToOwned::to_owned).collect();
+    reading.meaning.output = Some(TextBuf::default());
     reading.run(Run::Shell { script, arguments, options, zsh: reading.line.name == "zsh" });
 }
 
 /// Runs the commands on standard input, if there is any.
 pub(super) fn script_on_input(reading: &mut Reading) {
     if reading.call.input.is_some() {
-        let arguments = vec!["sh".to_owned()];
+        let arguments = vec!["sh".into()];
         reading.run(Run::Shell { script: Script::StandardInput, arguments, options: Vec::new(), zsh: false });
     }
 }
@@ -104,7 +105,7 @@ fn su(reading: &mut Reading) {
 pub(super) fn run_joined(reading: &mut Reading) {
     let words: Vec<_> = reading.claim(Purpose::Command).iter().map(|word| word.text).collect();
     if !words.is_empty() {
-        reading.run_shell(&words.join(" "));
+        reading.run_shell(TextBuf::join(words, " "));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::{Reading, Role};
-use crate::text::unknown::{self, ANY, HEX, NUMBER};
+use crate::text::{Text, TextBuf, text};
 
 const ENDS: &str = "-n|--lines= -c|--bytes= -q|--quiet|--silent -v|--verbose -z|--zero-terminated";
 
@@ -132,12 +132,14 @@ fn cat(reading: &mut Reading) {
     let is_plain = reading.line.options.iter().all(|option| option.name == "-u");
     match reading.files_or_input()[..] {
         _ if !is_plain => {}
-        ["-" | "/dev/stdin"] => reading.print(|it| it.call.input.map(str::to_owned)),
-        ["/proc/sys/kernel/random/uuid"] => reading.print(|_| Some(format!("{HEX}\n"))),
+        [file] if file.is_one_of(&["-", "/dev/stdin"]) => {
+            reading.print(|it| it.call.input.map(ToOwned::to_owned))
+        }
+        [file] if file == "/proc/sys/kernel/random/uuid" => reading.print(|_| Some(Text::HEX.line())),
         [file] => {
             // Only a list of names may hold the lines of several versions at once.
-            reading.print(|it| it.written_text(file).filter(|text| unknown::first_listing(text).is_some()));
-            reading.meaning.copies = unknown::is_known(file).then(|| file.to_owned());
+            reading.print(|it| it.written_text(file).filter(|text| text.first_listing().is_some()));
+            reading.meaning.copies = file.is_known().then(|| file.to_owned());
         }
         _ => {}
     }
@@ -146,8 +148,8 @@ fn cat(reading: &mut Reading) {
 /// Reads the files that standard input or a file lists.
 fn listed_files(reading: &mut Reading) {
     let Some(list) = reading.value("--files0-from").or_else(|| reading.value("--files-from")) else { return };
-    let names = Some(reading.supplied_text(list.text)).filter(|names| !names.is_empty());
-    for name in names.unwrap_or_else(|| ANY.to_string()).split(['\0', '\n']) {
+    let names = Some(reading.supplied_text(list.text)).filter(|names| !names.is_surely_empty());
+    for name in names.unwrap_or_else(|| Text::ANY.to_owned()).split(['\0', '\n']) {
         reading.apply_to(name, list, Purpose::Read);
     }
 }
@@ -163,13 +165,14 @@ fn file(reading: &mut Reading) {
 
 /// Plain arithmetic gives a number. Its decimal point makes neither `..` nor a name that a rule protects.
 fn bc(reading: &mut Reading) {
-    let is_plain = |input: &str| !input.contains(['"', ANY]) && !input.contains("base");
+    let is_plain =
+        |input: &Text| !input.contains('"') && !input.contains(Text::ANY) && !input.contains("base");
     let has_program = !reading.line.operands.is_empty() || reading.has_any(&["--expression", "--file"]);
-    reading.print(|it| (!has_program && is_plain(it.call.input?)).then(|| format!("{NUMBER}\n")));
+    reading.print(|it| (!has_program && is_plain(it.call.input?)).then(|| Text::NUMBER.line()));
 }
 
 fn xxd(reading: &mut Reading) {
-    reading.print(|it| (it.has("-p") && !it.has("-r")).then(|| format!("{HEX}\n")));
+    reading.print(|it| (it.has("-p") && !it.has("-r")).then(|| Text::HEX.line()));
 }
 
 fn wc(reading: &mut Reading) {
@@ -177,15 +180,15 @@ fn wc(reading: &mut Reading) {
     reading.print(|reading| {
         let counts = match reading.line.options.len() {
             _ if reading.has_any(&["--files0-from", "--total"]) => return None,
-            0 => format!("{NUMBER} {NUMBER} {NUMBER}"),
-            options => vec![NUMBER.to_string(); options].join(" "),
+            0 => TextBuf::join([Text::NUMBER; 3], " "),
+            options => TextBuf::join(vec![Text::NUMBER; options], " "),
         };
-        let mut lines: String =
-            reading.operands().iter().map(|file| format!("{counts} {}\n", file.text)).collect();
+        let mut lines: TextBuf =
+            reading.operands().iter().map(|file| text!("{counts} {}\n", file.text)).collect();
         match reading.operands()[..] {
-            [] => lines = format!("{counts}\n"),
-            [file] if unknown::is_known(file.text) => {}
-            _ => lines += &format!("{counts} total\n"),
+            [] => lines = text!("{counts}\n"),
+            [file] if file.text.is_known() => {}
+            _ => lines.push(text!("{counts} total\n")),
         }
         Some(lines)
     });
@@ -201,11 +204,12 @@ fn checksum(reading: &mut Reading) {
     }
     reading.print(|reading| {
         if reading.has("-q") || reading.line.name == "md5" && reading.line.operands.is_empty() {
-            return Some(format!("{HEX}\n"));
+            return Some(Text::HEX.line());
         }
         let is_plain = reading.line.options.iter().all(|option| option.name == "--algorithm")
             && !matches!(&*reading.line.name, "cksum" | "md5");
-        is_plain.then(|| reading.files_or_input().iter().map(|name| format!("{HEX}  {name}\n")).collect())
+        is_plain
+            .then(|| reading.files_or_input().iter().map(|name| text!("{}  {name}\n", Text::HEX)).collect())
     });
 }
 

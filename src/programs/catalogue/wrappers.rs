@@ -4,7 +4,7 @@ use super::shells::{or_shell, script_on_input};
 use crate::fs::Kind;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::{Inner, Reading, Run};
-use crate::text::unknown::ANY;
+use crate::text::{Text, TextBuf};
 
 table! {
     "env" => entry(
@@ -85,11 +85,11 @@ fn env(reading: &mut Reading) {
     let clears =
         reading.has("--ignore-environment") || reading.line.operands.first().is_some_and(|it| it.text == "-");
     let unset =
-        reading.values("--unset").into_iter().map(|name| (name.text.to_owned(), None)).collect::<Vec<_>>();
+        reading.values("--unset").into_iter().map(|name| (name.text.to_string(), None)).collect::<Vec<_>>();
     let inner = match reading.value("--split-string") {
         // The pieces may be options and assignments too, so they go to `env` once more.
         Some(string) => {
-            let mut words = vec!["env".to_owned()];
+            let mut words = vec![TextBuf::from("env")];
             words.extend(split_string(reading, string.text));
             words.extend(reading.claim(Purpose::Command).iter().map(|word| word.text.to_owned()));
             Some(reading.run(Run::Program { words, spelled_by: None }))
@@ -105,17 +105,26 @@ fn env(reading: &mut Reading) {
     }
 }
 
-fn split_string(reading: &Reading, string: &str) -> Vec<String> {
-    let expanded = |word: String| {
+fn split_string(reading: &Reading, string: &Text) -> Vec<TextBuf> {
+    let expanded = |word: TextBuf| {
         let mut pieces = word.split("${");
         let start = pieces.next().unwrap_or_default().to_owned();
         pieces.fold(start, |text, piece| {
-            let (name, rest) = piece.split_once('}').unwrap_or((piece, ""));
-            text + &reading.variable(name).unwrap_or_else(|| ANY.to_string()) + rest
+            let (name, rest) = piece.split_once('}').unwrap_or((piece, Text::EMPTY));
+            text + name
+                .known()
+                .and_then(|name| reading.variable(name))
+                .unwrap_or_else(|| Text::ANY.to_owned())
+                + rest
         })
     };
-    let words = shell_words::split(&string.replace("\\_", " "));
-    words.map_or_else(|_| vec![ANY.to_string()], |words| words.into_iter().map(expanded).collect())
+    split_words(&string.replace("\\_", " ")).into_iter().map(expanded).collect()
+}
+
+/// The words of a text with the shell's quotes, but no expansions.
+pub(super) fn split_words(text: &Text) -> Vec<TextBuf> {
+    shell_words::split(text.coded())
+        .map_or_else(|_| vec![Text::ANY.to_owned()], |words| words.into_iter().map(TextBuf::from).collect())
 }
 
 /// Runs the command, if one follows the `NAME=value` words at its start.
@@ -127,7 +136,7 @@ pub(super) fn run_with_assignments<'r>(reading: &'r mut Reading) -> Option<&'r m
             inner.environment = environment;
             return Some(inner);
         };
-        environment.push((name.to_owned(), Some(value.to_owned())));
+        environment.push((name.to_string(), Some(value.to_owned())));
     }
     None
 }
@@ -146,7 +155,7 @@ fn flock(reading: &mut Reading) {
     if reading.command().is_none() && !reading.has("--command") {
         reading.claim(Purpose::Edit);
     } else if matches!(
-        reading.kind(reading.line.operands.first().map_or("", |it| it.text)),
+        reading.kind(reading.line.operands.first().map_or(Text::EMPTY, |it| it.text)),
         Kind::File | Kind::Directory
     ) {
         reading.repurpose(Purpose::Edit, Purpose::Read);

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::constants::with_constants;
 use super::literals::{Literal, call_arguments, literals};
 use super::{PATH_BYTES, in_command, paths, starts_like_command};
-use crate::fs::{self, Kind};
+use crate::fs::Kind;
 use crate::programs::escapes::unescaped;
 use crate::programs::{Reading, Role};
-use crate::text::unknown::{ANY, NAME, PATH};
+use crate::text::{Hole, Text, TextBuf};
 
 /// Parts of the names of functions, in lower case.
 const WRITING: &str = "write appendfile unlink os.remove .remove_ removesync rmtree rmdir rmsync .rm( rm_ \
@@ -34,7 +34,8 @@ fn has_any(code: &str, parts: &str) -> bool {
 }
 
 /// Whether some code plausibly changes files.
-pub(in crate::programs) fn writes(code: &str) -> bool {
+pub(in crate::programs) fn writes(code: &Text) -> bool {
+    let code = code.coded();
     Habits::of(code, &literals(code)).writes
 }
 
@@ -73,8 +74,8 @@ impl Habits {
 }
 
 /// Notices each string literal that may be a path, and the words of those that are run as commands.
-pub(in crate::programs) fn in_code(reading: &mut Reading, code: &str, word: Option<usize>) {
-    let code = &*with_constants(code);
+pub(in crate::programs) fn in_code(reading: &mut Reading, code: &Text, word: Option<usize>) {
+    let code = &*with_constants(code.coded());
     let literals = literals(code);
     let habits = Habits::of(code, &literals);
     let mut texts = BTreeMap::new();
@@ -86,12 +87,12 @@ pub(in crate::programs) fn in_code(reading: &mut Reading, code: &str, word: Opti
     };
     for (index, literal) in literals.iter().enumerate().filter(|(_, it)| it.text.len() <= PATH_BYTES) {
         // The shell supplies the name, so this is as unresolved as `cat "$name"`.
-        if is_opened(literal) && literal.text.contains([ANY, PATH]) {
+        if is_opened(literal) && Text::new(literal.text).holes().any(Hole::may_be_empty) {
             let may_edit = habits.writes && !is_only_read(literal);
             reading.file(literal.text, word, if may_edit { Role::Edit } else { Role::Read });
         }
         if is_command(literal, &habits) {
-            in_command(reading, &unescaped(literal.text), word, true);
+            in_command(reading, Text::new(&unescaped(literal.text)), word, true);
         }
         for (text, last) in joined(code, &literals[index..]).into_iter().filter(|(_, last)| !is_key(last)) {
             spellings(reading, &text, literal, &habits).into_iter().for_each(|text| note(text, last));
@@ -103,8 +104,10 @@ pub(in crate::programs) fn in_code(reading: &mut Reading, code: &str, word: Opti
     }
     for (text, may_edit) in texts {
         let is_word =
-            |path: &str| !habits.browses && !path.contains('/') && reading.kind(path) == Kind::Directory;
-        for path in paths(reading, &text).into_iter().filter(|path| !is_word(path)).collect::<Vec<_>>() {
+            |path: &Text| !habits.browses && !path.contains('/') && reading.kind(path) == Kind::Directory;
+        for path in
+            paths(reading, Text::new(&text)).into_iter().filter(|path| !is_word(path)).collect::<Vec<_>>()
+        {
             reading.file(&path, word, Role::Mention { may_edit });
         }
     }
@@ -118,7 +121,7 @@ fn outside_names(reading: &Reading, code: &str, word: Option<usize>) -> Vec<Stri
     });
     let values = names.collect::<BTreeSet<_>>().into_iter().filter_map(|name| reading.variable(name));
     let input = reading.call.input.filter(|_| word.is_some()).unwrap_or_default();
-    values.chain(input.lines().take(INPUT_LINES).map(str::to_owned)).collect()
+    values.chain(input.lines().take(INPUT_LINES).map(Text::to_owned)).map(TextBuf::into_coded).collect()
 }
 
 /// A plain word that is a key, as in `{"secret": 1}` and `data["secret"]`.
@@ -151,7 +154,7 @@ fn is_command(literal: &Literal, habits: &Habits) -> bool {
 
     callers.iter().any(|name| caller.ends_with(name)) && !caller.ends_with("/.exec")
         || (habits.runs || literal.quote == b'`' || literal.text.ends_with('|'))
-            && starts_like_command(literal.text)
+            && starts_like_command(Text::new(literal.text))
 }
 
 /// The first literal, then what it gives with each that follows it in `join("a", "b")`, `Path("a") / "b"` or
@@ -184,18 +187,18 @@ fn spellings(reading: &Reading, text: &str, literal: &Literal, habits: &Habits) 
     // Perl's `open` takes the mode and the path in one string.
     let text = without_interpolation(text.trim_start_matches(['<', '>', '+', ' ']));
     let is_appended = literal.before.trim_end().ends_with(['+', '.']);
-    let relative = match text.strip_prefix(NAME) {
+    let relative = match text.strip_prefix(Text::NAME.coded()) {
         Some(rest) => rest.strip_prefix('/').unwrap_or_default(),
         None if is_appended => text.trim_start_matches('/'),
         None => &text,
     };
-    if relative.split_once(NAME).is_some_and(|(start, _)| !start.contains('/')) {
+    if relative.split_once(Text::NAME.coded()).is_some_and(|(start, _)| !start.contains('/')) {
         return Vec::new();
     }
     let home =
         (habits.asks_for_home && relative.starts_with('.')).then(|| reading.variable("HOME")).flatten();
     let mut spellings = vec![relative.to_owned()];
-    spellings.extend(home.map(|home| fs::join(&home, relative)));
+    spellings.extend(home.map(|home| home.join_path(relative).into_coded()));
     spellings.extend((is_appended && text.starts_with('/')).then(|| text.clone()));
     spellings
 }
@@ -206,7 +209,7 @@ fn without_interpolation(text: &str) -> String {
     let mut rest = text;
     while let Some(start) = rest.find(['{', '$', '%']) {
         plain += rest[..start].trim_end_matches('#');
-        plain.extend((!plain.ends_with(NAME)).then_some(NAME));
+        plain.extend(Some(Text::NAME.coded()).filter(|hole| !plain.ends_with(hole)));
         let inside = &rest[start + 1..];
         rest = match rest.as_bytes()[start] {
             b'{' => inside.split_once('}').map_or("", |(_, after)| after),

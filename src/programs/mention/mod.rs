@@ -8,8 +8,8 @@ pub(super) use code::{in_code, writes};
 
 use super::line::Argument;
 use super::{Reading, Role, find};
-use crate::fs::{self, Kind};
-use crate::text::unknown::{self, NAME};
+use crate::fs::Kind;
+use crate::text::{Text, TextBuf};
 
 /// No path is longer.
 const PATH_BYTES: usize = 4096;
@@ -20,39 +20,45 @@ const JOINERS: [char; 4] = ['=', '@', ':', ','];
 pub(super) fn in_word(reading: &mut Reading, argument: Argument, may_edit: bool) {
     let text = match argument.text.strip_prefix('-') {
         // An option of a script, which nothing has parsed.
-        Some(option) if !argument.text.starts_with("--") && !option.contains('=') => {
-            option.get(1..).filter(|value| value.contains(['/', '.'])).unwrap_or_default()
-        }
-        Some(option) => option.split_once('=').map_or("", |(_, value)| value),
+        Some(option) if !argument.text.starts_with("--") && !option.contains('=') => option
+            .coded()
+            .get(1..)
+            .map(Text::new)
+            .filter(|value| value.contains(['/', '.']))
+            .unwrap_or_default(),
+        Some(option) => option.split_once('=').map_or(Text::EMPTY, |(_, value)| value),
         None => argument.text,
     };
     in_text(reading, text, Some(argument.word), may_edit);
 }
 
 /// Notices the paths among the words of a command that is run out of sight.
-pub(super) fn in_command(reading: &mut Reading, command: &str, word: Option<usize>, may_edit: bool) {
+pub(super) fn in_command(reading: &mut Reading, command: &Text, word: Option<usize>, may_edit: bool) {
     for text in command.split(|c: char| c.is_whitespace() || ";&|<>()`'\"".contains(c)) {
-        let text =
-            if text.starts_with('-') { text.split_once('=').map_or("", |(_, value)| value) } else { text };
+        let text = if text.starts_with('-') {
+            text.split_once('=').map_or(Text::EMPTY, |(_, value)| value)
+        } else {
+            text
+        };
         in_text(reading, text, word, may_edit);
     }
 }
 
 /// Whether text starts with the name of a program and goes on.
-pub(super) fn starts_like_command(text: &str) -> bool {
-    let first = text.split_once(' ').map(|(first, _)| fs::base_name(first));
+pub(super) fn starts_like_command(text: &Text) -> bool {
+    let first = text.split_once(' ').map(|(first, _)| first.base_name().coded());
     first.is_some_and(|first| matches!(first, "cd" | "source") || find(first).is_some())
 }
 
-fn in_text(reading: &mut Reading, text: &str, word: Option<usize>, may_edit: bool) {
+fn in_text(reading: &mut Reading, text: &Text, word: Option<usize>, may_edit: bool) {
     for path in paths(reading, text) {
         reading.file(&path, word, Role::Mention { may_edit });
     }
 }
 
-fn paths(reading: &Reading, text: &str) -> Vec<String> {
+fn paths(reading: &Reading, text: &Text) -> Vec<TextBuf> {
     let text = text.strip_prefix("file://").unwrap_or(text);
-    if text.len() > PATH_BYTES || text.contains('\n') || text.contains("://") && !text.contains("file://") {
+    if text.size() > PATH_BYTES || text.contains('\n') || text.contains("://") && !text.contains("file://") {
         return Vec::new();
     }
     let mut paths = Vec::from_iter(path(reading, text));
@@ -68,13 +74,13 @@ fn paths(reading: &Reading, text: &str) -> Vec<String> {
 }
 
 /// The path that some text may be as a whole.
-fn path(reading: &Reading, text: &str) -> Option<String> {
+fn path(reading: &Reading, text: &Text) -> Option<TextBuf> {
     // `.` and `/` name no file, and a value that is all unknown is no more a path than any other word.
-    if !text.contains(|c: char| c.is_alphanumeric() || unknown::listing_of(c).is_some()) {
+    if !text.contains(char::is_alphanumeric) && text.first_listing().is_none() {
         return None;
     }
     let home = || ["~/", "$HOME/", "${HOME}/"].into_iter().find_map(|start| text.strip_prefix(start));
-    let mut path = match home().and_then(|rest| Some(fs::join(&reading.variable("HOME")?, rest))) {
+    let mut path = match home().and_then(|rest| Some(reading.variable("HOME")?.join_path(rest))) {
         Some(path) => path,
         None => text.to_owned(),
     };
@@ -82,11 +88,11 @@ fn path(reading: &Reading, text: &str) -> Option<String> {
         .split_once('*')
         .is_some_and(|(start, _)| start.contains('/') && start.contains(char::is_alphanumeric))
     {
-        path = path.replace("**", "*").replace('*', NAME.encode_utf8(&mut [0; 4]));
+        path = path.replace("**", "*").replace('*', Text::NAME);
     }
 
     let is_plain = !path.contains(is_odd);
-    (is_plain || unknown::is_known(&path) && may_exist(reading, &path)).then_some(path)
+    (is_plain || path.is_known() && may_exist(reading, &path)).then_some(path)
 }
 
 /// Whether a character is more usual in other text than in paths.
@@ -95,11 +101,11 @@ fn is_odd(c: char) -> bool {
 }
 
 /// Without a disk, text that starts like a path has to do.
-fn may_exist(reading: &Reading, path: &str) -> bool {
+fn may_exist(reading: &Reading, path: &Text) -> bool {
     match reading.kind(path) {
         Kind::Missing => false,
         Kind::Unknown => {
-            let start = path.split(' ').next().unwrap_or_default();
+            let start = path.before(' ');
             start.contains('/') && !start.contains(is_odd)
         }
         _ => true,

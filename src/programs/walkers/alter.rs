@@ -5,7 +5,7 @@ use crate::fs::walk::{Admit, Descent, Links};
 use crate::fs::{Change, Kind};
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::{Reach, Reading, Role};
-use crate::text::unknown;
+use crate::text::Text;
 
 table! {
     "rm" | "grm" => entry("+gnu +silent <remove>...", "-r|-R|--recursive -f|--force -d|--dir -i -I --interactive=?
@@ -34,7 +34,7 @@ fn rm(reading: &mut Reading) {
 }
 
 fn remove_trees(reading: &mut Reading) {
-    for operand in reading.operands().into_iter().filter(|operand| !operand.text.is_empty()) {
+    for operand in reading.operands().into_iter().filter(|operand| !operand.text.is_surely_empty()) {
         remove_tree(reading, operand.into());
     }
     reading.repurpose(Purpose::Remove, Purpose::Text);
@@ -61,7 +61,8 @@ fn chmod(reading: &mut Reading) {
 }
 
 /// Whether a mode may take the right `r` or `x` from the owner.
-fn may_take(mode: &str, right: char) -> bool {
+fn may_take(mode: &Text, right: char) -> bool {
+    let Some(mode) = mode.known() else { return true };
     if let Ok(bits) = u32::from_str_radix(mode, 8) {
         return bits & if right == 'r' { 0o400 } else { 0o100 } == 0;
     }
@@ -70,7 +71,7 @@ fn may_take(mode: &str, right: char) -> bool {
         let names_it = change.to_lowercase().contains(right);
         (who.is_empty() || who.contains(['u', 'a'])) && change.contains(if names_it { '-' } else { '=' })
     };
-    !unknown::is_known(mode) || mode.split(',').any(takes)
+    mode.split(',').any(takes)
 }
 
 fn chown(reading: &mut Reading) {
@@ -92,7 +93,8 @@ fn change_status(reading: &mut Reading, habit: Links) {
     let through_links = links == Links::Root && habit == Links::Never;
     let descent = Descent::new(links)
         .with(move |entry| Admit { take: through_links || entry.kind != Kind::Link, enter: is_recursive });
-    for operand in reading.operands_for(Purpose::Edit).into_iter().filter(|operand| !operand.text.is_empty())
+    for operand in
+        reading.operands_for(Purpose::Edit).into_iter().filter(|operand| !operand.text.is_surely_empty())
     {
         if links == Links::Never && reading.is_link(operand.text) {
             reading.file(operand.text, Some(operand.word), Role::Remove);

@@ -5,11 +5,11 @@ use super::pattern::{Wildcard, shape};
 use super::reach::{Start, contents, down_to, quoted_pattern};
 use super::tar::{unpack_into, unpack_member};
 use crate::fs::walk::{Admit, Descent, Links, WalkEntry};
-use crate::fs::{self, base_name};
+
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::Argument;
 use crate::programs::{Reading, Role};
-use crate::text::unknown;
+use crate::text::{Text, TextBuf, text};
 
 table! {
     "zip" => entry("<text>...", "-r|--recurse-paths -R|--recurse-patterns -x|--exclude=? -i|--include=? -@|--names-stdin
@@ -41,10 +41,10 @@ fn zip(reading: &mut Reading) {
     let (excluded, mut included) = (take_list(reading, "--exclude"), take_list(reading, "--include"));
     let operands = reading.operands();
     let Some((archive, operands)) = operands.split_first() else { return };
-    let suffix = if base_name(archive.text).contains('.') || archive.text == "-" { "" } else { ".zip" };
+    let suffix = if archive.text.base_name().contains('.') || archive.text == "-" { "" } else { ".zip" };
     let only_shows = reading.has("--show-files");
     reading.apply_to(
-        &[archive.text, suffix].concat(),
+        archive.text.to_owned() + suffix,
         *archive,
         if only_shows { Purpose::Read } else { Purpose::Build },
     );
@@ -53,7 +53,7 @@ fn zip(reading: &mut Reading) {
     }
     let listed = if reading.has("--names-stdin") { reading.names_from("-") } else { Vec::new() };
     let mut starts: Vec<_> =
-        operands.iter().filter(|it| !matches!(it.text, "" | "-")).map(|it| Start::from(*it)).collect();
+        operands.iter().filter(|it| !it.text.is_one_of(&["", "-"])).map(|it| Start::from(*it)).collect();
     if reading.has("--recurse-patterns") {
         included.extend(operands);
         starts = vec![Start::implied(".")];
@@ -78,12 +78,12 @@ fn zip_descent(reading: &mut Reading, excluded: &[Argument], included: &[Argumen
             match argument.text.strip_prefix('@') {
                 Some(file) => {
                     reading.apply_to(file, *argument, Purpose::Read);
-                    texts.extend(reading.patterns_in(file).unwrap_or(vec![unknown::ANY.into()]));
+                    texts.extend(reading.patterns_in(file).unwrap_or(vec![Text::ANY.to_owned()]));
                 }
                 None => texts.push(argument.text.to_owned()),
             }
         }
-        texts.iter().map(|text| Wildcard::new(&[start, stored(text)].concat())).collect()
+        texts.iter().map(|text| Wildcard::new(text!("{start}{}", stored(text.coded())))).collect()
     };
     let (excluded, included) =
         (patterns(excluded, ""), patterns(included, if at_any_depth { "*" } else { "" }));
@@ -102,7 +102,7 @@ fn zip_descent(reading: &mut Reading, excluded: &[Argument], included: &[Argumen
             Admit {
                 take: !excludes(name)
                     && (included.is_empty() || included.iter().any(|it| it.may_match(name))),
-                enter: !entry.is_directory() || !excludes(&format!("{name}/{}", unknown::ANY)),
+                enter: !entry.is_directory() || !excludes(&format!("{name}/{}", Text::ANY)),
             }
         })
 }
@@ -123,7 +123,7 @@ fn unzip(reading: &mut Reading) {
         unpack_into(reading, directory);
     }
     for member in members {
-        let name = if reading.has("-j") { base_name(member.text) } else { member.text };
+        let name = if reading.has("-j") { member.text.base_name() } else { member.text };
         unpack_member(reading, directory.path, name, member);
     }
 }
@@ -134,7 +134,7 @@ fn seven_zip(reading: &mut Reading) {
     let [command, archive, names @ ..] = &operands[..] else { return };
     let valued =
         |name: &'static str| switches.iter().filter_map(move |it| Some((it.text.strip_prefix(name)?, *it)));
-    match &*command.text.to_lowercase() {
+    match &*command.text.coded().to_lowercase() {
         "a" | "u" => reading.apply(*archive, Purpose::Build),
         "d" | "rn" => return reading.apply(*archive, Purpose::Update),
         "h" => return operands[1..].iter().for_each(|name| reading.apply(*name, Purpose::Tree)),
@@ -156,18 +156,18 @@ fn seven_zip(reading: &mut Reading) {
             Admit::both(!excluded.iter().any(|pattern| pattern.must_match(entry.name())))
         });
     // 7-Zip expands wildcards itself; with `-r` it looks for each name at every depth.
-    let anywhere = if switches.iter().any(|it| matches!(it.text, "-r" | "-r0")) {
-        unknown::PATH.into()
+    let anywhere = if switches.iter().any(|it| it.text.is_one_of(&["-r", "-r0"])) {
+        Text::PATH.to_owned()
     } else {
-        String::new()
+        TextBuf::default()
     };
     let included = valued("-i").map(|(rule, it)| (rule.trim_start_matches(['r', '-', '0', '!']), it));
     let mut paths: Vec<_> = names.iter().map(|it| (it.text, *it)).chain(included).collect();
-    paths.extend(paths.is_empty().then_some((".", *command)));
+    paths.extend(paths.is_empty().then_some((Text::new("."), *command)));
     for (name, argument) in paths {
         let path = match name.strip_prefix('@') {
-            Some(list) => (reading.apply_to(list, argument, Purpose::Read), unknown::PATH.into()).1,
-            None if name.contains(['*', '?']) => [&*anywhere, &shape(name, unknown::NAME)].concat(),
+            Some(list) => (reading.apply_to(list, argument, Purpose::Read), Text::PATH.to_owned()).1,
+            None if name.contains(['*', '?']) => anywhere.clone() + shape(name, Text::NAME),
             None => name.to_owned(),
         };
         let start = Start { path: &path, word: Some(argument.word) };
@@ -193,10 +193,10 @@ fn cpio(reading: &mut Reading) {
     let descent = Descent::new(if reading.has("--dereference") { Links::Always } else { Links::Never })
         .with(down_to(0));
     for name in reading.names_from("-") {
-        let source = fs::join(directory.path, &name);
+        let source = directory.path.join_path(&name);
         reading.descend(Start::implied(&source), Role::Read, &descent.clone().with(contents));
         if let Some(destination) = reading.operands().first().filter(|_| !creates) {
-            let path = fs::join(destination.text, name.trim_start_matches('/'));
+            let path = destination.text.join_path(name.trim_start_matches('/'));
             mirror(reading, &source, Start { path: &path, word: Some(destination.word) }, &descent);
         }
     }

@@ -5,11 +5,11 @@ use super::names::base;
 use super::pattern::shape;
 use super::reach::{Start, contents};
 use crate::fs::walk::{Descent, Links};
-use crate::fs::{self, Change, Kind, Last};
+use crate::fs::{Change, Kind, Last};
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::Argument;
 use crate::programs::{Reach, Reading, Role};
-use crate::text::unknown;
+use crate::text::{Text, TextBuf};
 
 table! {
     "cp" | "gcp" => entry("+gnu +silent <text>...", "-r|-R|--recursive -a|--archive -d -H -L|--dereference
@@ -37,13 +37,10 @@ impl<'a> Transfer<'a> {
     pub fn of(reading: &Reading<'a>) -> Option<Self> {
         let mut sources = reading.operands();
         let named = reading.value("--target-directory");
-        // A lone word with a mark may be both the sources and the destination.
-        let lone = sources
-            .first()
-            .copied()
-            .filter(|only| sources.len() == 1 && only.text.contains(unknown::may_leave));
-        let destination = named.or(lone).or_else(|| sources.pop()).filter(|it| !it.text.is_empty())?;
-        sources.retain(|source| !source.text.is_empty());
+        // A lone word with a hole may be both the sources and the destination.
+        let lone = sources.first().copied().filter(|only| sources.len() == 1 && only.text.may_leave());
+        let destination = named.or(lone).or_else(|| sources.pop()).filter(|it| !it.text.is_surely_empty())?;
+        sources.retain(|source| !source.text.is_surely_empty());
         let is_directory = match reading.kind(destination.text) {
             _ if reading.has("--no-target-directory") => Some(false),
             _ if named.is_some() || sources.len() > 1 => Some(true),
@@ -61,9 +58,9 @@ impl<'a> Transfer<'a> {
     }
 
     /// The paths that something of this name may end up at.
-    pub fn targets(&self, name: &str) -> Vec<String> {
-        let name = if name == ".." { "." } else { name.trim_start_matches('/') };
-        let inside = (self.is_directory != Some(false)).then(|| fs::join(self.destination.text, name));
+    pub fn targets(&self, name: &Text) -> Vec<TextBuf> {
+        let name = if name == ".." { Text::new(".") } else { name.trim_start_matches('/') };
+        let inside = (self.is_directory != Some(false)).then(|| self.destination.text.join_path(name));
         inside
             .into_iter()
             .chain((self.is_directory != Some(true)).then(|| self.destination.text.into()))
@@ -76,17 +73,17 @@ impl<'a> Transfer<'a> {
 }
 
 /// With a suffix, a file that is replaced is kept under another name.
-fn back_up(reading: &mut Reading, target: &str) {
+fn back_up(reading: &mut Reading, target: &Text) {
     if let Some(suffix) = reading.value("--suffix").filter(|_| reading.kind(target) != Kind::Missing) {
-        reading.apply_to(&[target, suffix.text].concat(), suffix, Purpose::Write);
+        reading.apply_to(target.to_owned() + suffix.text, suffix, Purpose::Write);
     }
 }
 
 /// Writes `target` as a copy of what a descent takes from `source`.
-pub(super) fn mirror(reading: &mut Reading, source: &str, target: Start, descent: &Descent) {
+pub(super) fn mirror(reading: &mut Reading, source: &Text, target: Start, descent: &Descent) {
     let reach = match reading.kind(source) {
         Kind::Directory | Kind::Unknown => {
-            Reach::Mirror { source: source.to_owned(), descent: descent.clone() }
+            Reach::Mirror { source: source.to_string(), descent: descent.clone() }
         }
         _ => Reach::Itself,
     };
@@ -95,12 +92,12 @@ pub(super) fn mirror(reading: &mut Reading, source: &str, target: Start, descent
 
 /// Notes for later commands that `target` is a copy of `source`. A link that is not followed stays a
 /// link, and its text then leads from the new place.
-pub(super) fn note_copy(reading: &mut Reading, source: &str, target: &str, links: Links) {
+pub(super) fn note_copy(reading: &mut Reading, source: &Text, target: &Text, links: Links) {
     let view = reading.call.view;
     if links == Links::Never {
         let sources = view.resolve(&reading.directory(), source, Last::Keep);
         let texts = sources.iter().flat_map(|source| view.link_targets(source));
-        texts.for_each(|text| reading.change(target, Change::Link(text)));
+        texts.for_each(|text| reading.change(target, Change::Link(text.into())));
     }
     if links != Links::Never || !reading.is_link(source) {
         reading.change(target, Change::CopyOf(source.to_owned()));
@@ -108,7 +105,7 @@ pub(super) fn note_copy(reading: &mut Reading, source: &str, target: &str, links
 }
 
 /// Whether `-n` leaves a target as it is.
-fn is_spared(reading: &Reading, target: &str) -> bool {
+fn is_spared(reading: &Reading, target: &Text) -> bool {
     reading.last_of(&["--no-clobber", "--force", "--interactive"]) == Some("--no-clobber")
         && reading.kind(target) == Kind::File
 }
@@ -180,14 +177,15 @@ fn mv(reading: &mut Reading) {
 }
 
 /// The path of `host:path`, as scp and rsync tell it from a local name.
-pub(super) fn remote(operand: &str) -> Option<&str> {
-    operand.split_once(':').filter(|(host, _)| !host.is_empty() && !host.contains('/')).map(|(_, path)| path)
+pub(super) fn remote(operand: &Text) -> Option<&Text> {
+    operand.split_once(':').filter(|(host, _)| *host != "" && !host.contains('/')).map(|(_, path)| path)
 }
 
 /// Brings a path of another machine to the destination.
-pub(super) fn fetch(reading: &mut Reading, transfer: &Transfer, path: &str, is_recursive: bool) {
-    let name = if path.ends_with('/') && reading.line.name == "rsync" { String::new() } else { base(path) };
-    for target in transfer.targets(&shape(&name, unknown::NAME)) {
+pub(super) fn fetch(reading: &mut Reading, transfer: &Transfer, path: &Text, is_recursive: bool) {
+    let name =
+        if path.ends_with('/') && reading.line.name == "rsync" { TextBuf::default() } else { base(path) };
+    for target in transfer.targets(&shape(&name, Text::NAME)) {
         reading.apply_to(&target, transfer.destination, Purpose::Write);
         if is_recursive && reading.kind(&target) != Kind::File {
             reading.apply_to(&target, transfer.destination, Purpose::Inside);

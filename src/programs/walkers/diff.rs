@@ -4,11 +4,11 @@ use super::names::base;
 use super::pattern::Wildcard;
 use super::reach::{contents, down_to, exclude};
 use crate::fs::walk::{Admit, Descent, Links, WalkEntry};
-use crate::fs::{self, Kind, Moment};
+use crate::fs::{Kind, Moment};
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::Argument;
 use crate::programs::{Reading, Role};
-use crate::text::unknown;
+use crate::text::Text;
 
 table! {
     "diff" | "colordiff" => entry("+gnu <text>...", OPTIONS).then(diff),
@@ -27,7 +27,7 @@ fn diff(reading: &mut Reading) {
     let pairs = match (reading.value("--from-file").or(reading.value("--to-file")), &operands[..]) {
         (Some(fixed), _) => operands.iter().map(|operand| (fixed, *operand)).collect(),
         (None, [a, b]) => vec![(*a, *b)],
-        // A word with a mark may stand for two.
+        // A word with a hole may stand for two.
         (None, _) => operands.iter().map(|operand| (*operand, *operand)).collect(),
     };
     for (a, b) in pairs {
@@ -48,8 +48,8 @@ fn compare(reading: &mut Reading, this: Argument, other: Argument) {
     if !may_be_directory(own) {
         return reading.apply(this, Purpose::Read);
     }
-    if others != Kind::Directory && (own == Kind::Directory || unknown::is_known(this.text)) {
-        reading.apply_to(&fs::join(this.text, &base(other.text)), this, Purpose::Read);
+    if others != Kind::Directory && (own == Kind::Directory || this.text.is_known()) {
+        reading.apply_to(&this.text.join_path(&base(other.text)), this, Purpose::Read);
     }
     if matches!(others, Kind::File | Kind::Special) {
         return reading.apply(this, if own == Kind::Directory { Purpose::Metadata } else { Purpose::Read });
@@ -58,7 +58,7 @@ fn compare(reading: &mut Reading, this: Argument, other: Argument) {
     reading.descend(this.into(), Role::Read, &descent);
 }
 
-fn descent(reading: &Reading, other: &str) -> Descent {
+fn descent(reading: &Reading, other: &Text) -> Descent {
     let mut patterns: Vec<_> = reading.values("--exclude").iter().map(|it| it.text.to_owned()).collect();
     patterns.extend(
         reading.values("--exclude-from").iter().filter_map(|it| reading.patterns_in(it.text)).flatten(),
@@ -77,9 +77,10 @@ fn descent(reading: &Reading, other: &str) -> Descent {
     if reads_all || reading.call.view.moment > Moment::START || reading.kind(other) != Kind::Directory {
         return descent;
     }
-    let other = fs::join(&reading.directory(), other);
+    let other = reading.directory().text().join_path(other);
     descent.with(move |entry| {
-        let counterpart = WalkEntry { real: &fs::join(&other, entry.below), ..*entry };
-        Admit::both(!unknown::is_known(entry.below) || counterpart.status().is_some())
+        let real = other.join_path(entry.below);
+        let counterpart = WalkEntry { real: real.coded(), ..*entry };
+        Admit::both(!Text::new(entry.below).is_known() || counterpart.status().is_some())
     })
 }

@@ -7,12 +7,12 @@ use super::pattern::{Dialect, Expression, Wildcard};
 use super::reach::{Start, down_to, exclude, starts_or};
 use super::search::{ignore_files, is_shown};
 use super::xargs::{filled, placeholders};
+use crate::fs::Kind;
 use crate::fs::walk::{Admit, Descent, Links, WalkEntry, matcher};
-use crate::fs::{self, Kind};
 use crate::programs::entry::{entry, table};
 use crate::programs::line::Line;
 use crate::programs::{Reading, Role, Run};
-use crate::text::unknown;
+use crate::text::{Text, TextBuf, text};
 
 table! {
     "fd" | "fdfind" => entry("<text>...", OPTIONS).then(fd),
@@ -38,16 +38,15 @@ fn fd(reading: &mut Reading) {
         commands
             .push(std::iter::once(program).chain(words[start + 1..end].iter().cloned()).collect::<Vec<_>>());
         // Keeps the places of the other words, and the flags of a cluster such as `-Hx`.
-        let flags =
-            words[start - 1].strip_suffix(['x', 'X']).filter(|it| it.len() > 1 && it.starts_with('-'));
+        let flags = words[start - 1].strip_suffix(['x', 'X']).filter(|it| *it != "-" && it.starts_with('-'));
         words[start - 1] = match flags {
             Some(flags) => flags.to_owned(),
-            None if matches!(&*words[start - 1], "-x" | "-X" | "--exec" | "--exec-batch") => {
+            None if words[start - 1].is_one_of(&["-x", "-X", "--exec", "--exec-batch"]) => {
                 "--show-errors".into()
             }
             None => words[start - 1].clone(),
         };
-        words.iter_mut().take(end + 1).skip(start).for_each(|word| *word = "--show-errors".to_owned());
+        words.iter_mut().take(end + 1).skip(start).for_each(|word| *word = "--show-errors".into());
     }
     let mut search = Reading { line: Line::parse(&words), ..Reading::new(reading.call) };
     list(&mut search, &commands);
@@ -56,13 +55,13 @@ fn fd(reading: &mut Reading) {
 }
 
 /// The word at which the first command starts, and its program.
-fn first_command(words: &[String]) -> Option<(usize, String)> {
+fn first_command(words: &[TextBuf]) -> Option<(usize, TextBuf)> {
     let line = Line::parse(words);
     let program = line.options.iter().find(|option| option.name.starts_with("--exec"))?.value?;
     Some((program.word, program.text.to_owned()))
 }
 
-fn list(reading: &mut Reading, commands: &[Vec<String>]) {
+fn list(reading: &mut Reading, commands: &[Vec<TextBuf>]) {
     if let Some(directory) = reading.value("--base-directory") {
         reading.enter(directory.text);
     }
@@ -71,10 +70,14 @@ fn list(reading: &mut Reading, commands: &[Vec<String>]) {
     let has_dot = reading.has("--print0") || !commands.is_empty();
     let starts = starts_or(paths, if has_dot && !reading.has("--strip-cwd-prefix") { "." } else { "" });
     starts.iter().for_each(|start| reading.file(start.openable(), start.word, Role::List));
-    let base = if reading.has("--absolute-path") { reading.directory().to_string() } else { String::new() };
-    let roots: Vec<_> = starts.iter().map(|start| fs::join(&base, start.path)).collect();
+    let base = if reading.has("--absolute-path") {
+        reading.directory().text().to_owned()
+    } else {
+        TextBuf::default()
+    };
+    let roots: Vec<_> = starts.iter().map(|start| base.join_path(start.path)).collect();
     if !commands.is_empty() {
-        reading.meaning.output = Some(String::new());
+        reading.meaning.output = Some(TextBuf::default());
     } else if !reading.has_any(&["--list-details", "--format", "--path-separator", "--help", "--version"]) {
         let starts: Vec<_> = roots.iter().map(|root| Start::implied(root)).collect();
         reading.print_listed(&starts, &descent, terminator(reading.has("--print0")));
@@ -94,8 +97,8 @@ fn list(reading: &mut Reading, commands: &[Vec<String>]) {
 
 fn descent(reading: &Reading) -> Descent {
     let shows_hidden = reading.has_any(&["--hidden", "--unrestricted"]);
-    let excluded = reading.values("--exclude").into_iter().filter(|glob| unknown::is_known(glob.text));
-    let excluded: Vec<_> = excluded.map(|glob| glob.text.to_owned()).collect();
+    let excluded = reading.values("--exclude").into_iter().filter_map(|glob| glob.text.known());
+    let excluded: Vec<_> = excluded.map(String::from).collect();
     let excluded = LazyLock::new(move || matcher(excluded.iter().map(|glob| (glob.as_str(), false))));
     let depth = |name: &str| reading.count(name).or(reading.count("--exact-depth"));
     let shallowest = depth("--min-depth").unwrap_or(1).max(1);
@@ -120,22 +123,23 @@ fn is_ignored_by(globs: &ignore::gitignore::Gitignore, entry: &WalkEntry) -> boo
 
 /// The tests of name, extension and type.
 fn wanted(reading: &Reading) -> impl Fn(&WalkEntry) -> bool + use<> {
-    let pattern = reading.operands().first().map_or("", |pattern| pattern.text);
+    let pattern = reading.operands().first().map_or(Text::EMPTY, |pattern| pattern.text);
     let ignores_case = match reading.last_of(&["--ignore-case", "--case-sensitive"]) {
         Some(option) => option == "--ignore-case",
         // `\D` and its like do not count as capitals.
         None => pattern.contains('\\') || !pattern.contains(char::is_uppercase),
     };
-    let is_glob = reading.last_of(&["--glob", "--regex"]) == Some("--glob") && !pattern.is_empty();
-    let glob = if pattern.contains(['{', '/']) { "*" } else { pattern };
+    let is_glob = reading.last_of(&["--glob", "--regex"]) == Some("--glob") && pattern != "";
+    let glob = if pattern.contains(['{', '/']) { Text::new("*") } else { pattern };
     let glob = is_glob.then(|| Wildcard::new(glob).ignoring_case(ignores_case));
     let dialect = if reading.has("--fixed-strings") { Dialect::Fixed } else { Dialect::Modern };
     let regex = Expression::new([pattern], dialect, ignores_case);
     let (whole_path, directory) = (reading.has("--full-path"), reading.directory());
     let extension =
-        |text: &str| Wildcard::new(&format!("*.{}", text.trim_start_matches('.'))).ignoring_case(true);
+        |text: &Text| Wildcard::new(text!("*.{}", text.trim_start_matches('.'))).ignoring_case(true);
     let extensions: Vec<_> = reading.values("--extension").iter().map(|it| extension(it.text)).collect();
-    let kinds: Option<Vec<_>> = reading.values("--type").iter().map(|it| kind_named(it.text)).collect();
+    let kinds: Option<Vec<_>> =
+        reading.values("--type").iter().map(|it| kind_named(it.text.known()?)).collect();
     let kinds = kinds.unwrap_or_default();
     move |entry| {
         let path = whole_path.then(|| directory.join(entry.spelled));

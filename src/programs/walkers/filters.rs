@@ -5,15 +5,15 @@ use super::rewrite;
 use crate::fs::walk::{Admit, Listing, WalkEntry};
 use crate::programs::Reading;
 use crate::programs::entry::Purpose;
-use crate::text::unknown::{self, NamePart};
+use crate::text::{Hole, NamePart, Piece, Text, TextBuf, text};
 
 /// What a filter prints for its standard input, if that can be told.
-pub(in crate::programs) fn filtered(reading: &Reading) -> Option<String> {
+pub(in crate::programs) fn filtered(reading: &Reading) -> Option<TextBuf> {
     let input = reading.call.input?;
     if reading.operands_for(Purpose::Read).iter().any(|operand| operand.text != "-") {
         return None;
     }
-    let is_open = !unknown::is_known(input);
+    let is_open = !input.is_known();
     let only = |names: &[&str]| has_only(reading, names);
     match &*reading.line.name {
         "tr" => rewrite::translate(reading, input),
@@ -25,16 +25,23 @@ pub(in crate::programs) fn filtered(reading: &Reading) -> Option<String> {
         "sort" | "shuf" if reading.has_any(&["--output", "--echo", "--input-range", "--files0-from"]) => None,
         "sed" if !only_picks_lines(reading) => None,
         "head" | "tail" | "sort" | "uniq" | "shuf" | "tac" | "sed" if is_open => Some(input.to_owned()),
-        _ if is_open || input.contains('\0') || reading.has("--zero-terminated") => None,
+        _ if input.contains('\0') || reading.has("--zero-terminated") => None,
+        _ => rearranged(reading, input.known()?),
+    }
+}
+
+/// What a filter that picks or orders lines prints for known text.
+fn rearranged(reading: &Reading, input: &str) -> Option<TextBuf> {
+    match &*reading.line.name {
         "head" | "tail" => ends(reading, input),
         "sort" => Some(sorted(reading, input).unwrap_or_else(|| any_of(input))),
         "shuf" | "sed" => Some(any_of(input)),
-        "uniq" if only(&[]) => {
+        "uniq" if has_only(reading, &[]) => {
             let mut lines: Vec<_> = input.lines().collect();
             lines.dedup();
             Some(joined(lines))
         }
-        "tac" if only(&[]) => Some(input.split_inclusive('\n').rev().collect()),
+        "tac" if has_only(reading, &[]) => Some(input.split_inclusive('\n').rev().collect()),
         _ => None,
     }
 }
@@ -50,34 +57,36 @@ pub(super) fn has_count(reading: &Reading) -> bool {
 }
 
 fn bare_count(option: &str) -> Option<&str> {
-    option
-        .strip_prefix('-')
-        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == unknown::NUMBER))
+    option.strip_prefix('-').filter(|rest| {
+        rest.starts_with(|c: char| c.is_ascii_digit()) || Text::new(rest).starts_with(Text::NUMBER)
+    })
 }
 
-fn joined<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
+fn joined<'a>(lines: impl IntoIterator<Item = &'a str>) -> TextBuf {
     lines.into_iter().flat_map(|line| [line, "\n"]).collect()
 }
 
 /// A line that stands for any of the lines.
-fn any_of(input: &str) -> String {
-    let lines: Vec<_> = input.lines().map(str::to_owned).collect();
-    joined((!lines.is_empty()).then(|| unknown::any_of(&lines)).as_deref())
+fn any_of(input: &str) -> TextBuf {
+    if input.is_empty() { TextBuf::default() } else { Text::any_of(input.lines()).line() }
 }
 
 /// `sed -n 1,20p`, `sed 1d` and `sed 5q` do what `head` and `tail` do.
 fn only_picks_lines(reading: &Reading) -> bool {
     let scripts = [reading.values("--expression"), reading.operands()].concat();
-    let picks = |script: &str| {
+    let picks = |script: &Text| {
         let range = script.strip_suffix(['p', 'd', 'q']);
-        range.is_some_and(|range| range.chars().all(|c| c.is_ascii_digit() || ",$".contains(c)))
+        range.is_some_and(|range| range.consists_of(|c| c.is_ascii_digit() || ",$".contains(c)))
     };
     has_only(reading, &["--quiet", "--expression"]) && scripts.iter().all(|script| picks(script.text))
 }
 
-fn ends(reading: &Reading, input: &str) -> Option<String> {
-    let mut counts =
-        reading.line.options.iter().filter_map(|it| it.value.map(|it| it.text).or(bare_count(&it.name)));
+fn ends(reading: &Reading, input: &str) -> Option<TextBuf> {
+    let mut counts = reading
+        .line
+        .options
+        .iter()
+        .filter_map(|it| it.value.map(|it| it.text.coded()).or(bare_count(&it.name)));
     let count = counts.next_back().unwrap_or("10");
     let lines: Vec<_> = input.split_inclusive('\n').collect();
     let number = count.trim_start_matches(['+', '-']).parse::<usize>().ok()?;
@@ -87,11 +96,11 @@ fn ends(reading: &Reading, input: &str) -> Option<String> {
         _ if count.starts_with('+') => number.saturating_sub(1).min(lines.len())..lines.len(),
         _ => lines.len().saturating_sub(number)..lines.len(),
     };
-    Some(lines[kept].concat())
+    Some(lines[kept].iter().collect())
 }
 
 /// The lines in order, if that order is the same in every locale.
-fn sorted(reading: &Reading, input: &str) -> Option<String> {
+fn sorted(reading: &Reading, input: &str) -> Option<TextBuf> {
     let mut lines: Vec<_> = input.lines().collect();
     lines.sort_unstable();
     if reading.has("--unique") {
@@ -106,26 +115,26 @@ fn sorted(reading: &Reading, input: &str) -> Option<String> {
 }
 
 /// The lines of standard input for which a search gives `wanted`.
-pub(super) fn searched(reading: &Reading, search: &Expression, wanted: bool, end: char) -> Option<String> {
-    let mut output = String::new();
+pub(super) fn searched(reading: &Reading, search: &Expression, wanted: bool, end: char) -> Option<TextBuf> {
+    let mut output = TextBuf::default();
     for line in reading.call.input?.split_terminator(end) {
-        if !unknown::is_known(line) {
-            output += narrowed(reading, line, search, wanted).as_deref().unwrap_or(line);
+        if !line.is_known() {
+            output.push(narrowed(reading, line, search, wanted).as_deref().unwrap_or(line));
         } else if search.test(line)? == wanted {
-            output += line;
+            output.push(line);
         } else {
             continue;
         }
-        output.push(end);
+        output.push_piece(Piece::Known(end));
     }
     Some(output)
 }
 
 /// A line with one listing in it, with a narrower listing in its place.
-fn narrowed(reading: &Reading, line: &str, search: &Expression, wanted: bool) -> Option<String> {
+fn narrowed(reading: &Reading, line: &Text, search: &Expression, wanted: bool) -> Option<TextBuf> {
     let disk = reading.call.view.disk;
-    let (before, after) = line.split_once(unknown::is_mark).filter(|_| !line.contains(['\n', '\0']))?;
-    let (listing, part) = disk.listing(line[before.len()..].chars().next()?)?;
+    let (before, hole, after) = line.split_at_hole().filter(|_| !line.contains(['\n', '\0']))?;
+    let (listing, part) = disk.listing(hole.to_text().coded().chars().next()?)?;
     let (start, end, search) = (before.to_owned(), after.to_owned(), search.clone());
     let descent = listing.descent.clone().with(move |entry: &WalkEntry| {
         let name = match part {
@@ -133,8 +142,10 @@ fn narrowed(reading: &Reading, line: &str, search: &Expression, wanted: bool) ->
             NamePart::Base => entry.name(),
             NamePart::Directory => return Admit::ALL,
         };
-        Admit::take(search.test(&[&start, name, &end].concat()) != Some(!wanted))
+        Admit::take(search.test(text!("{start}{name}{end}")) != Some(!wanted))
     });
-    let (index, _) = unknown::listing_of(disk.add_listing(Listing { descent, ..Listing::clone(&listing) }))?;
-    Some(format!("{before}{}{after}", unknown::listed(index, part)))
+    let (index, _) =
+        Text::new(&disk.add_listing(Listing { descent, ..Listing::clone(&listing) }).to_string())
+            .first_listing()?;
+    Some(text!("{before}{}{after}", Hole::listed(index, part).to_text()))
 }

@@ -8,7 +8,7 @@ use crate::fs::Kind;
 use crate::fs::walk::{Admit, Descent, Links, WalkEntry};
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::{Reading, Role};
-use crate::text::unknown::{self, ANY, NUMBER};
+use crate::text::{Text, TextBuf, text};
 
 table! {
     "grep" | "egrep" | "fgrep" | "rgrep" | "ggrep" | "zgrep" | "zegrep" | "zfgrep" | "bzgrep" | "xzgrep"
@@ -28,7 +28,7 @@ fn grep(reading: &mut Reading) {
     let files = reading.operands_for(Purpose::Read);
     let directories = reading.value("--directories").map(|action| action.text);
     let is_recursive = reading.has_any(&["--recursive", "--dereference-recursive"])
-        || directories.is_some_and(|action| action.starts_with("rec") || !unknown::is_known(action))
+        || directories.is_some_and(|action| action.starts_with("rec") || !action.is_known())
         || reading.line.name == "rgrep";
     let lists = reading.has_any(&["--files-with-matches", "--files-without-match"]);
     let end = terminator(reading.has("--null"));
@@ -51,7 +51,7 @@ fn grep(reading: &mut Reading) {
         reading.print(|it| matches(it, &starts_or(files, ""), None));
     }
     if reading.has("--quiet") {
-        reading.meaning.output = Some(String::new());
+        reading.meaning.output = Some(TextBuf::default());
     }
 }
 
@@ -64,7 +64,7 @@ fn descent(reading: &Reading) -> Descent {
             "--exclude" => files.push((false, Wildcard::new(value))),
             "--exclude-dir" => directories.push(Wildcard::new(value.trim_end_matches('/'))),
             "--exclude-from" => {
-                let patterns = reading.patterns_in(value).unwrap_or_else(|| vec![unknown::ANY.into()]);
+                let patterns = reading.patterns_in(value).unwrap_or_else(|| vec![Text::ANY.to_owned()]);
                 files.extend(patterns.iter().map(|pattern| (false, Wildcard::new(pattern))));
             }
             _ => {}
@@ -133,19 +133,19 @@ const PLAIN: [&str; 28] = [
 ];
 
 /// The shape of the lines that a search prints: `NAME:NUMBER:TEXT`, or a count. No starts is standard input.
-pub(super) fn matches(reading: &Reading, starts: &[Start], descent: Option<&Descent>) -> Option<String> {
+pub(super) fn matches(reading: &Reading, starts: &[Start], descent: Option<&Descent>) -> Option<TextBuf> {
     if !has_only(reading, &PLAIN) || has_count(reading) {
         return None;
     }
     let end = match (reading.has("--count"), reading.has("--line-number")) {
-        (true, _) => format!("{NUMBER}\n"),
-        (_, true) => format!("{NUMBER}:{ANY}\n"),
-        _ => format!("{ANY}\n"),
+        (true, _) => Text::NUMBER.line(),
+        (_, true) => text!("{}:{}\n", Text::NUMBER, Text::ANY),
+        _ => Text::ANY.line(),
     };
     let shows_names = match (reading.last_of(&["--with-filename", "--no-filename"]), starts) {
         (Some("--no-filename"), _) | (None, []) => false,
         (_, []) => return None,
-        (None, [only]) if !unknown::is_known(only.path) => return None,
+        (None, [only]) if !only.path.is_known() => return None,
         (None, [only]) => match descent.map(|_| reading.kind(only.openable())) {
             Some(Kind::Unknown) => return None,
             kind => kind == Some(Kind::Directory),
@@ -153,14 +153,10 @@ pub(super) fn matches(reading: &Reading, starts: &[Start], descent: Option<&Desc
         _ => true,
     };
     let name = |start: &Start| descent.map_or(start.path.to_owned(), |it| reading.listed(start.path, it));
-    Some(if shows_names {
-        starts.iter().map(|start| format!("{}:{end}", name(start))).collect()
-    } else {
-        end
-    })
+    Some(if shows_names { starts.iter().map(|start| text!("{}:{end}", name(start))).collect() } else { end })
 }
 
-fn filter(reading: &Reading) -> Option<String> {
+fn filter(reading: &Reading) -> Option<TextBuf> {
     let dialects = ["--extended-regexp", "--fixed-strings", "--basic-regexp", "--perl-regexp"];
     let dialect = match reading.last_of(&dialects).unwrap_or(&reading.line.name) {
         "--extended-regexp" | "egrep" => Dialect::Extended,
@@ -173,14 +169,14 @@ fn filter(reading: &Reading) -> Option<String> {
 
 /// What a search prints for its standard input, if it only picks lines. `understood` names the options
 /// that the caller has taken into account.
-pub(super) fn picked_lines(reading: &Reading, dialect: Dialect, understood: &[&str]) -> Option<String> {
+pub(super) fn picked_lines(reading: &Reading, dialect: Dialect, understood: &[&str]) -> Option<TextBuf> {
     let picking = ["--regexp", "--ignore-case", "--invert-match", "--word-regexp", "--line-regexp"];
     let harmless = ["--null-data", "--no-messages", "--text", "--line-buffered", "--no-filename"];
     let input = reading.call.input.filter(|_| !has_count(reading))?;
     if !has_only(reading, &[&picking, &harmless, understood].concat()) {
         let keeps_lines =
             has_only(reading, &[&picking, &harmless, understood, &["--file", "--max-count"]].concat());
-        return (keeps_lines && !unknown::is_known(input)).then(|| input.to_owned());
+        return (keeps_lines && !input.is_known()).then(|| input.to_owned());
     }
     let patterns = [reading.values("--regexp"), reading.operands_for(Purpose::Text)].concat();
     let patterns = patterns.iter().flat_map(|pattern| pattern.text.split('\n'));

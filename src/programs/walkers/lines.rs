@@ -7,38 +7,42 @@ use std::sync::Arc;
 use crate::fs::walk::{Admit, Descent, Links, Visit, WalkEntry};
 use crate::limits;
 use crate::programs::Reading;
-use crate::text::unknown::{self, ANY};
+use crate::text::{Hole, Text, TextBuf};
 
 /// Directory entries that are looked at to spell out one listing.
 const ENTRIES: usize = 50_000;
 
 impl Reading<'_> {
     /// The output of a filter, given the lines that it prints for one line of standard input.
-    pub(in crate::programs) fn each_line(&self, filter: impl Fn(&str) -> Option<String>) -> Option<String> {
-        let mut output = String::new();
+    pub(in crate::programs) fn each_line(
+        &self,
+        filter: impl Fn(&Text) -> Option<TextBuf>,
+    ) -> Option<TextBuf> {
+        let mut output = TextBuf::default();
         for line in self.call.input.filter(|input| !input.contains('\0'))?.split_terminator('\n') {
             // Unknown text may hold more lines, unless it ends a line that a search has numbered or named.
-            if output.len() > limits::TEXT_BYTES || line.chars().find(|c| unknown::is_mark(*c)) == Some(ANY) {
+            if output.size() > limits::TEXT_BYTES || line.holes().next() == Some(Hole::ANY) {
                 return None;
-            } else if unknown::is_known(line) {
-                output += &filter(line)?;
+            } else if line.is_known() {
+                output.push(filter(line)?);
             } else {
-                let lines: Option<String> = self.spelled_out(line)?.iter().map(|line| filter(line)).collect();
-                output += &self.any_lines(&lines?);
+                let lines: Option<TextBuf> =
+                    self.spelled_out(line)?.iter().map(|line| filter(line)).collect();
+                output.push(self.any_lines(&lines?));
             }
         }
         Some(output)
     }
 
     /// A text with each name of its first listing in turn, or else the text itself.
-    fn spelled_out(&self, text: &str) -> Option<Vec<String>> {
-        if unknown::first_listing(text).is_none() {
+    fn spelled_out(&self, text: &Text) -> Option<Vec<TextBuf>> {
+        if text.first_listing().is_none() {
             return Some(vec![text.to_owned()]);
         }
         let (mut texts, mut bytes) = (Vec::new(), 0);
-        let walked = self.call.view.each_name(text, ENTRIES, &mut |name| {
-            let text = name.put_into(text);
-            bytes += text.len();
+        let walked = self.call.view.each_name(text.coded(), ENTRIES, &mut |name| {
+            let text = TextBuf::from(name.put_into(text.coded()));
+            bytes += text.size();
             texts.push(text);
             if bytes > limits::TEXT_BYTES { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
@@ -46,24 +50,23 @@ impl Reading<'_> {
     }
 
     /// One line that stands for any of some lines.
-    pub(in crate::programs) fn any_lines(&self, text: &str) -> String {
-        let lines: BTreeSet<_> = text.split_terminator('\n').map(str::to_owned).collect();
+    pub(in crate::programs) fn any_lines(&self, text: &Text) -> TextBuf {
+        let lines: BTreeSet<_> = text.split_terminator('\n').collect();
         if lines.is_empty() {
-            return String::new();
+            return TextBuf::default();
         }
-        let lines = Arc::new(lines);
-        self.listed_exactly(&lines).unwrap_or_else(|| unknown::any_of(&Vec::from_iter((*lines).clone())))
-            + "\n"
+        let names: Option<_> = lines.iter().map(|line| Some(line.known()?.to_owned())).collect();
+        names
+            .and_then(|names| self.listed_exactly(&Arc::new(names)))
+            .unwrap_or_else(|| Text::any_of(lines))
+            .line()
     }
 
     /// The mark of a listing of just these names, if all of them are on disk.
-    fn listed_exactly(&self, names: &Arc<BTreeSet<String>>) -> Option<String> {
+    fn listed_exactly(&self, names: &Arc<BTreeSet<String>>) -> Option<TextBuf> {
         let (first, last) = (names.first()?, names.last()?);
         let mut directories = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
-        let root = directories.find(|directory| last.starts_with(directory)).unwrap_or_default();
-        if !names.iter().all(|name| unknown::is_known(name)) {
-            return None;
-        }
+        let root = Text::new(directories.find(|directory| last.starts_with(directory)).unwrap_or_default());
         let wanted = Arc::clone(names);
         let descent = Descent::new(Links::Never).with(move |entry: &WalkEntry| {
             let start = format!("{}/", entry.spelled);
@@ -81,13 +84,9 @@ impl Reading<'_> {
 }
 
 /// The fields of a line up to the first that may hold a separator of its own, and whether that is all.
-pub(in crate::programs) fn fields(line: &str, separator: char) -> (Vec<&str>, bool) {
-    let may_split = |field: &&str| {
-        field.contains(|c| match separator {
-            ' ' => unknown::may_leave(c),
-            _ => unknown::is_mark(c) && unknown::may_hold(c, separator),
-        })
-    };
+pub(in crate::programs) fn fields(line: &Text, separator: char) -> (Vec<&Text>, bool) {
+    let may_split =
+        |field: &&Text| if separator == ' ' { field.may_leave() } else { field.may_hold(separator) };
     let mut fields: Vec<_> = line.split(separator).collect();
     let open = fields.iter().position(may_split);
     fields.truncate(open.unwrap_or(usize::MAX));

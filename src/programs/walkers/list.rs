@@ -7,7 +7,7 @@ use crate::fs::Kind;
 use crate::fs::walk::{Admit, Descent, Links};
 use crate::programs::entry::{entry, table};
 use crate::programs::{Reading, Role};
-use crate::text::unknown;
+use crate::text::{Text, TextBuf};
 
 table! {
     "ls" | "dir" | "gls" => entry("<text>...", LS).then(ls),
@@ -49,13 +49,13 @@ fn ls(reading: &mut Reading) {
 }
 
 /// An operand that is a directory gives the bare names in it; any other gives itself.
-fn names(reading: &Reading) -> String {
+fn names(reading: &Reading) -> TextBuf {
     let shows_hidden = reading.has_any(&["--all", "--almost-all"]);
     let inside = Descent::new(Links::Root).with(move |entry| Admit {
         take: entry.depth == 1 && (shows_hidden || !entry.name().starts_with('.')),
         enter: entry.depth == 0,
     });
-    let (mut themselves, mut output) = (Vec::new(), String::new());
+    let (mut themselves, mut output) = (Vec::new(), TextBuf::default());
     for start in starts_or(reading.operands(), ".") {
         let is_plain = reading.has("--directory") || reading.lists_only_files(start.path);
         let kind = if is_plain { Kind::File } else { reading.kind(start.path) };
@@ -63,10 +63,10 @@ fn names(reading: &Reading) -> String {
             themselves.push(start.path);
         }
         if matches!(kind, Kind::Directory | Kind::Unknown) {
-            let is_known = unknown::is_known(start.path);
+            let is_known = start.path.is_known();
             let name =
-                if is_known { base(&reading.listed(start.path, &inside)) } else { unknown::NAME.into() };
-            output.extend([&*name, "\n", if reading.has("--all") { ".\n..\n" } else { "" }]);
+                if is_known { base(&reading.listed(start.path, &inside)) } else { Text::NAME.to_owned() };
+            output.extend([name.coded(), "\n", if reading.has("--all") { ".\n..\n" } else { "" }]);
         }
     }
     reading.some_of(themselves, '\n') + &output

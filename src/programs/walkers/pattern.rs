@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use regex::{Regex, RegexBuilder};
 
 use crate::text::glob::{Glob, Syntax};
-use crate::text::unknown;
+use crate::text::{Text, TextBuf};
 
 /// A larger regular expression is not worth compiling to narrow a list of files.
 const REGEX_BYTES: usize = 1 << 20;
@@ -19,18 +19,19 @@ pub(in crate::programs) struct Wildcard {
 
 impl Wildcard {
     /// Its wildcards match slashes too.
-    pub fn new(pattern: &str) -> Self {
+    pub fn new(pattern: impl AsRef<Text>) -> Self {
+        let pattern = pattern.as_ref();
         // Unlike the shell, fnmatch has no `*(a|b)`.
         let plain = pattern.replace("\\(", "(").replace('(', "\\(");
-        Self { glob: Glob::new(&plain, Syntax::Shell), is_known: unknown::is_known(pattern) }
+        Self { glob: Glob::new(plain.coded(), Syntax::Shell), is_known: pattern.is_known() }
     }
 
     /// Only `**` matches slashes.
-    pub fn for_paths(pattern: &str) -> Self {
-        if pattern.contains(unknown::may_leave) {
+    pub fn for_paths(pattern: &Text) -> Self {
+        if pattern.may_leave() {
             return Self::new(pattern);
         }
-        Self { glob: Glob::new(pattern, Syntax::Path), is_known: unknown::is_known(pattern) }
+        Self { glob: Glob::new(pattern.coded(), Syntax::Path), is_known: pattern.is_known() }
     }
 
     pub fn ignoring_case(self, ignores_case: bool) -> Self {
@@ -55,12 +56,13 @@ pub(in crate::programs) fn tails(path: &str) -> impl Iterator<Item = &str> {
     std::iter::once(path).chain(path.match_indices('/').map(|(at, _)| &path[at + 1..]))
 }
 
-/// The partly known text that covers all that a pattern matches; `mark` stands for its wildcards.
-pub(in crate::programs) fn shape(pattern: &str, mark: char) -> String {
-    let is_special = |c: char| "*?[]\\".contains(c);
-    match (pattern.find(is_special), pattern.rfind(is_special)) {
-        (Some(first), Some(last)) => format!("{}{mark}{}", &pattern[..first], &pattern[last + 1..]),
-        _ => pattern.to_owned(),
+/// The partly known text that covers all that a pattern matches; `hole` stands for its wildcards.
+pub(in crate::programs) fn shape(pattern: &Text, hole: &Text) -> TextBuf {
+    let special = ['*', '?', '[', ']', '\\'];
+    if pattern.contains(special) {
+        pattern.before(special).to_owned() + hole + pattern.after_last(special)
+    } else {
+        pattern.to_owned()
     }
 }
 
@@ -85,13 +87,13 @@ pub(in crate::programs) struct Expression {
 impl Expression {
     /// Matches where any of the patterns does.
     pub fn new<'a>(
-        patterns: impl IntoIterator<Item = &'a str>,
+        patterns: impl IntoIterator<Item = &'a Text>,
         dialect: Dialect,
         ignores_case: bool,
     ) -> Self {
         let choices: Option<Vec<_>> = patterns
             .into_iter()
-            .map(|pattern| Some(format!("(?:{})", translate(pattern, dialect)?)))
+            .map(|pattern| Some(format!("(?:{})", translate(pattern.known()?, dialect)?)))
             .collect();
         Self { source: choices.map(|choices| choices.join("|")), ignores_case, compiled: OnceLock::new() }
     }
@@ -110,7 +112,8 @@ impl Expression {
         Self { source: self.source.map(|source| format!("{before}(?:{source}){after}")), ..self }
     }
 
-    pub fn test(&self, text: &str) -> Option<bool> {
+    pub fn test(&self, text: impl AsRef<Text>) -> Option<bool> {
+        let text = text.as_ref().known()?;
         Some(self.for_text(text)?.is_match(text))
     }
 
@@ -124,14 +127,13 @@ impl Expression {
             let mut builder = RegexBuilder::new(self.source.as_ref()?);
             builder.case_insensitive(self.ignores_case).size_limit(REGEX_BYTES).build().ok()
         });
-        let is_plain = unknown::is_known(text) && !text.contains('\n');
-        compiled.as_ref().filter(|_| is_plain)
+        compiled.as_ref().filter(|_| !text.contains('\n'))
     }
 }
 
 /// The same pattern for the `regex` crate, if it surely means the same there.
 fn translate(pattern: &str, dialect: Dialect) -> Option<String> {
-    if !unknown::is_known(pattern) || pattern.len() > REGEX_BYTES >> 6 {
+    if pattern.len() > REGEX_BYTES >> 6 {
         return None;
     }
     // The operators that take a backslash; without one they stand for themselves.
@@ -204,13 +206,17 @@ mod tests {
             (Dialect::Modern, "a(?=b)", "ab", None),
         ];
         for (dialect, pattern, text, expected) in cases {
-            assert_eq!(Expression::new([pattern], dialect, false).test(text), expected, "{pattern}");
+            assert_eq!(
+                Expression::new([Text::new(pattern)], dialect, false).test(text),
+                expected,
+                "{pattern}"
+            );
         }
     }
 
     #[test]
     fn an_unknown_wildcard_only_may_match() {
-        let pattern = Wildcard::new(&format!("{}.rs", unknown::ANY));
+        let pattern = Wildcard::new(format!("{}.rs", Text::ANY));
         assert_eq!((pattern.test("a.rs"), pattern.test("a.md")), (None, Some(false)));
         assert_eq!(Wildcard::new("*(1)").test("a(1)"), Some(true));
     }

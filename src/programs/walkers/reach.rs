@@ -5,7 +5,7 @@ use crate::fs::{Change, Kind, Last};
 use crate::programs::line::Argument;
 use crate::programs::{Reach, Reading, Role};
 use crate::text::glob;
-use crate::text::unknown;
+use crate::text::{Text, TextBuf};
 
 /// Removals that are recorded one by one. Past this, anything below the root may be gone.
 const REMOVALS: usize = 256;
@@ -13,18 +13,18 @@ const REMOVALS: usize = 256;
 /// A path that a program starts from, and the word that names it.
 #[derive(Debug, Clone, Copy)]
 pub(in crate::programs) struct Start<'a> {
-    pub path: &'a str,
+    pub path: &'a Text,
     pub word: Option<usize>,
 }
 
 impl<'a> Start<'a> {
-    pub fn implied(path: &'a str) -> Self {
-        Self { path, word: None }
+    pub fn implied(path: &'a (impl AsRef<Text> + ?Sized)) -> Self {
+        Self { path: path.as_ref(), word: None }
     }
 
     /// The empty path, which stands for the directory itself in a listing, as a path to open.
-    pub fn openable(self) -> &'a str {
-        if self.path.is_empty() { "." } else { self.path }
+    pub fn openable(self) -> &'a Text {
+        if self.path.is_surely_empty() { Text::new(".") } else { self.path }
     }
 }
 
@@ -41,7 +41,7 @@ pub(in crate::programs) fn starts_or<'a>(
 ) -> Vec<Start<'a>> {
     let mut operands = operands.into_iter().peekable();
     let default = operands.peek().is_none().then_some(Start::implied(default));
-    operands.filter(|operand| !operand.text.is_empty()).map(Start::from).chain(default).collect()
+    operands.filter(|operand| !operand.text.is_surely_empty()).map(Start::from).chain(default).collect()
 }
 
 /// A filter for programs that use what files hold, and leave alone the links that they do not follow.
@@ -57,7 +57,7 @@ pub(in crate::programs) fn down_to(depth: usize) -> impl Fn(&WalkEntry) -> Admit
 /// A name as a pattern for just that name, quoted for the shell.
 pub(in crate::programs) fn quoted_pattern(before: &str, name: &str, after: &str) -> String {
     let literal = if name.contains(['*', '?', '[', '\\']) { glob::escape(name) } else { name.to_owned() };
-    let pattern = format!("{before}{}{after}", literal.replace(unknown::is_mark, "*"));
+    let pattern = format!("{before}{}{after}", Text::new(&literal).filled_with("*"));
     let quoted = shell_words::quote(&pattern);
     // An interactive shell would expand a bare `!`.
     if quoted.starts_with('!') { format!("'{quoted}'") } else { quoted.into_owned() }
@@ -71,13 +71,13 @@ pub(in crate::programs) fn exclude(entry: &WalkEntry) -> String {
 impl Reading<'_> {
     /// The last value of an option, if it is a number.
     pub(in crate::programs) fn count(&self, name: &str) -> Option<usize> {
-        self.value(name)?.text.parse().ok()
+        self.value(name)?.text.parse()
     }
 
-    pub(in crate::programs) fn listing(&self, root: &str, descent: Descent) -> Option<Listing> {
+    pub(in crate::programs) fn listing(&self, root: &Text, descent: Descent) -> Option<Listing> {
         let directory = self.directory();
-        let is_known = unknown::is_known(root) && unknown::is_known(&directory);
-        is_known.then(|| Listing { directory, root: root.to_owned(), descent })
+        let is_known = root.is_known() && directory.is_known();
+        is_known.then(|| Listing { directory, root: root.to_string(), descent })
     }
 
     /// Uses what a descent takes, from a path down.
@@ -90,7 +90,7 @@ impl Reading<'_> {
         self.descend(start, Role::Remove, descent);
         let mut removed = Vec::new();
         let mut visit = |entry: &WalkEntry, taken: bool| {
-            removed.extend(taken.then(|| entry.real.to_owned()));
+            removed.extend(taken.then(|| TextBuf::from(entry.real)));
             if removed.len() > REMOVALS { Visit::Stop } else { Visit::Continue }
         };
         let walked = self.listing(start.path, descent.clone()).map(|it| it.walk(self.call.view, &mut visit));
@@ -101,17 +101,17 @@ impl Reading<'_> {
     }
 
     /// Whether a path is surely a symbolic link.
-    pub(in crate::programs) fn is_link(&self, path: &str) -> bool {
+    pub(in crate::programs) fn is_link(&self, path: &Text) -> bool {
         let view = self.call.view;
         matches!(&view.resolve(&self.directory(), path, Last::Keep)[..], [only] if view.kind(only) == Kind::Link)
     }
 
     /// The patterns in a file such as that of `--exclude-from`; none if its text is not sure.
-    pub(in crate::programs) fn patterns_in(&self, path: &str) -> Option<Vec<String>> {
+    pub(in crate::programs) fn patterns_in(&self, path: &Text) -> Option<Vec<TextBuf>> {
         let view = self.call.view;
         let [file] = &view.resolve(&self.directory(), path, Last::Follow)[..] else { return None };
         let is_unchanged = view.changes_at(file).is_empty() && view.sources(file).len() == 1;
         let text = view.read(file, |_| is_unchanged && path != "-")?;
-        Some(text.split('\n').filter(|line| !line.is_empty()).map(str::to_owned).collect())
+        Some(text.split('\n').filter(|line| !line.is_empty()).map(TextBuf::from).collect())
     }
 }

@@ -1,83 +1,89 @@
-//! `tr`, `cut`, `rev` and `head -c`, on known text and on marks whose characters are known.
+//! `tr`, `cut`, `rev` and `head -c`, on known text and on holes whose characters are known.
 
 use super::filters::has_only;
 use super::lines::fields;
 use crate::programs::Reading;
-use crate::text::unknown::{self, HEX, LETTERS, NAME, NUMBER};
+use crate::text::{Hole, Piece, Text, TextBuf};
 
-/// The marks that stand for a few ASCII characters, narrowest first.
-const NARROW: [char; 3] = [NUMBER, HEX, LETTERS];
+/// The holes that stand for a few ASCII characters, narrowest first.
+const NARROW: [Hole; 3] = [Hole::NUMBER, Hole::HEX, Hole::LETTERS];
 /// The digits of the shortest hash that a program prints in full.
 const HASH_LENGTH: usize = 32;
 
-/// The characters that one character of a text may stand for, unless it is a wider mark.
-fn behind(c: char) -> Option<Vec<char>> {
-    match unknown::is_mark(c) {
-        true => NARROW.contains(&c).then(|| (' '..='~').filter(|it| unknown::may_hold(c, *it)).collect()),
-        false => Some(vec![c]),
+/// The characters that a piece may stand for, unless it is a wider hole.
+fn behind(piece: Piece) -> Option<Vec<char>> {
+    match piece {
+        Piece::Unknown(hole) => {
+            NARROW.contains(&hole).then(|| (' '..='~').filter(|c| hole.may_hold(*c)).collect())
+        }
+        Piece::Known(c) => Some(vec![c]),
     }
 }
 
-/// The narrowest mark for a text of these characters.
-fn mark_for(characters: &[char]) -> Option<char> {
-    NARROW.into_iter().find(|mark| characters.iter().all(|c| unknown::may_hold(*mark, *c)))
+/// The narrowest hole for a text of these characters.
+fn hole_for(characters: &[char]) -> Option<Hole> {
+    NARROW.into_iter().find(|hole| characters.iter().all(|c| hole.may_hold(*c)))
 }
 
 /// The first characters of a text.
-pub(super) fn start_of(text: &str, count: usize) -> Option<String> {
-    let start: String = text.chars().take(count).collect();
-    match start.chars().next() {
-        _ if start.is_ascii() => Some(start),
-        Some(HEX) if count <= HASH_LENGTH => Some(HEX.into()),
-        _ => {
-            let line = start.strip_suffix('\n').unwrap_or(&start);
-            let marks: Option<Vec<_>> = line.chars().map(|c| mark_for(&behind(c)?)).collect();
-            marks?.into_iter().min().map(String::from)
-        }
+pub(super) fn start_of(text: &Text, count: usize) -> Option<TextBuf> {
+    let start: TextBuf = text.pieces().take(count).collect();
+    if is_ascii(&start) {
+        return Some(start);
     }
+    if start.starts_with(Text::HEX) && count <= HASH_LENGTH {
+        return Some(Text::HEX.to_owned());
+    }
+    let line = start.strip_suffix('\n').unwrap_or(&start);
+    let holes: Option<Vec<_>> = line.pieces().map(|piece| hole_for(&behind(piece)?)).collect();
+    holes?.into_iter().min().map(Hole::to_text)
+}
+
+fn is_ascii(text: &Text) -> bool {
+    text.known().is_some_and(str::is_ascii)
 }
 
 /// `cut -c1-8`, and `cut -d: -f2`, `-f2-` or `-f1-3`.
-pub(super) fn cut(reading: &Reading) -> Option<String> {
+pub(super) fn cut(reading: &Reading) -> Option<TextBuf> {
     let counted = reading.value("--characters").or(reading.value("--bytes"));
-    let range = counted.or(reading.value("--fields"))?.text;
+    let range = counted.or(reading.value("--fields"))?.text.known()?;
     let (first, last) = range.split_once('-').unwrap_or((range, range));
     let bound = |text: &str, open: usize| if text.is_empty() { Some(open) } else { text.parse().ok() };
     let (skipped, last) = (bound(first, 1)?.checked_sub(1)?, bound(last, usize::MAX)?);
-    let delimiter: char = reading.value("--delimiter").map_or("\t", |it| it.text).parse().ok()?;
-    let cut = |line: &str| match counted {
-        Some(_) if skipped == 0 || line.is_ascii() => {
-            Some(start_of(line, last)?.chars().skip(skipped).collect())
+    let delimiter: char = reading.value("--delimiter").map_or(Text::new("\t"), |it| it.text).parse()?;
+    let cut = |line: &Text| match counted {
+        Some(_) if skipped == 0 || is_ascii(line) => {
+            Some(start_of(line, last)?.pieces().skip(skipped).collect())
         }
         Some(_) => None,
         None => some_fields(line, delimiter, skipped, last),
     };
     let is_plain = has_only(reading, &["--characters", "--bytes", "--fields", "--delimiter"]);
     (is_plain && delimiter.is_ascii())
-        .then(|| reading.each_line(|line| Some(cut(line).unwrap_or_else(|| unknown::part_of(line)) + "\n")))?
+        .then(|| reading.each_line(|line| Some(cut(line).unwrap_or_else(|| line.any_part()) + "\n")))?
 }
 
-fn some_fields(line: &str, delimiter: char, skipped: usize, last: usize) -> Option<String> {
+fn some_fields(line: &Text, delimiter: char, skipped: usize, last: usize) -> Option<TextBuf> {
     let (mut fields, are_all) = fields(line, delimiter);
     if !are_all && fields.len() < last {
         return None;
     }
     fields.truncate(last);
     let skipped = if line.contains(delimiter) { skipped } else { 0 };
-    Some(fields.get(skipped..).unwrap_or_default().join(&delimiter.to_string()))
+    Some(TextBuf::join(fields.get(skipped..).unwrap_or_default(), delimiter.to_string()))
 }
 
-pub(super) fn reversed(line: &str) -> Option<String> {
-    line.chars()
-        .all(|c| c.is_ascii() || NARROW.contains(&c))
-        .then(|| line.chars().rev().chain(['\n']).collect())
+pub(super) fn reversed(line: &Text) -> Option<TextBuf> {
+    let is_plain = |piece| behind(piece).is_some_and(|characters| characters.iter().all(char::is_ascii));
+    line.pieces().all(is_plain).then(|| line.pieces().rev().collect::<TextBuf>().line())
 }
 
-pub(super) fn translate(reading: &Reading, input: &str) -> Option<String> {
-    let sets: Vec<_> = reading.operands().iter().map(|set| characters(set.text)).collect::<Option<_>>()?;
+pub(super) fn translate(reading: &Reading, input: &Text) -> Option<TextBuf> {
+    let sets: Vec<_> =
+        reading.operands().iter().map(|set| characters(set.text.known()?)).collect::<Option<_>>()?;
     let (from, to) = match &sets[..] {
         [kept] if reading.has("--delete") && reading.has("--complement") => {
-            return mark_for(kept).map(String::from);
+            return hole_for(kept).map(Hole::to_text);
         }
         [from] if reading.has("--delete") && has_only(reading, &["--delete"]) => (from, &Vec::new()),
         [from, to] if has_only(reading, &[]) && !to.is_empty() => (from, to),
@@ -87,19 +93,21 @@ pub(super) fn translate(reading: &Reading, input: &str) -> Option<String> {
         Some(index) => to.get(index).or(to.last()).copied(),
         None => Some(c),
     };
-    let marks =
-        NARROW.map(|mark| mark_for(&behind(mark)?.into_iter().filter_map(replace).collect::<Vec<_>>()));
-    // A name behind a wider mark is left alone only if nothing is changed but what ends names.
+    let holes = NARROW.map(|hole| {
+        hole_for(&behind(Piece::Unknown(hole))?.into_iter().filter_map(replace).collect::<Vec<_>>())
+    });
+    // A name behind a wider hole is left alone only if nothing is changed but what ends names.
     let keeps_names = !to.is_empty() && from.iter().all(|c| matches!(c, '\n' | '\0'));
-    let mut output = String::new();
-    for c in input.chars() {
-        match NARROW.iter().position(|mark| *mark == c) {
-            Some(index) => output.push(marks[index]?),
-            None if c == NAME && !to.iter().any(|c| c.is_whitespace() || "/*?[".contains(*c)) => {
-                output.push(NAME)
-            }
-            None if unknown::is_mark(c) && !keeps_names => return None,
-            None => output.extend(replace(c)),
+    let stays_a_name = !to.iter().any(|c| c.is_whitespace() || "/*?[".contains(*c));
+    let mut output = TextBuf::default();
+    for piece in input.pieces() {
+        match piece {
+            Piece::Known(c) => replace(c).into_iter().for_each(|c| output.push_piece(Piece::Known(c))),
+            Piece::Unknown(hole) => match NARROW.iter().position(|narrow| *narrow == hole) {
+                Some(index) => output.push_piece(Piece::Unknown(holes[index]?)),
+                None if keeps_names || hole == Hole::NAME && stays_a_name => output.push_piece(piece),
+                None => return None,
+            },
         }
     }
     Some(output)

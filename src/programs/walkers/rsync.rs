@@ -7,10 +7,10 @@ use super::names::base;
 use super::pattern::{Wildcard, tails};
 use super::reach::{Start, contents, down_to, exclude};
 use crate::fs::walk::{Admit, Descent, IgnoreFiles, Links, WalkEntry};
-use crate::fs::{self, Change, Kind};
+use crate::fs::{Change, Kind};
 use crate::programs::entry::{entry, table};
 use crate::programs::{Reading, Role};
-use crate::text::unknown;
+use crate::text::{Text, TextBuf, text};
 
 table! {
     "rsync" => entry("<text>...", OPTIONS).then(rsync),
@@ -56,7 +56,7 @@ fn rsync(reading: &mut Reading) {
         if let Some(path) = remote(source.text) {
             if remote(transfer.destination.text).is_none() {
                 fetch(reading, &transfer, path, is_recursive);
-                let name = if path.ends_with('/') { String::new() } else { base(path) };
+                let name = if path.ends_with('/') { TextBuf::default() } else { base(path) };
                 let descent = filtered(Descent::new(Links::Root), &rules, &name);
                 transfer
                     .targets(&name)
@@ -72,7 +72,7 @@ fn rsync(reading: &mut Reading) {
         let listed = reading.value("--files-from").map(|list| reading.names_from(list.text));
         let members = match listed {
             Some(names) => {
-                names.into_iter().map(|it| (fs::join(source.text, it.trim_start_matches('/')), it)).collect()
+                names.into_iter().map(|it| (source.text.join_path(it.trim_start_matches('/')), it)).collect()
             }
             None => vec![(source.text.to_owned(), name_of(source.text, is_whole))],
         };
@@ -91,14 +91,14 @@ fn rsync(reading: &mut Reading) {
 }
 
 /// What a source is called within the transfer. With a trailing slash, only its contents are sent.
-fn name_of(source: &str, is_whole: bool) -> String {
+fn name_of(source: &Text, is_whole: bool) -> TextBuf {
     let name = match source.rsplit_once("/./") {
         Some((_, kept)) if is_whole => kept.to_owned(),
         _ if is_whole => source.trim_start_matches("./").to_owned(),
-        _ if source.ends_with('/') => String::new(),
+        _ if source.ends_with('/') => TextBuf::default(),
         _ => base(source),
     };
-    if matches!(&*name, "." | "..") { String::new() } else { name.trim_matches('/').to_owned() }
+    if name.is_one_of(&[".", ".."]) { TextBuf::default() } else { name.trim_matches('/').to_owned() }
 }
 
 fn descent(reading: &Reading, is_recursive: bool) -> Descent {
@@ -111,7 +111,7 @@ fn descent(reading: &Reading, is_recursive: bool) -> Descent {
 fn send(
     reading: &mut Reading,
     source: Start,
-    name: &str,
+    name: &Text,
     transfer: &Transfer,
     descent: &Descent,
     has_rules: bool,
@@ -150,15 +150,16 @@ fn delete(reading: &mut Reading, target: Start, descent: &Descent) {
 }
 
 /// Adds the rules, for a source that is called `name` within the transfer. The first match decides.
-fn filtered(mut descent: Descent, rules: &Arc<[Rule]>, name: &str) -> Descent {
+fn filtered(mut descent: Descent, rules: &Arc<[Rule]>, name: &Text) -> Descent {
     if rules.iter().any(|rule| matches!(rule, Rule::Gitignore)) {
         descent = descent.reading(IgnoreFiles { names: vec![".gitignore"], ..IgnoreFiles::default() });
     }
     let (rules, name) = (Arc::clone(rules), name.to_owned());
     descent.with(move |entry| {
-        let path = fs::join(&name, entry.below);
+        let path = name.join_path(entry.below);
         Admit::both(
-            path.is_empty() || rules.iter().find_map(|rule| rule.includes(&path, entry)).unwrap_or(true),
+            path.is_surely_empty()
+                || rules.iter().find_map(|rule| rule.includes(path.coded(), entry)).unwrap_or(true),
         )
     })
 }
@@ -171,15 +172,16 @@ fn rules(reading: &Reading) -> Vec<Rule> {
         let texts = match &*option.name {
             "--include" | "--exclude" => vec![value.to_owned()],
             "--include-from" | "--exclude-from" => {
-                reading.patterns_in(value).unwrap_or(vec![unknown::ANY.into()])
+                reading.patterns_in(value).unwrap_or(vec![Text::ANY.to_owned()])
             }
             "--filter" => {
-                match value.split_once([' ', '_']).unwrap_or((value, "")) {
-                    ("-" | "exclude", pattern) => rules.extend(patterns(pattern, false)),
-                    ("+" | "include", pattern) => rules.extend(patterns(pattern, true)),
-                    (":-" | "dir-merge,-", ".gitignore") => rules.push(Rule::Gitignore),
-                    ("P" | "protect", _) => {}
-                    ("!" | "clear", _) => rules.clear(),
+                let (rule, pattern) = value.split_once([' ', '_']).unwrap_or((value, Text::EMPTY));
+                match rule.coded() {
+                    "-" | "exclude" => rules.extend(patterns(pattern, false)),
+                    "+" | "include" => rules.extend(patterns(pattern, true)),
+                    ":-" | "dir-merge,-" if pattern == ".gitignore" => rules.push(Rule::Gitignore),
+                    "P" | "protect" => {}
+                    "!" | "clear" => rules.clear(),
                     _ => rules.push(Rule::Unknown),
                 }
                 continue;
@@ -187,9 +189,11 @@ fn rules(reading: &Reading) -> Vec<Rule> {
             _ => continue,
         };
         for text in texts.iter().filter(|text| !text.starts_with(['#', ';'])) {
-            match text.split_at_checked(2) {
+            match text.split_once(' ') {
                 _ if text == "!" => rules.clear(),
-                Some((sign @ ("+ " | "- "), pattern)) => rules.extend(patterns(pattern, sign == "+ ")),
+                Some((sign, pattern)) if sign.is_one_of(&["+", "-"]) => {
+                    rules.extend(patterns(pattern, sign == "+"))
+                }
                 _ => rules.extend(patterns(text.trim_end_matches('\r'), includes)),
             }
         }
@@ -201,12 +205,12 @@ fn rules(reading: &Reading) -> Vec<Rule> {
 }
 
 /// `dir/***` is two rules: one for the directory, and one for all in it.
-fn patterns(text: &str, includes: bool) -> Vec<Rule> {
+fn patterns(text: &Text, includes: bool) -> Vec<Rule> {
     let texts = match text.strip_suffix("/***") {
-        Some(directory) => vec![format!("{directory}/"), format!("{directory}/**")],
+        Some(directory) => vec![text!("{directory}/"), text!("{directory}/**")],
         None => vec![text.to_owned()],
     };
-    let rule = |text: &String| {
+    let rule = |text: &TextBuf| {
         let bare = text.trim_matches('/');
         // `**` crosses slashes wherever it stands. Where that is not followed exactly, more is sent.
         let is_wide = includes && bare.contains("**");

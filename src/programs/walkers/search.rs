@@ -12,7 +12,7 @@ use super::reach::{Start, contents, down_to, quoted_pattern, starts_or};
 use crate::fs::walk::{Admit, Descent, GitFiles, IgnoreFiles, Links, WalkEntry, matcher};
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::{Reach, Reading, Role, Run};
-use crate::text::unknown;
+use crate::text::Text;
 
 table! {
     "rg" | "rga" => entry("<text>/--regexp,--file,--files <tree>...", RG).then(rg),
@@ -71,7 +71,7 @@ fn search<'a>(reading: &mut Reading<'a>, descent: &Descent, only_names: bool) ->
     let paths = reading.operands_for(Purpose::Tree);
     reading.line.operands.retain(|operand| operand.purpose != Purpose::Tree);
     // Empty input may be `/dev/null`, which is passed over.
-    let is_piped = !only_names && reading.call.input.is_some_and(|input| !input.is_empty());
+    let is_piped = !only_names && reading.call.input.is_some_and(|input| !input.is_surely_empty());
     if paths.is_empty() && is_piped
         || reading.has_any(&["--help", "--version"])
         || reading.call.words.len() == 1
@@ -126,7 +126,7 @@ pub(super) fn ignore_files(reading: &Reading, own: &'static str) -> IgnoreFiles 
         },
         git_exclude: !reading.has("--no-ignore-exclude"),
         parents: !reading.has("--no-ignore-parent"),
-        named: named.map(|file| file.text.to_owned()).collect(),
+        named: named.map(|file| file.text.to_string()).collect(),
     }
 }
 
@@ -171,12 +171,12 @@ fn rg_globs(reading: &Reading) -> impl Fn(&WalkEntry) -> Option<bool> + use<> {
 }
 
 /// The glob that takes all that a partly known one may take.
-fn widest(glob: &str) -> Option<String> {
-    match (unknown::is_known(glob), glob.starts_with('!')) {
-        (true, _) => Some(glob.to_owned()),
+fn widest(glob: &Text) -> Option<String> {
+    match (glob.is_known(), glob.starts_with('!')) {
+        (true, _) => Some(glob.to_string()),
         (false, true) => None,
         (false, false) if glob.contains(['/', '[', '{']) => Some("*".to_owned()),
-        (false, false) => Some(glob.replace(unknown::is_mark, "*")),
+        (false, false) => Some(glob.filled_with("*")),
     }
 }
 
@@ -191,8 +191,8 @@ fn rg_types(reading: &Reading) -> LazyLock<Option<Types>, impl FnOnce() -> Optio
         let mut builder = TypesBuilder::new();
         builder.add_defaults();
         for (name, value) in &given {
+            let value = value.known()?;
             match &**name {
-                _ if !unknown::is_known(value) => return None,
                 "--type" => _ = builder.select(value),
                 "--type-not" => _ = builder.negate(value),
                 "--type-clear" => _ = builder.clear(value),
@@ -227,15 +227,18 @@ fn ag(reading: &mut Reading) {
 fn ack(reading: &mut Reading) {
     let files: Vec<_> = reading.values("--ignore-file").iter().map(|filter| filter.text.to_owned()).collect();
     let descent = by_names(reading, "--ignore-dir", "--no-recurse").with(move |entry| {
-        let is_named = files.iter().any(|filter| filter.strip_prefix("is:") == Some(entry.name()));
+        let is_named = files.iter().any(|filter| filter.strip_prefix("is:") == Some(Text::new(entry.name())));
         Admit { take: entry.depth == 0 || !is_named, enter: !matches!(entry.name(), ".git" | "node_modules") }
     });
     let descent = descent.avoided_by(|entry| {
         let option = if entry.is_directory() { "--ignore-dir=" } else { "--ignore-file=is:" };
         format!("{option}{}", quoted_pattern("", entry.name(), ""))
     });
-    let list =
-        if reading.has("-x") { Some("-") } else { reading.value("--files-from").map(|list| list.text) };
+    let list = if reading.has("-x") {
+        Some(Text::new("-"))
+    } else {
+        reading.value("--files-from").map(|list| list.text)
+    };
     for name in list.map(|list| reading.names_from(list)).unwrap_or_default() {
         reading.file(&name, None, Role::Read);
     }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::pattern::{Wildcard, shape, tails};
 use super::reach::{Start, contents, down_to, exclude};
 use crate::fs::walk::{Admit, Descent, Links};
-use crate::fs::{self, Change, Kind};
+use crate::fs::{Change, Kind};
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::{Argument, Given};
 use crate::programs::{Reach, Reading, Role};
-use crate::text::unknown;
+use crate::text::{Text, TextBuf};
 
 table! {
     "tar" | "gtar" | "bsdtar" => entry("+gnu +bundled <text>...", OPTIONS).then(tar),
@@ -36,7 +36,7 @@ const PATTERNS: usize = 256;
 /// The options met so far.
 #[derive(Default)]
 struct Position {
-    directory: String,
+    directory: TextBuf,
     /// Each with whether it must match from the start of a name.
     excluded: Arc<Vec<(Wildcard, bool)>>,
     is_anchored: bool,
@@ -69,12 +69,13 @@ fn tar(reading: &mut Reading) {
             ("" | "--add-file", Some(name)) => vec![name.text.to_owned()],
             ("--files-from", Some(list)) => reading.names_from(list.text),
             _ => {
-                position.note(reading, &option, argument.map_or("", |value| value.text));
+                position.note(reading, &option, argument.map_or(Text::EMPTY, |value| value.text));
                 continue;
             }
         };
         has_members = true;
-        for (name, argument) in names.iter().filter(|name| !name.is_empty()).zip(argument.into_iter().cycle())
+        for (name, argument) in
+            names.iter().filter(|name| !name.is_surely_empty()).zip(argument.into_iter().cycle())
         {
             if packs {
                 position.pack(reading, name, argument.word);
@@ -84,9 +85,9 @@ fn tar(reading: &mut Reading) {
         }
     }
     if unpacks && !has_members {
-        let top = reading.value("--one-top-level").map_or("", |directory| directory.text);
+        let top = reading.value("--one-top-level").map_or(Text::EMPTY, |directory| directory.text);
         let word = reading.value("--directory").map(|directory| directory.word);
-        unpack_into(reading, Start { path: &fs::join(&position.directory, top), word });
+        unpack_into(reading, Start { path: &position.directory.join_path(top), word });
     }
 }
 
@@ -106,18 +107,18 @@ pub(super) fn unpack_into(reading: &mut Reading, directory: Start) {
 }
 
 /// Writes one member of an archive, which may be a pattern or a directory.
-pub(super) fn unpack_member(reading: &mut Reading, directory: &str, member: &str, argument: Argument) {
-    let target = fs::join(directory, &shape(member.trim_start_matches('/'), unknown::PATH));
+pub(super) fn unpack_member(reading: &mut Reading, directory: &Text, member: &Text, argument: Argument) {
+    let target = directory.join_path(&shape(member.trim_start_matches('/'), Text::PATH));
     let is_directory = member.ends_with('/') || reading.kind(&target) == Kind::Directory;
     reading.apply_to(&target, argument, if is_directory { Purpose::Inside } else { Purpose::Build });
 }
 
 impl Position {
-    fn note(&mut self, reading: &Reading, option: &str, value: &str) {
+    fn note(&mut self, reading: &Reading, option: &str, value: &Text) {
         match option {
-            "--directory" => self.directory = fs::join(&self.directory, value),
+            "--directory" => self.directory = self.directory.join_path(value),
             "--exclude" => self.exclude([value]),
-            "--exclude-from" => self.exclude(reading.patterns_in(value).iter().flatten().map(String::as_str)),
+            "--exclude-from" => self.exclude(reading.patterns_in(value).iter().flatten()),
             "--exclude-vcs" => self.exclude(VERSION_CONTROL),
             "--anchored" | "--no-anchored" => self.is_anchored = option == "--anchored",
             "--no-wildcards" | "--no-wildcards-match-slash" => self.is_odd = true,
@@ -126,7 +127,7 @@ impl Position {
         }
     }
 
-    fn exclude<'a>(&mut self, patterns: impl IntoIterator<Item = &'a str>) {
+    fn exclude(&mut self, patterns: impl IntoIterator<Item = impl AsRef<Text>>) {
         // A line full of names and patterns in turn would copy the list for each.
         if !self.is_odd && self.excluded.len() < PATTERNS {
             let patterns = patterns.into_iter().map(|pattern| (Wildcard::new(pattern), self.is_anchored));
@@ -138,7 +139,7 @@ impl Position {
         let (excluded, directory) = (Arc::clone(&self.excluded), self.directory.clone());
         let descent = Descent::new(links).avoided_by(exclude);
         descent.with(down_to(if self.is_flat { 0 } else { usize::MAX })).with(move |entry| {
-            let name = entry.spelled.strip_prefix(&directory).filter(|_| !directory.is_empty());
+            let name = entry.spelled.strip_prefix(directory.coded()).filter(|_| !directory.is_surely_empty());
             let name = name.map_or(entry.spelled, |name| name.trim_start_matches('/')).trim_end_matches('/');
             let excludes = |(pattern, is_anchored): &(Wildcard, bool)| {
                 tails(name).take(if *is_anchored { 1 } else { usize::MAX }).any(|it| pattern.must_match(it))
@@ -147,8 +148,8 @@ impl Position {
         })
     }
 
-    fn pack(&self, reading: &mut Reading, name: &str, word: usize) {
-        let start = Start { path: &fs::join(&self.directory, name), word: Some(word) };
+    fn pack(&self, reading: &mut Reading, name: &Text, word: usize) {
+        let start = Start { path: &self.directory.join_path(name), word: Some(word) };
         let descent = self.descent(if reading.has("--dereference") { Links::Always } else { Links::Never });
         reading.descend(start, Role::Read, &descent.clone().with(contents));
         if reading.has("--remove-files") {
@@ -156,7 +157,7 @@ impl Position {
         }
     }
 
-    fn unpack(&self, reading: &mut Reading, name: &str, argument: Argument) {
+    fn unpack(&self, reading: &mut Reading, name: &Text, argument: Argument) {
         if reading.has_any(&["--strip-components", "--transform", "--one-top-level"]) {
             unpack_into(reading, Start { path: &self.directory, word: None });
         } else {

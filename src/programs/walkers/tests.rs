@@ -10,7 +10,7 @@ use crate::fs::walk::{Listing, Visit, WalkEntry};
 use crate::fs::{Kind, Name, View};
 use crate::programs::testing::{Bench, check};
 use crate::programs::{Reach, Role};
-use crate::text::unknown::{self, HEX, NUMBER};
+use crate::text::Text;
 
 const ITEMS: [&str; 16] = [
     ".env",
@@ -64,12 +64,12 @@ impl Fixture {
         }
         let mut names = BTreeSet::new();
         for line in self.bench.input.take().unwrap().split_terminator(['\n', '\0']) {
-            assert!(unknown::first_listing(line).is_some(), "{pipeline} prints {line}");
+            assert!(line.first_listing().is_some(), "{pipeline} prints {line}");
             let mut add = |name: Name| {
-                names.insert(name.put_into(line));
+                names.insert(name.put_into(line.coded()));
                 ControlFlow::Continue(())
             };
-            self.view().each_name(line, usize::MAX, &mut add).unwrap();
+            self.view().each_name(line.coded(), usize::MAX, &mut add).unwrap();
         }
         names
     }
@@ -78,7 +78,8 @@ impl Fixture {
     fn read(&self, command: &str, mut each: impl FnMut(&WalkEntry)) {
         for file in self.bench.meaning(command).files {
             if let (Role::Read, Reach::Tree(descent)) = (file.role, file.reach) {
-                let listing = Listing { directory: self.tree.root.clone(), root: file.path, descent };
+                let listing =
+                    Listing { directory: self.tree.root.clone(), root: file.path.into_coded(), descent };
                 self.taken(&listing, &mut each);
             }
         }
@@ -86,7 +87,7 @@ impl Fixture {
 
     fn real(&self, script: &str) -> BTreeSet<String> {
         let output = self.tree.run(&["bash", "-c", script]).unwrap();
-        output.split_terminator(['\n', '\0']).map(str::to_owned).collect()
+        output.split_terminator(['\n', '\0']).map(ToOwned::to_owned).collect()
     }
 
     fn require_real_names(&mut self, pipelines: &str) {
@@ -324,7 +325,7 @@ fn known_text_is_worked_out_as_the_real_filters_do() {
     for command in commands.split('|') {
         let real = tree.run(&["bash", "-c", &format!("printf '{input}' | {command}")]).unwrap();
         let predicted = Bench::new().with_input(input).meaning(command).output;
-        assert_eq!(predicted, Some(real), "{command}");
+        assert_eq!(predicted, Some(real.into()), "{command}");
     }
     // The order of these depends on the locale.
     Bench::new().with_input("B.x\na.x\n").check_output(&[("sort", "….x\n")]);
@@ -334,12 +335,12 @@ fn known_text_is_worked_out_as_the_real_filters_do() {
 #[test]
 fn hashes_and_numbers_keep_their_shape() {
     let output = |input: &str, command| Bench::new().with_input(input).meaning(command).output;
-    let hash = format!("{HEX}  file\n");
-    assert_eq!(output(&hash, "cut -d ' ' -f1"), Some(format!("{HEX}\n")));
-    assert_eq!(output(&hash, "cut -c1-8"), Some(format!("{HEX}\n")));
-    assert_eq!(output(&hash, "tr A-Z a-z"), Some(hash.clone()));
+    let hash = format!("{}  file\n", Text::HEX);
+    assert_eq!(output(&hash, "cut -d ' ' -f1"), Some(Text::HEX.line()));
+    assert_eq!(output(&hash, "cut -c1-8"), Some(Text::HEX.line()));
+    assert_eq!(output(&hash, "tr A-Z a-z"), Some(hash.clone().into()));
     assert_eq!(output(&hash, "tr a /"), None);
-    assert_eq!(output(&format!(" {NUMBER}\n"), "tr -d ' '"), Some(format!("{NUMBER}\n")));
-    assert_eq!(output("…", "tr -dc 0-9"), Some(NUMBER.into()));
+    assert_eq!(output(&format!(" {}\n", Text::NUMBER), "tr -d ' '"), Some(Text::NUMBER.line()));
+    assert_eq!(output("…", "tr -dc 0-9"), Some(Text::NUMBER.to_owned()));
     assert_eq!(output("…", "cut -d: -f1"), None);
 }

@@ -5,7 +5,7 @@ use crate::limits;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::Line;
 use crate::programs::{Reading, Run};
-use crate::text::unknown;
+use crate::text::{Text, TextBuf, text};
 
 table! {
     "xargs" | "gxargs" => entry("+gnu +ordered <text>...", XARGS).then(xargs),
@@ -31,7 +31,7 @@ fn xargs(reading: &mut Reading) {
     }
     let command: Vec<_> = reading.operands().iter().map(|word| word.text.to_owned()).collect();
     let replaced = reading.last_of(&["-I", "--replace", "-J"]);
-    let replaced = replaced.map(|name| reading.value(name).map_or("{}", |text| text.text));
+    let replaced = replaced.map(|name| reading.value(name).map_or(Text::new("{}"), |text| text.text));
     let size = if replaced.is_some() { 1 } else { reading.count("--max-args").unwrap_or(usize::MAX) };
     let lines = lines(reading, replaced.is_some() && !reading.has("-J"));
     let mut batches = match reading.last_of(&["-L", "--max-lines"]).filter(|_| size == usize::MAX) {
@@ -43,13 +43,14 @@ fn xargs(reading: &mut Reading) {
     }
     let Some(first) = reading.operands().first().copied() else {
         // Without a command, it echoes its items.
-        return reading.print(|_| Some(batches.iter().map(|batch| batch.join(" ") + "\n").collect()));
+        return reading
+            .print(|_| Some(batches.iter().map(|batch| TextBuf::join(batch, " ").line()).collect()));
     };
-    reading.meaning.output = Some(String::new());
+    reading.meaning.output = Some(TextBuf::default());
     let (spelled_by, inherits_input) = (first.word..reading.call.words.len(), reading.has("--arg-file"));
     for batch in bounded(batches, &command) {
         let words = match replaced.zip(batch.first()) {
-            Some((text, _)) if !unknown::is_known(text) => vec![unknown::ANY.into()],
+            Some((text, _)) if !text.is_known() => vec![Text::ANY.to_owned()],
             Some((text, item)) => {
                 command.iter().map(|word| filled(word, &[(text.into(), item.clone())])).collect()
             }
@@ -61,42 +62,42 @@ fn xargs(reading: &mut Reading) {
     }
 }
 
-/// A command whose last word, if it has a mark, stands for many. Where that word would be no file, as
+/// A command whose last word, if it has a hole, stands for many. Where that word would be no file, as
 /// the pattern of `grep`, it is given again, for the next one may be.
-pub(super) fn with_many(mut words: Vec<String>) -> Vec<String> {
+pub(super) fn with_many(mut words: Vec<TextBuf>) -> Vec<TextBuf> {
     let is_text =
-        |words: &[String]| Line::parse(words).operands.last().is_some_and(|it| it.purpose == Purpose::Text);
-    let again = words.last().filter(|last| !unknown::is_known(last) && is_text(&words)).cloned();
+        |words: &[TextBuf]| Line::parse(words).operands.last().is_some_and(|it| it.purpose == Purpose::Text);
+    let again = words.last().filter(|last| !last.is_known() && is_text(&words)).cloned();
     words.extend(again);
     words
 }
 
 /// The items of each line of the input.
-fn lines(reading: &Reading, whole_lines: bool) -> Vec<Vec<String>> {
-    let list = reading.value("--arg-file").map_or("-", |file| file.text);
+fn lines(reading: &Reading, whole_lines: bool) -> Vec<Vec<TextBuf>> {
+    let list = reading.value("--arg-file").map_or(Text::new("-"), |file| file.text);
     let input = reading.list_text(list);
-    let delimiter = match reading.value("--delimiter").map(|it| it.text) {
+    let delimiter = match reading.value("--delimiter").map(|it| it.text.coded()) {
         None => Ok(reading.has("--null").then_some('\0')),
         Some("\\n") => Ok(Some('\n')),
         Some("\\t") => Ok(Some('\t')),
         Some("\\0") => Ok(Some('\0')),
-        Some(text) => text.parse().ok().filter(|c| !unknown::is_mark(*c)).map(Some).ok_or(()),
+        Some(text) => Text::new(text).parse().map(Some).ok_or(()),
     };
-    let Ok(delimiter) = delimiter else { return vec![vec![unknown::ANY.into()]] };
+    let Ok(delimiter) = delimiter else { return vec![vec![Text::ANY.to_owned()]] };
     let Some(delimiter) = delimiter else {
         let lines = input.split(['\n', '\0']).map(|line| unquoted(line, whole_lines));
         return lines.filter(|items| !items.is_empty()).collect();
     };
     let items = input.split_terminator(delimiter);
-    // A line with a mark may be the only one, and its end may have been cut.
-    let items = items.flat_map(|item| item.split_terminator(|c| c == '\n' && !unknown::is_known(item)));
+    // A line with a hole may be the only one, and its end may have been cut.
+    let items = items.flat_map(|item| item.split_terminator(move |c| c == '\n' && !item.is_known()));
     items.map(|item| vec![item.to_owned()]).collect()
 }
 
 /// The items of a line in xargs' own syntax: blanks separate, quotes and backslashes protect.
-fn unquoted(line: &str, is_one_item: bool) -> Vec<String> {
+fn unquoted(line: &Text, is_one_item: bool) -> Vec<TextBuf> {
     let (mut items, mut item, mut quote) = (Vec::new(), None::<String>, None);
-    let mut chars = line.chars();
+    let mut chars = line.coded().chars();
     while let Some(c) = chars.next() {
         match (quote, c) {
             (None, ' ' | '\t') if !is_one_item || item.is_none() => items.extend(item.take()),
@@ -107,74 +108,73 @@ fn unquoted(line: &str, is_one_item: bool) -> Vec<String> {
         }
     }
     items.extend(item);
+    let mut items: Vec<_> = items.into_iter().map(TextBuf::from).collect();
     // Unknown text inside an item may end it and start others.
-    let may_split =
-        !is_one_item && items.iter().any(|item| item.contains(unknown::ANY) && item.chars().count() > 1);
-    items.extend(may_split.then(|| unknown::ANY.into()));
+    let may_split = !is_one_item && items.iter().any(|item| item.contains(Text::ANY) && **item != *Text::ANY);
+    items.extend(may_split.then(|| Text::ANY.to_owned()));
     items
 }
 
 /// The batches, or one of unknown items if their commands would be too many or too long.
-fn bounded(batches: Vec<Vec<String>>, command: &[String]) -> Vec<Vec<String>> {
-    let bytes: usize = command.iter().map(|word| word.len() + 1).sum();
+fn bounded(batches: Vec<Vec<TextBuf>>, command: &[TextBuf]) -> Vec<Vec<TextBuf>> {
+    let bytes: usize = command.iter().map(|word| word.size() + 1).sum();
     let fits = batches.len() <= 1 || batches.len() <= RUNS && batches.len() * bytes <= limits::TEXT_BYTES;
-    if fits { batches } else { vec![vec![unknown::ANY.into()]] }
+    if fits { batches } else { vec![vec![Text::ANY.to_owned()]] }
 }
 
 /// A word with each placeholder replaced by its value.
-pub(super) fn filled(word: &str, values: &[(String, String)]) -> String {
-    let (mut result, mut rest) = (String::new(), word);
-    while let Some(c) = rest.chars().next() {
-        let (length, text) = match values.iter().find(|(name, _)| !name.is_empty() && rest.starts_with(name))
-        {
-            Some((name, value)) => (name.len(), value.as_str()),
-            None => (c.len_utf8(), &rest[..c.len_utf8()]),
-        };
-        if result.len() > limits::TEXT_BYTES {
-            return unknown::ANY.into();
+pub(super) fn filled(word: &Text, values: &[(TextBuf, TextBuf)]) -> TextBuf {
+    let (mut result, mut rest) = (TextBuf::default(), word);
+    while let Some((piece, after)) = rest.split_first() {
+        if result.size() > limits::TEXT_BYTES {
+            return Text::ANY.to_owned();
         }
-        result += text;
-        rest = &rest[length..];
+        let mut named = values.iter().filter(|(name, _)| !name.is_surely_empty());
+        rest = match named.find_map(|(name, value)| Some((rest.strip_prefix(name)?, value))) {
+            Some((after, value)) => {
+                result.push(value);
+                after
+            }
+            None => {
+                result.push_piece(piece);
+                after
+            }
+        };
     }
     result
 }
 
 /// What `{}`, `{/}`, `{//}`, `{.}` and `{/.}` stand for in fd and parallel; `position` is the 2 of `{2/}`.
-pub(super) fn placeholders(path: &str, position: &str) -> Vec<(String, String)> {
-    let stem = |path: &str| match path.rsplit_once('.') {
-        Some((stem, extension)) if unknown::is_known(extension) && !extension.contains('/') => {
-            stem.to_owned()
-        }
-        _ => path.replace(|c| unknown::listing_of(c).is_some(), &unknown::PATH.to_string()),
+pub(super) fn placeholders(path: &Text, position: &str) -> Vec<(TextBuf, TextBuf)> {
+    let stem = |path: &Text| match path.rsplit_once('.') {
+        Some((stem, extension)) if extension.is_known() && !extension.contains('/') => stem.to_owned(),
+        _ => path.fill(|hole| hole.listing().map(|_| Text::PATH)),
     };
     let base = names::base(path);
     let values = [("//", names::directory(path)), ("/.", stem(&base)), ("/", base), (".", stem(path))];
     let values = values.into_iter().chain([("", path.to_owned())]);
-    values.map(|(form, value)| (format!("{{{position}{form}}}"), value)).collect()
+    values.map(|(form, value)| (text!("{{{position}{form}}}"), value)).collect()
 }
 
 fn parallel(reading: &mut Reading) {
     if reading.has_any(&["--help", "--version", "--dry-run"]) {
         return;
     }
-    reading.meaning.output = Some(String::new());
+    reading.meaning.output = Some(TextBuf::default());
     let operands = reading.operands();
     let words = operands.iter().map(|word| word.text).take_while(|word| !word.starts_with(":::"));
     let quotes = reading.has("--quote");
     let words: Vec<_> =
         words.map(|word| if quotes && !word.contains('{') { quoted(word) } else { word.into() }).collect();
-    let template = words.join(" ");
+    let template = TextBuf::join(&words, " ");
     if reading.has("--pipe") {
         reading.run_shell(&template);
         return;
     }
     let sources = sources(reading, words.len());
     let count = sources.iter().fold(1, |count: usize, items| count.saturating_mul(items.len()));
-    let jobs = if count > RUNS {
-        vec![vec![unknown::ANY.to_string(); sources.len()]]
-    } else {
-        combinations(&sources)
-    };
+    let jobs =
+        if count > RUNS { vec![vec![Text::ANY.to_owned(); sources.len()]] } else { combinations(&sources) };
     let directory = reading.value("--workdir").map(|directory| directory.text.to_owned());
     for job in bounded(jobs, &words) {
         let text = job_text(&template, &job, reading.value("-I").map(|text| text.text));
@@ -184,8 +184,8 @@ fn parallel(reading: &mut Reading) {
 }
 
 /// The lists of arguments: those after `:::`, the files after `::::`, or else standard input.
-fn sources(reading: &mut Reading, skipped: usize) -> Vec<Vec<String>> {
-    let (mut sources, mut are_files) = (Vec::<Vec<String>>::new(), false);
+fn sources(reading: &mut Reading, skipped: usize) -> Vec<Vec<TextBuf>> {
+    let (mut sources, mut are_files) = (Vec::<Vec<TextBuf>>::new(), false);
     for operand in reading.operands().into_iter().skip(skipped) {
         if operand.text.starts_with(":::") {
             are_files = operand.text.starts_with("::::");
@@ -198,17 +198,17 @@ fn sources(reading: &mut Reading, skipped: usize) -> Vec<Vec<String>> {
         }
     }
     if sources.is_empty() || reading.has("--arg-file") {
-        let list = reading.value("--arg-file").map_or("-", |file| file.text);
+        let list = reading.value("--arg-file").map_or(Text::new("-"), |file| file.text);
         let is_split = reading.has_any(&["--colsep", "--delimiter"]);
-        sources.insert(0, if is_split { vec![unknown::ANY.into()] } else { reading.names_from(list) });
+        sources.insert(0, if is_split { vec![Text::ANY.to_owned()] } else { reading.names_from(list) });
     }
     sources
 }
 
-fn combinations(sources: &[Vec<String>]) -> Vec<Vec<String>> {
+fn combinations(sources: &[Vec<TextBuf>]) -> Vec<Vec<TextBuf>> {
     let count: usize = sources.iter().map(Vec::len).product();
     let job = |mut number: usize| {
-        let mut pick = |items: &Vec<String>| {
+        let mut pick = |items: &Vec<TextBuf>| {
             let item = items[number % items.len()].clone();
             number /= items.len();
             item
@@ -218,23 +218,23 @@ fn combinations(sources: &[Vec<String>]) -> Vec<Vec<String>> {
     (0..count).map(job).collect()
 }
 
-fn job_text(template: &str, job: &[String], replaced: Option<&str>) -> String {
-    if template.is_empty() {
-        return job.join(" ");
+fn job_text(template: &Text, job: &[TextBuf], replaced: Option<&Text>) -> TextBuf {
+    if template.is_surely_empty() {
+        return TextBuf::join(job, " ");
     }
-    let all = job.iter().map(|item| quoted(item)).collect::<Vec<_>>().join(" ");
-    let mut values = vec![(replaced.unwrap_or("{}").to_owned(), all.clone())];
-    let last = job.last().map_or("", String::as_str);
+    let all = TextBuf::join(job.iter().map(|item| quoted(item)), " ");
+    let mut values = vec![(replaced.unwrap_or(Text::new("{}")).to_owned(), all.clone())];
+    let last = job.last().map_or(Text::EMPTY, |last| last);
     let positions =
-        (1..10).map(|position| (job.get(position - 1).map_or(last, String::as_str), position.to_string()));
+        (1..10).map(|position| (job.get(position - 1).map_or(last, |item| item), position.to_string()));
     for (item, position) in positions.chain([(last, String::new())]) {
         values.extend(placeholders(item, &position).into_iter().map(|(name, value)| (name, quoted(&value))));
     }
     let text = filled(template, &values);
-    if text == template { format!("{template} {all}") } else { text }
+    if text == template { text!("{template} {all}") } else { text }
 }
 
-/// Always in quotes, so that a mark stays one word.
-fn quoted(word: &str) -> String {
-    format!("'{}'", word.replace('\'', r"'\''"))
+/// Always in quotes, so that a hole stays one word.
+fn quoted(word: &Text) -> TextBuf {
+    text!("'{}'", word.replace('\'', r"'\''"))
 }

@@ -8,7 +8,7 @@ use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::escapes::unescaped;
 use crate::programs::line::Argument;
 use crate::programs::{Reading, mention};
-use crate::text::unknown::{self, ANY, PATH};
+use crate::text::{Piece, Text, TextBuf, text};
 
 /// Tokens of the expression that names a file or a command.
 const EXPRESSION: usize = 64;
@@ -28,11 +28,7 @@ fn awk(reading: &mut Reading) {
     reading.print(output::output);
     let mut assignments = reading.values("--assign");
     for operand in reading.line.operands.iter_mut().filter(|operand| operand.purpose == Purpose::Read) {
-        if operand
-            .text
-            .split_once('=')
-            .is_some_and(|(name, _)| !name.is_empty() && name.chars().all(is_in_name))
-        {
+        if operand.text.split_once('=').is_some_and(|(name, _)| name != "" && name.consists_of(is_in_name)) {
             assignments.push(*operand);
             operand.purpose = Purpose::Input;
         }
@@ -40,16 +36,16 @@ fn awk(reading: &mut Reading) {
     let sources = reading.operands_for(Purpose::Text).into_iter().chain(reading.values("--source"));
     reading.repurpose(Purpose::Input, Purpose::Text);
     let variables: Vec<_> =
-        assignments.iter().filter_map(|assignment| assignment.text.split_once('=')).collect();
+        assignments.iter().filter_map(|assignment| assignment.text.coded().split_once('=')).collect();
     for source in sources {
-        Program::new(source.text, &variables, source).apply(reading);
+        Program::new(source.text.coded(), &variables, source).apply(reading);
     }
     for source in reading.values("--file") {
         let text = reading.supplied_text(source.text);
-        Program::new(&text, &variables, source).apply(reading);
+        Program::new(text.coded(), &variables, source).apply(reading);
     }
     for library in reading.values("--include") {
-        match library.text {
+        match library.text.coded() {
             "inplace" | "inplace.awk" => reading.repurpose(Purpose::Read, Purpose::Update),
             _ => reading.apply(library, Purpose::Read),
         }
@@ -93,8 +89,8 @@ fn tokens(mut rest: &str) -> Vec<Token<'_>> {
             }
             _ if rest.starts_with("||") || rest.starts_with("&&") => (Some(Token::Other), 2),
             _ if rest.starts_with(">>") || rest.starts_with("|&") => (Some(Token::Symbol(c)), 2),
-            _ if is_in_name(c) || unknown::is_mark(c) => {
-                let length = rest.find(|c| !is_in_name(c) && !unknown::is_mark(c)).unwrap_or(rest.len());
+            _ if is_in_name(c) || matches!(Text::new(rest).split_first(), Some((Piece::Unknown(_), _))) => {
+                let length = Text::new(rest).before(|c| !is_in_name(c)).size();
                 (Some(Token::Name(&rest[..length])), length)
             }
             _ => (Some(Token::Symbol(c)), c.len_utf8()),
@@ -158,10 +154,10 @@ impl<'a> Program<'a> {
         for (purpose, name) in self.uses() {
             // A field may name any file. A variable more likely holds one of the program's strings.
             let is_from_input =
-                name.contains(ANY) && (purpose == Purpose::Read || name.chars().all(unknown::is_mark));
+                name.contains(Text::ANY) && (purpose == Purpose::Read || !name.contains(|_| true));
             if purpose == Purpose::Shell {
-                reading.apply_to(&name.replace(PATH, &ANY.to_string()), self.source, purpose);
-            } else if is_from_input || unknown::is_known(&name) {
+                reading.apply_to(&name.replace(Text::PATH, Text::ANY), self.source, purpose);
+            } else if is_from_input || name.is_known() {
                 reading.apply_to(&name, self.source, purpose);
             } else {
                 let may_edit = purpose == Purpose::Write;
@@ -177,20 +173,20 @@ impl<'a> Program<'a> {
         let mut values: Vec<_> = strings.chain(self.given.iter().copied()).collect();
         values.sort_unstable();
         values.dedup();
-        values
-            .into_iter()
-            .for_each(|text| mention::in_word(reading, Argument { text, ..self.source }, may_edit));
+        values.into_iter().for_each(|text| {
+            mention::in_word(reading, Argument { text: Text::new(text), ..self.source }, may_edit)
+        });
     }
 
     /// Each redirection and command, with the value that names it.
-    fn uses(&self) -> Vec<(Purpose, String)> {
+    fn uses(&self) -> Vec<(Purpose, TextBuf)> {
         let mut uses = Vec::new();
         let mut depth = 0_usize;
         // The keyword that a redirection would belong to, and its depth in parentheses.
         let mut statement = None;
         for (index, token) in self.tokens.iter().enumerate() {
             if uses.len() == USES {
-                uses.push((Purpose::Shell, ANY.to_string()));
+                uses.push((Purpose::Shell, Text::ANY.to_owned()));
                 break;
             }
             let after = &self.tokens[index + 1..];
@@ -203,7 +199,7 @@ impl<'a> Program<'a> {
                 (Token::Name("system"), _) if after.first() == Some(&Token::Symbol('(')) => {
                     uses.push((Purpose::Shell, self.value(expression(after[1..].iter(), '('))));
                 }
-                (Token::Name("ARGV"), _) => uses.push((Purpose::Read, PATH.to_string())),
+                (Token::Name("ARGV"), _) => uses.push((Purpose::Read, Text::PATH.to_owned())),
                 (Token::Symbol('|'), _) if after.first() == Some(&Token::Name("getline")) => {
                     let mut command = expression(self.tokens[..index].iter().rev(), ')');
                     command.reverse();
@@ -219,7 +215,10 @@ impl<'a> Program<'a> {
                     let name = self.value(expression(after.iter(), '('));
                     // The command reads what awk prints.
                     let is_piped = purpose == Purpose::Shell;
-                    uses.push((purpose, if is_piped { format!("{{ {name}\n}} <<< '{ANY}'") } else { name }));
+                    uses.push((
+                        purpose,
+                        if is_piped { text!("{{ {name}\n}} <<< '{}'", Text::ANY) } else { name },
+                    ));
                 }
                 _ => {}
             }
@@ -228,21 +227,21 @@ impl<'a> Program<'a> {
     }
 
     /// The value of strings and variables side by side.
-    fn value(&self, expression: Vec<Token>) -> String {
-        let mark = if expression.contains(&Token::Symbol('$')) { ANY } else { PATH };
+    fn value(&self, expression: Vec<Token>) -> TextBuf {
+        let hole = if expression.contains(&Token::Symbol('$')) { Text::ANY } else { Text::PATH };
         let is_call = |pair: &[Token]| matches!(pair, [Token::Name(_), Token::Symbol('(' | '[')]);
         if expression.len() == EXPRESSION || expression.windows(2).any(is_call) {
-            return mark.to_string();
+            return hole.to_owned();
         }
-        let mut value = String::new();
+        let mut value = TextBuf::default();
         for token in expression {
             match token {
-                Token::String(text) => value += &unescaped(text),
+                Token::String(text) => value.push(unescaped(text)),
                 Token::Name(name) if self.variables.get(name).is_some_and(|it| it.len() <= VALUE_BYTES) => {
-                    value += self.variables[name]
+                    value.push(self.variables[name])
                 }
                 Token::Symbol('(' | ')') => {}
-                _ => value.extend((!value.ends_with(mark)).then_some(mark)),
+                _ => value.extend((!value.ends_with(hole)).then_some(hole)),
             }
         }
         value

@@ -5,14 +5,14 @@ use super::tokens;
 use crate::programs::Reading;
 use crate::programs::entry::Purpose;
 use crate::programs::walkers::{Dialect, Expression, fields, has_only};
-use crate::text::unknown::{self, NUMBER};
+use crate::text::{Text, TextBuf};
 
-pub(super) fn output(reading: &Reading) -> Option<String> {
-    let program = reading.operands_for(Purpose::Text).first()?.text;
+pub(super) fn output(reading: &Reading) -> Option<TextBuf> {
+    let program = reading.operands_for(Purpose::Text).first()?.text.known()?;
     let tokens = tokens(program);
     let (condition, action) =
         tokens.split_at(tokens.iter().position(|it| *it == Symbol('{')).unwrap_or(tokens.len()));
-    if !has_only(reading, &["--field-separator"]) || !unknown::is_known(program) || !is_pure(condition) {
+    if !has_only(reading, &["--field-separator"]) || !is_pure(condition) {
         return None;
     }
     let field = match action {
@@ -20,28 +20,29 @@ pub(super) fn output(reading: &Reading) -> Option<String> {
         [Symbol('{'), Name("print"), Symbol('$'), Name(field), Symbol('}')] => field,
         [Symbol('{'), Name("print"), Name("NR" | "FNR" | "NF"), rest @ ..] => {
             let is_last = matches!(rest, [Symbol('}')] | [Symbol(';'), Name("exit"), Symbol('}')]);
-            return is_last.then(|| format!("{NUMBER}\n"));
+            return is_last.then(|| Text::NUMBER.line());
         }
         _ => return None,
     };
-    let separator = match reading.value("--field-separator").map_or(" ", |separator| separator.text) {
-        "\\t" => '\t',
-        text => text.parse().ok().filter(|c| !unknown::is_mark(*c))?,
-    };
+    let separator =
+        match reading.value("--field-separator").map_or(Some(" "), |separator| separator.text.known())? {
+            "\\t" => '\t',
+            text => text.parse().ok()?,
+        };
     let search = match condition {
         [Pattern(pattern)] | [Symbol('!'), Pattern(pattern)] => {
-            Some((Expression::new([*pattern], Dialect::Extended, false), condition.len() == 1))
+            Some((Expression::new([Text::new(pattern)], Dialect::Extended, false), condition.len() == 1))
         }
         _ => None,
     };
     let lines = reading.each_line(|line| match &search {
-        Some((pattern, wanted)) if unknown::is_known(line) && pattern.test(line)? != *wanted => {
-            Some(String::new())
+        Some((pattern, wanted)) if line.is_known() && pattern.test(line)? != *wanted => {
+            Some(TextBuf::default())
         }
         _ => Some(pick(line, separator, field)? + "\n"),
     });
     let lines = lines.filter(|_| reading.line.operands.len() == 1)?;
-    let is_settled = condition.is_empty() || search.is_some() || !unknown::is_known(&lines);
+    let is_settled = condition.is_empty() || search.is_some() || !lines.is_known();
     Some(if is_settled { lines } else { reading.any_lines(&lines) })
 }
 
@@ -60,16 +61,16 @@ fn is_pure(condition: &[Token]) -> bool {
 }
 
 /// The value of `$field`.
-fn pick(line: &str, separator: char, field: &str) -> Option<String> {
+fn pick(line: &Text, separator: char, field: &str) -> Option<TextBuf> {
     let spaced = if separator == ' ' { line.replace('\t', " ") } else { line.to_owned() };
     let (mut fields, are_all) = fields(&spaced, separator);
-    fields.retain(|field| separator != ' ' || !field.is_empty());
+    fields.retain(|field| separator != ' ' || !field.is_surely_empty());
     let index = match field {
         "0" => return Some(line.to_owned()),
         "NF" => fields.len().checked_sub(1).filter(|_| are_all)?,
         number => number.parse::<usize>().ok()?.checked_sub(1)?,
     };
-    fields.get(index).copied().or(are_all.then_some("")).map(str::to_owned)
+    fields.get(index).copied().or(are_all.then_some(Text::EMPTY)).map(ToOwned::to_owned)
 }
 
 #[cfg(test)]

@@ -1,15 +1,16 @@
 //! git. Messages, refs and patterns are text; what git does to tracked files on its own is out of sight.
-//! The subcommands that walk the working tree are in [`crate::programs::walkers`].
+//! The subcommands that walk the working tree are in [`tracked`].
 
 mod paths;
 pub(super) mod tracked;
 mod values;
 
 use super::patch::{Stripping, apply_diff};
-use crate::fs::{self, Change};
+use super::wrappers::split_words;
+use crate::fs::Change;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::{Reading, Role, Run};
-use crate::text::unknown;
+use crate::text::{Text, TextBuf};
 
 const HISTORY: &str = "-p|-u|--patch -s|--no-patch -U|--unified=? --stat=? --numstat --shortstat --name-only \
     --name-status --raw --quiet --no-index --cached|--staged --output=write -O=read -S= -G= -L= -I= -M=? \
@@ -142,15 +143,15 @@ fn configured_commands(reading: &mut Reading) {
     }
     for setting in reading.values("-c") {
         let Some((key, value)) = setting.text.split_once('=') else { continue };
-        match key.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
+        match key.after_last('.').to_ascii_lowercase().coded() {
             _ if value.starts_with('!') => {
                 let arguments = reading
                     .line
                     .operands
                     .iter()
-                    .map(|operand| operand.text)
+                    .map(|operand| operand.text.coded())
                     .filter(|_| key.starts_with("alias."));
-                let command = format!("{} {}", &value[1..], shell_words::join(arguments));
+                let command = format!("{} {}", &value.coded()[1..], shell_words::join(arguments));
                 reading.apply_to(command.trim_end(), setting, Purpose::Shell);
             }
 
@@ -159,7 +160,10 @@ fn configured_commands(reading: &mut Reading) {
             {
                 reading.apply_to(value, setting, Purpose::Shell);
             }
-            _ if key.strip_prefix("alias.").is_some_and(|name| reading.line.name.get(4..) == Some(name)) => {
+            _ if key
+                .strip_prefix("alias.")
+                .is_some_and(|name| reading.line.name.get(4..) == name.known()) =>
+            {
                 run_alias(reading, value);
             }
             "excludesfile" | "attributesfile" => reading.apply_to(value, setting, Purpose::Read),
@@ -170,10 +174,10 @@ fn configured_commands(reading: &mut Reading) {
 }
 
 /// Runs git once more, with the words of an alias in place of the subcommand.
-fn run_alias(reading: &mut Reading, alias: &str) {
+fn run_alias(reading: &mut Reading, alias: &Text) {
     let Some(&subcommand) = reading.line.subcommand.first() else { return };
-    let mut words = vec!["git".to_owned()];
-    words.extend(shell_words::split(alias).unwrap_or_else(|_| vec![unknown::ANY.into()]));
+    let mut words = vec![TextBuf::from("git")];
+    words.extend(split_words(alias));
     words.extend_from_slice(&reading.call.words[subcommand + 1..]);
     reading.run(Run::Program { words, spelled_by: None });
 }
@@ -186,8 +190,8 @@ fn hash_object(reading: &mut Reading) {
 }
 
 fn apply(reading: &mut Reading) {
-    let components = reading.value("-p").and_then(|count| count.text.parse().ok()).or(Some(1));
-    let directory = reading.value("--directory").map_or("", |directory| directory.text);
+    let components = reading.value("-p").and_then(|count| count.text.parse()).or(Some(1));
+    let directory = reading.value("--directory").map_or(Text::EMPTY, |directory| directory.text);
     if !reading.has("--check") {
         for file in reading.files_or_input() {
             apply_diff(reading, file, Stripping { components, directory }, false);
@@ -198,14 +202,13 @@ fn apply(reading: &mut Reading) {
 fn clone(reading: &mut Reading) {
     let operands = reading.operands();
     let Some(&last) = operands.last() else { return };
-    let named_after =
-        |url| fs::base_name(url).rsplit(':').next().unwrap_or_default().trim_end_matches(".git");
-    let directory = if operands.len() > 1 { last.text } else { named_after(last.text) };
+    let name = last.text.base_name().after_last(':').trim_end_matches(".git");
+    let directory = if operands.len() > 1 { last.text } else { name };
     if operands[0].text.contains(':') {
         reading.claim(Purpose::Input);
     }
     // The name of an unknown repository is no more likely to be protected than any other new name.
-    if operands.len() > 1 || unknown::is_known(directory) {
+    if operands.len() > 1 || directory.is_known() {
         reading.change(directory, Change::Directory);
         reading.apply_to(directory, last, Purpose::Build);
     }
@@ -213,7 +216,7 @@ fn clone(reading: &mut Reading) {
 
 fn init(reading: &mut Reading) {
     let directory = reading.line.operands.first().copied();
-    let repository = fs::join(directory.map_or("", |directory| directory.text), ".git");
+    let repository = directory.map_or(Text::EMPTY, |directory| directory.text).join_path(".git");
     if let Some(directory) = directory {
         reading.change(directory.text, Change::Directory);
     }
@@ -231,7 +234,7 @@ fn worktree(reading: &mut Reading) {
 fn config(reading: &mut Reading) {
     let operands = reading.operands();
     let only_reads = reading.has_any(&["--get", "--list"])
-        || operands.first().is_some_and(|first| matches!(first.text, "get" | "list"))
+        || operands.first().is_some_and(|first| first.text.is_one_of(&["get", "list"]))
         || operands.len() < 2 && !reading.has_any(&["--unset", "--edit"]);
     for file in reading.values("--file") {
         reading.apply(file, if only_reads { Purpose::Read } else { Purpose::Update });

@@ -1,11 +1,11 @@
 //! The paths among git's operands.
 
 use super::{tracked, values};
-use crate::fs::{self, Kind};
+use crate::fs::Kind;
 use crate::programs::entry::Purpose;
 use crate::programs::line::Argument;
 use crate::programs::{Reading, Role, walkers};
-use crate::text::unknown;
+use crate::text::{Text, TextBuf};
 
 /// Options that leave the contents of files out of a diff.
 const SUMMARIES: [&str; 8] =
@@ -41,12 +41,12 @@ fn names_outside(reading: &Reading) -> bool {
     };
     let sides = &reading.line.operands;
     let is_pair = reading.line.name == "git diff" && sides.len() == 2 && reading.call.view.disk.is_used();
-    is_pair && sides.iter().all(|side| unknown::is_known(side.text)) && sides.iter().any(is_outside)
+    is_pair && sides.iter().all(|side| side.text.is_known()) && sides.iter().any(is_outside)
 }
 
 /// Names start at the top, so they are those of a listing only there.
 fn prints_only_names(reading: &Reading) -> bool {
-    let is_bare = reading.value("--format").is_some_and(|format| matches!(format.text, "" | "format:"));
+    let is_bare = reading.value("--format").is_some_and(|format| format.text.is_one_of(&["", "format:"]));
     let is_diff = reading.line.name.starts_with("git diff") || is_bare;
     let is_here = reading.has("--relative") || values::top(reading) == Some(reading.directory());
     is_diff && is_here && reading.last_of(&SUMMARIES) == Some("--name-only")
@@ -59,7 +59,7 @@ pub(super) fn log(reading: &mut Reading) {
         name_pathspecs(reading);
     }
     for range in reading.values("-L") {
-        use_path(reading, range.text.rsplit(':').next().unwrap_or_default(), range, Purpose::Read);
+        use_path(reading, range.text.after_last(':'), range, Purpose::Read);
     }
     values::history(reading);
 }
@@ -96,7 +96,7 @@ pub(super) fn name_pathspecs(reading: &mut Reading) {
 
 pub(super) fn checkout(reading: &mut Reading) {
     // Alone, a word is a branch sooner than a directory.
-    let may_be_branch = |word: &str| !word.contains('/') && reading.kind(word) != Kind::File;
+    let may_be_branch = |word: &Text| !word.contains('/') && reading.kind(word) != Kind::File;
     let is_branch = matches!(reading.operands()[..], [only] if may_be_branch(only.text));
     if reading.line.separator.is_some() || !is_branch && !reading.has_any(&["-b", "-B"]) {
         use_pathspecs(reading, Purpose::Edit, true);
@@ -112,13 +112,13 @@ pub(super) fn restore(reading: &mut Reading) {
 
 pub(super) fn stash(reading: &mut Reading) {
     let operands = reading.operands();
-    let pathspecs = match operands.first().map(|verb| verb.text).filter(|_| reading.line.separator != Some(0))
-    {
-        None => 0,
-        Some("push") => 1,
-        Some("save") => operands.len(),
-        Some(_) => return,
-    };
+    let pathspecs =
+        match operands.first().map(|verb| verb.text.coded()).filter(|_| reading.line.separator != Some(0)) {
+            None => 0,
+            Some("push") => 1,
+            Some("save") => operands.len(),
+            Some(_) => return,
+        };
     reading.line.separator = Some(pathspecs);
     use_pathspecs(reading, Purpose::Edit, true);
     if reading.has_any(&["--include-untracked", "--all"]) {
@@ -129,7 +129,7 @@ pub(super) fn stash(reading: &mut Reading) {
 /// Reads the path of each `REVISION:PATH`, which starts at the top unless it starts with dots.
 fn read_objects(reading: &mut Reading) {
     for object in reading.operands().into_iter().take(reading.line.separator.unwrap_or(usize::MAX)) {
-        let name = object.text.rsplit('}').next().unwrap_or_default();
+        let name = object.text.after_last('}');
         let Some((_, path)) =
             name.split_once(':').filter(|(_, path)| !path.starts_with(['/', '!', '^', '(']))
         else {
@@ -142,9 +142,9 @@ fn read_objects(reading: &mut Reading) {
     }
 }
 
-fn from_top(reading: &Reading, path: &str) -> String {
+fn from_top(reading: &Reading, path: &Text) -> TextBuf {
     match values::top(reading).filter(|top| *top != reading.directory()) {
-        Some(top) if path.contains(char::is_alphanumeric) => fs::join(&top, path),
+        Some(top) if path.contains(char::is_alphanumeric) => top.text().join_path(path),
         _ => path.to_owned(),
     }
 }
@@ -165,7 +165,7 @@ fn use_pathspecs(reading: &mut Reading, purpose: Purpose, uses_index: bool) {
             None if is_outside => from_top(reading, operand.text),
             None => operand.text.to_owned(),
         };
-        if separator.is_some() && purpose == Purpose::Edit && !unknown::is_known(&path) {
+        if separator.is_some() && purpose == Purpose::Edit && !path.is_known() {
             reading.apply_to(&path, operand, purpose);
         } else if separator.is_some() || !path.contains(':') && reading.kind(&path) != Kind::Missing {
             if uses_index && !has_revision && tracked::is_untracked(reading, &path) {
@@ -187,8 +187,8 @@ fn use_pathspecs(reading: &mut Reading, purpose: Purpose, uses_index: bool) {
 
 /// Git sticks to tracked files, so a directory, a pattern or an unknown path is no more than a mention.
 /// It follows no link.
-fn use_path(reading: &mut Reading, path: &str, operand: Argument, purpose: Purpose) {
-    let is_one_file = unknown::is_known(path) && !path.contains('*') && reading.kind(path) != Kind::Directory;
+fn use_path(reading: &mut Reading, path: &Text, operand: Argument, purpose: Purpose) {
+    let is_one_file = path.is_known() && !path.contains('*') && reading.kind(path) != Kind::Directory;
     let purpose = match purpose {
         Purpose::Metadata => purpose,
         Purpose::Edit if reading.is_link(path) => {

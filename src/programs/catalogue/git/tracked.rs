@@ -1,7 +1,7 @@
 //! The subcommands of git that go through the work tree by pathspec, index and ignore files.
 
 use crate::fs::walk::{Admit, Descent, GitFiles, IgnoreFiles, Links, Tracked, Visit, WalkEntry};
-use crate::fs::{self, AbsPath, Change, Kind};
+use crate::fs::{AbsPath, Change, Kind};
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::Argument;
 use crate::programs::walkers::names::terminator;
@@ -9,7 +9,7 @@ use crate::programs::walkers::pattern::Wildcard;
 use crate::programs::walkers::reach::{Start, contents, quoted_pattern};
 use crate::programs::{Reading, Role};
 use crate::text::glob;
-use crate::text::unknown;
+use crate::text::{Text, TextBuf, text};
 
 table! {
     "git grep" => entry("+gnu <text>/-e,-f <metadata>...", "-e= -f=read --no-index --untracked --cached
@@ -32,7 +32,7 @@ table! {
 
 /// What git takes, for one pathspec.
 struct Pick {
-    root: String,
+    root: TextBuf,
     word: Option<usize>,
     descent: Descent,
 }
@@ -46,7 +46,7 @@ impl Pick {
 /// A pathspec: `src`, `*.rs`, `:!docs` or `:(top,icase)readme*`.
 struct Pathspec {
     /// From the working directory, or absolute.
-    path: String,
+    path: TextBuf,
     word: Option<usize>,
     excludes: bool,
     ignores_case: bool,
@@ -55,16 +55,17 @@ struct Pathspec {
 }
 
 impl Pathspec {
-    fn new(reading: &Reading, text: &str, word: Option<usize>) -> Self {
+    fn new(reading: &Reading, text: &Text, word: Option<usize>) -> Self {
         let (magic, path) = match text.strip_prefix(':') {
-            Some(rest) if rest.starts_with('(') => rest.split_once(')').unwrap_or((rest, "")),
-            Some(rest) => rest.split_at(rest.find(|c| !"/!^:".contains(c)).unwrap_or(rest.len())),
-            None => ("", text),
+            Some(rest) if rest.starts_with('(') => rest.split_once(')').unwrap_or((rest, Text::EMPTY)),
+            Some(rest) => split_magic(rest),
+            None => (Text::EMPTY, text),
         };
-        let has = |long: &str, short: &[char]| magic.contains(long) || magic.contains(short);
+        let has =
+            |long: &str, short: &[char]| magic.contains(long) || short.iter().any(|c| magic.contains(*c));
         let top = has("top", &['/']).then(|| top(reading)).filter(|top| *top != reading.directory());
         Self {
-            path: top.map_or(path.to_owned(), |top| fs::join(&top, path)),
+            path: top.map_or(path.to_owned(), |top| top.text().join_path(path)),
             word,
             excludes: has("exclude", &['!', '^']),
             ignores_case: has("icase", &[]) || reading.has("--icase-pathspecs"),
@@ -73,11 +74,11 @@ impl Pathspec {
     }
 
     /// The directory above its first wildcard.
-    fn root(&self) -> &str {
+    fn root(&self) -> &Text {
         let is_open = |c: char| "*?[\\".contains(c) || self.ignores_case && c.is_alphabetic();
-        match self.path.find(is_open) {
-            Some(open) => &self.path[..self.path[..open].rfind('/').map_or(0, |slash| slash + 1)],
-            None if self.path == "." => "",
+        match self.path.split_once(is_open) {
+            Some((plain, _)) => plain.split_after_last('/').0,
+            None if self.path == "." => Text::EMPTY,
             None => self.path.trim_start_matches("./"),
         }
     }
@@ -85,19 +86,24 @@ impl Pathspec {
     /// Patterns for the real paths that it names, and for those below them.
     fn patterns(&self, directory: &AbsPath) -> [Wildcard; 2] {
         let whole = AbsPath::root().join(&glob::escape(directory)).join(&self.path);
-        [whole.to_string(), fs::join(&whole, "**")].map(|pattern| {
+        [whole.text().to_owned(), whole.text().join_path("**")].map(|pattern| {
             if self.is_glob { Wildcard::for_paths(&pattern) } else { Wildcard::new(&pattern) }
                 .ignoring_case(self.ignores_case)
         })
     }
 }
 
+/// The signs at the start of a pathspec, and its path.
+fn split_magic(text: &Text) -> (&Text, &Text) {
+    let path = text.trim_start_matches(['/', '!', '^', ':']);
+    (text.strip_suffix(path).unwrap_or_default(), path)
+}
+
 /// The top of the work tree; without a repository, the working directory.
 fn top(reading: &Reading) -> AbsPath {
     let start = reading.directory();
-    let mut above = std::iter::successors(Some(start.clone()), |it| {
-        (it.len() > 1 && unknown::is_known(it)).then(|| it.parent())
-    });
+    let mut above =
+        std::iter::successors(Some(start.clone()), |it| (it.len() > 1 && it.is_known()).then(|| it.parent()));
     above.find(|directory| reading.call.view.kind(&directory.join(".git")) != Kind::Missing).unwrap_or(start)
 }
 
@@ -120,8 +126,11 @@ fn picks(
     let (excluded, mut included): (Vec<_>, Vec<_>) =
         texts.map(|(text, word)| Pathspec::new(reading, text, word)).partition(|spec| spec.excludes);
     if included.is_empty() {
-        included
-            .extend(default.or(excluded.first().map(|_| ".")).map(|text| Pathspec::new(reading, text, None)));
+        included.extend(
+            default
+                .or(excluded.first().map(|_| "."))
+                .map(|text| Pathspec::new(reading, Text::new(text), None)),
+        );
     }
     let directory = reading.directory();
     let excluded: Vec<_> = excluded.iter().flat_map(|spec| spec.patterns(&directory)).collect();
@@ -175,7 +184,7 @@ fn is_ignored(entry: &WalkEntry) -> bool {
 
 fn print(reading: &mut Reading, picks: &[Pick], end: char) {
     reading.print(|it| {
-        Some(picks.iter().map(|pick| format!("{}{end}", it.listed(&pick.root, &pick.descent))).collect())
+        Some(picks.iter().map(|pick| text!("{}{end}", it.listed(&pick.root, &pick.descent))).collect())
     });
 }
 
@@ -187,7 +196,7 @@ pub(in crate::programs) fn print_tracked(reading: &mut Reading, pathspecs: &[Arg
 }
 
 /// Whether a path is on disk, and git surely tracks nothing at or below it.
-pub(in crate::programs) fn is_untracked(reading: &mut Reading, path: &str) -> bool {
+pub(in crate::programs) fn is_untracked(reading: &mut Reading, path: &Text) -> bool {
     if reading.has("--work-tree") || reading.variable("GIT_WORK_TREE").is_some() {
         return false;
     }
@@ -304,8 +313,8 @@ fn clean(reading: &mut Reading) {
     let kept = reading.values("--exclude").into_iter().map(|pattern| pattern.text.to_owned());
     // With `-X` a pattern picks files out, and one with `!` takes an ignore rule back.
     let kept: Vec<_> = kept.collect();
-    let takes_back =
-        only_ignored && !kept.is_empty() || kept.iter().any(|it| it.starts_with(['!', unknown::ANY]));
+    let takes_back = only_ignored && !kept.is_empty()
+        || kept.iter().any(|it| it.starts_with('!') || it.starts_with(Text::ANY));
     let kept: Vec<_> =
         kept.iter().filter(|_| !takes_back).map(|it| Wildcard::new(it.trim_end_matches('/'))).collect();
     let picks = picks(reading, &reading.operands(), Some("."), move |entry| {

@@ -2,7 +2,7 @@
 
 use crate::fs::{AbsPath, Kind};
 use crate::programs::Reading;
-use crate::text::unknown::{self, HEX, NAME, NUMBER, PATH};
+use crate::text::{Text, text};
 
 /// The top of the working tree, if the disk shows it.
 pub(super) fn top(reading: &Reading) -> Option<AbsPath> {
@@ -13,7 +13,7 @@ pub(super) fn top(reading: &Reading) -> Option<AbsPath> {
         return Some(directory.join(&tree));
     }
     let is_elsewhere = reading.value("--git-dir").is_some() || reading.variable("GIT_DIR").is_some();
-    if is_elsewhere || !unknown::is_known(&directory) {
+    if is_elsewhere || !directory.is_known() {
         return None;
     }
     loop {
@@ -25,17 +25,17 @@ pub(super) fn top(reading: &Reading) -> Option<AbsPath> {
     }
 }
 
-fn print_mark(reading: &mut Reading, mark: char) {
-    reading.print(|_| Some(format!("{mark}\n")));
+fn print_shape(reading: &mut Reading, shape: &Text) {
+    reading.print(|_| Some(shape.line()));
 }
 
 pub(super) fn hash(reading: &mut Reading) {
-    print_mark(reading, HEX);
+    print_shape(reading, Text::HEX);
 }
 
 /// A ref may hold slashes, but no `..`; it is taken for a plain name.
 pub(super) fn reference(reading: &mut Reading) {
-    print_mark(reading, NAME);
+    print_shape(reading, Text::NAME);
 }
 
 pub(super) fn branch(reading: &mut Reading) {
@@ -46,7 +46,7 @@ pub(super) fn branch(reading: &mut Reading) {
 
 pub(super) fn rev_list(reading: &mut Reading) {
     if !reading.has_any(&["--objects", "--format", "--oneline", "--header"]) {
-        print_mark(reading, if reading.has("--count") { NUMBER } else { HEX });
+        print_shape(reading, if reading.has("--count") { Text::NUMBER } else { Text::HEX });
     }
 }
 
@@ -57,9 +57,9 @@ pub(super) fn history(reading: &mut Reading) {
         .iter()
         .all(|option| !option.name.contains("stat") && !option.name.contains("name"));
     if is_bare && !reading.has("--patch") {
-        match reading.value("--format").map(|format| format.text.trim_start_matches("format:")) {
+        match reading.value("--format").map(|format| format.text.trim_start_matches("format:").coded()) {
             Some("%H" | "%h") => hash(reading),
-            Some("%at" | "%ct") => print_mark(reading, NUMBER),
+            Some("%at" | "%ct") => print_shape(reading, Text::NUMBER),
             _ => {}
         }
     }
@@ -73,29 +73,30 @@ pub(super) fn rev_parse(reading: &mut Reading) {
             .find(|name| !matches!(*name, "--short" | "--verify" | "-q" | "--quiet" | "--path-format"));
         let top = || top(reading);
         let names_file = || reading.line.operands.iter().any(|it| reading.kind(it.text) == Kind::File);
-        let answer =
-            match question.filter(|_| questions.next().is_none() || !reading.line.operands.is_empty()) {
-                // A word that is no revision is printed back.
-                None if question.is_none() && reading.line.separator.is_none() && !names_file() => {
-                    HEX.to_string()
-                }
-                Some("--show-toplevel") => top().map_or(format!("/{PATH}"), |top| top.to_string()),
-                Some("--show-prefix") => top()?
-                    .leads_to(&reading.directory())?
-                    .split_terminator('/')
-                    .map(|name| format!("{name}/"))
-                    .collect(),
-                Some("--show-cdup") => {
-                    "../".repeat(top()?.leads_to(&reading.directory())?.split_terminator('/').count())
-                }
-                Some("--git-dir" | "--git-common-dir" | "--absolute-git-dir") => {
-                    let directory =
-                        top().map(|top| top.join(".git")).filter(|it| reading.kind(it) == Kind::Directory);
-                    directory.map_or(format!("/{PATH}/.git{PATH}"), |directory| directory.to_string())
-                }
-                Some("--abbrev-ref" | "--symbolic-full-name") => NAME.to_string(),
-                _ => return None,
-            };
+        let answer = match question
+            .filter(|_| questions.next().is_none() || !reading.line.operands.is_empty())
+        {
+            // A word that is no revision is printed back.
+            None if question.is_none() && reading.line.separator.is_none() && !names_file() => {
+                Text::HEX.to_owned()
+            }
+            Some("--show-toplevel") => top().map_or(text!("/{}", Text::PATH), |top| top.text().to_owned()),
+            Some("--show-prefix") => top()?
+                .leads_to(&reading.directory())?
+                .split_terminator('/')
+                .map(|name| format!("{name}/"))
+                .collect(),
+            Some("--show-cdup") => {
+                "../".repeat(top()?.leads_to(&reading.directory())?.split_terminator('/').count()).into()
+            }
+            Some("--git-dir" | "--git-common-dir" | "--absolute-git-dir") => {
+                let directory =
+                    top().map(|top| top.join(".git")).filter(|it| reading.kind(it) == Kind::Directory);
+                directory.map_or(text!("/{0}/.git{0}", Text::PATH), |directory| directory.text().to_owned())
+            }
+            Some("--abbrev-ref" | "--symbolic-full-name") => Text::NAME.to_owned(),
+            _ => return None,
+        };
         Some(answer + "\n")
     });
 }

@@ -5,7 +5,7 @@ mod output;
 use crate::programs::Reading;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::Argument;
-use crate::text::unknown::{self, ANY};
+use crate::text::{Text, TextBuf};
 
 table! {
     "sed" => entry(
@@ -17,7 +17,8 @@ table! {
 }
 
 fn sed(reading: &mut Reading) {
-    let suffix = take_bsd_suffix(reading).or_else(|| reading.value("--in-place")).map_or("", |it| it.text);
+    let suffix =
+        take_bsd_suffix(reading).or_else(|| reading.value("--in-place")).map_or(Text::EMPTY, |it| it.text);
     for script in reading.values("--expression").into_iter().chain(reading.operands_for(Purpose::Text)) {
         apply_script(reading, script.text, script);
     }
@@ -27,7 +28,7 @@ fn sed(reading: &mut Reading) {
     if !reading.has("--in-place") {
         return reading.print(output::output);
     }
-    reading.meaning.output = Some(String::new());
+    reading.meaning.output = Some(TextBuf::default());
     for file in reading.claim(Purpose::Read) {
         if reading.has("--follow-symlinks") {
             reading.apply(file, Purpose::Update);
@@ -35,9 +36,9 @@ fn sed(reading: &mut Reading) {
             reading.replace(file);
         }
         if suffix.contains('*') {
-            reading.apply_to(&suffix.replacen('*', file.text, 1), file, Purpose::Write);
-        } else if !suffix.is_empty() {
-            reading.apply_to(&[file.text, suffix].concat(), file, Purpose::Write);
+            reading.apply_to(suffix.replace('*', file.text), file, Purpose::Write);
+        } else if !suffix.is_surely_empty() {
+            reading.apply_to(file.text.to_owned() + suffix, file, Purpose::Write);
         }
     }
 }
@@ -46,7 +47,7 @@ fn sed(reading: &mut Reading) {
 fn take_bsd_suffix<'a>(reading: &mut Reading<'a>) -> Option<Argument<'a>> {
     let option = reading.line.options.iter().find(|it| it.name == "--in-place" && it.value.is_none())?;
     let [suffix, script, _, ..] = &mut reading.line.operands[..] else { return None };
-    let is_suffix = suffix.text.is_empty() || suffix.text.starts_with('.');
+    let is_suffix = suffix.text.is_surely_empty() || suffix.text.starts_with('.');
     if !is_suffix || suffix.purpose != Purpose::Text || suffix.word != option.words.end {
         return None;
     }
@@ -54,11 +55,11 @@ fn take_bsd_suffix<'a>(reading: &mut Reading<'a>) -> Option<Argument<'a>> {
     Some(reading.line.operands.remove(0))
 }
 
-fn apply_script(reading: &mut Reading, script: &str, source: Argument) {
-    let mut script = Script { rest: script };
+fn apply_script(reading: &mut Reading, script: &Text, source: Argument) {
+    let mut script = Script { rest: script.coded() };
     while let Some(command) = script.next_command() {
         match script.operand(command) {
-            Some((Purpose::Shell, "")) => reading.apply_to(&ANY.to_string(), source, Purpose::Shell),
+            Some((Purpose::Shell, "")) => reading.apply_to(Text::ANY, source, Purpose::Shell),
             Some((purpose, text)) => reading.apply_to(text, source, purpose),
             None => {}
         }
@@ -111,7 +112,7 @@ impl<'a> Script<'a> {
     }
 
     fn substitution(&mut self, has_pattern: bool) -> Option<(Purpose, &'a str)> {
-        let delimiter = self.next_char().filter(|c| !unknown::is_mark(*c))?;
+        let delimiter = self.next_char().filter(|c| Text::new(&c.to_string()).is_known())?;
         self.skip_part(delimiter, has_pattern);
         self.skip_part(delimiter, false);
         // The flag `w` reads like the command.

@@ -5,7 +5,7 @@ use crate::limits;
 use crate::programs::Reading;
 use crate::programs::entry::Purpose;
 use crate::programs::walkers::{Dialect, Expression, has_only};
-use crate::text::unknown::{self, NUMBER};
+use crate::text::{Text, TextBuf};
 
 /// Commands of a script that is worked out.
 const COMMANDS: usize = 32;
@@ -33,26 +33,26 @@ struct Substitution {
     prints: bool,
 }
 
-pub(super) fn output(reading: &Reading) -> Option<String> {
+pub(super) fn output(reading: &Reading) -> Option<TextBuf> {
     if !has_only(reading, &["--quiet", "--expression", "--regexp-extended"]) {
         return None;
     }
     let scripts = [reading.values("--expression"), reading.operands_for(Purpose::Text)].concat();
-    let text = scripts.iter().map(|script| script.text).collect::<Vec<_>>().join("\n");
+    let text = TextBuf::join(scripts.iter().map(|script| script.text), "\n");
     let dialect = if reading.has("--regexp-extended") { Dialect::Extended } else { Dialect::Basic };
-    let commands = Script { rest: &text }.commands(dialect).filter(|_| unknown::is_known(&text))?;
+    let commands = Script { rest: text.known()? }.commands(dialect)?;
     let is_quiet = reading.has("--quiet");
     if is_quiet && commands.iter().all(|command| matches!(command.action, Action::Number)) {
-        return Some(format!("{NUMBER}\n"));
+        return Some(Text::NUMBER.line());
     }
     (reading.files_or_input() == ["-"]).then(|| reading.each_line(|line| run(&commands, line, is_quiet)))?
 }
 
-fn run(commands: &[Instruction], line: &str, is_quiet: bool) -> Option<String> {
-    let (mut line, mut output) = (line.to_owned(), String::new());
+fn run(commands: &[Instruction], line: &Text, is_quiet: bool) -> Option<TextBuf> {
+    let (mut line, mut output) = (line.to_owned(), TextBuf::default());
     for Instruction { address, action } in commands {
         let applies = match address {
-            Some((pattern, wanted)) if unknown::is_known(&line) => Some(pattern.test(&line)? == *wanted),
+            Some((pattern, wanted)) if line.is_known() => Some(pattern.test(&line)? == *wanted),
             Some(_) => None,
             None => Some(true),
         };
@@ -60,12 +60,12 @@ fn run(commands: &[Instruction], line: &str, is_quiet: bool) -> Option<String> {
             _ if applies == Some(false) => {}
             Action::Delete if applies.is_some() => return Some(output),
             Action::Delete => {}
-            Action::Print => output.extend([&line, "\n"]),
-            Action::Number => output.extend([NUMBER, '\n']),
+            Action::Print => output.push(line.line()),
+            Action::Number => output.push(Text::NUMBER.line()),
             Action::Substitute(substitution) => {
                 let prints = substitution.prints && substitution.pattern.test(&line) != Some(false);
                 line = substitution.apply(&line)?;
-                output.extend(prints.then(|| format!("{line}\n")));
+                output.extend(prints.then(|| line.line()));
             }
         }
     }
@@ -74,12 +74,10 @@ fn run(commands: &[Instruction], line: &str, is_quiet: bool) -> Option<String> {
 }
 
 impl Substitution {
-    fn apply(&self, line: &str) -> Option<String> {
-        if !unknown::is_known(line) {
-            return Some(unknown::part_of(&[line, &self.brings].concat()));
-        }
+    fn apply(&self, line: &Text) -> Option<TextBuf> {
+        let Some(line) = line.known() else { return Some((line.to_owned() + &self.brings).any_part()) };
         let fits = (line.len() + 1).saturating_mul(self.replacement.len()) <= limits::TEXT_BYTES;
-        fits.then(|| self.pattern.replace(line, &self.replacement, self.is_global))?
+        fits.then(|| self.pattern.replace(line, &self.replacement, self.is_global).map(TextBuf::from))?
     }
 }
 
@@ -120,7 +118,7 @@ impl<'a> Script<'a> {
     /// An empty pattern repeats the last. Of alternatives, sed takes the longest and `regex` the first.
     fn pattern(&mut self, delimiter: char, dialect: Dialect) -> Option<Expression> {
         let pattern = self.part(delimiter, true).filter(|it| !it.is_empty() && !it.contains('|'))?;
-        Some(Expression::new([pattern], dialect, false))
+        Some(Expression::new([Text::new(pattern)], dialect, false))
     }
 
     fn whole_substitution(&mut self, dialect: Dialect) -> Option<Substitution> {

@@ -8,6 +8,7 @@ use std::time::Duration;
 use crate::fs::Kind;
 use crate::fs::walk::{Admit, Links, WalkEntry};
 use crate::programs::walkers::pattern::{Expression, Wildcard};
+use crate::text::TextBuf;
 
 /// How long after the check a command is taken to run, at most.
 const DELAY: Duration = Duration::from_secs(3_600);
@@ -15,7 +16,7 @@ const DELAY: Duration = Duration::from_secs(3_600);
 #[derive(Debug)]
 pub(super) enum Action {
     /// With its format, as for `-printf`.
-    Print(String),
+    Print(TextBuf),
     Delete,
     Run {
         words: Range<usize>,

@@ -14,7 +14,7 @@ use super::xargs::{filled, with_many};
 use crate::fs::walk::{Descent, Links, WalkEntry};
 use crate::programs::entry::{entry, table};
 use crate::programs::{Reading, Role, Run};
-use crate::text::unknown;
+use crate::text::{Text, TextBuf, text};
 
 table! {
     "find" | "gfind" | "bfs" => entry("+raw <text>...", "").then(search),
@@ -36,22 +36,23 @@ fn search(reading: &mut Reading) {
         let role = if is_left_shut || *parsed.search.depths.end() == 0 { Role::Metadata } else { Role::List };
         reading.file(start.path, start.word, role);
     }
-    let anywhere = unknown::PATH.to_string();
+    let anywhere = Text::PATH;
     if starts.len() * parsed.actions.len() > PAIRS {
         starts = vec![Start::implied(&anywhere)];
     }
 
     let search = Arc::new(parsed.search);
-    let mut output = Some(String::new());
+    let mut output = Some(TextBuf::default());
     for (index, action) in parsed.actions.iter().enumerate() {
         let descent = descent(&search, index);
-        let names = |reading: &Reading| -> Vec<String> {
+        let names = |reading: &Reading| -> Vec<TextBuf> {
             starts.iter().flat_map(|start| found(reading, start.path, &search, index, &descent)).collect()
         };
         match action {
             Action::Print(_) if !reading.call.wants_output => output = None,
             Action::Print(format) => {
-                let lines: Option<String> = names(reading).iter().map(|name| printed(format, name)).collect();
+                let lines: Option<TextBuf> =
+                    names(reading).iter().map(|name| printed(format, name)).collect();
                 output = output.zip(lines).map(|(before, lines)| before + &lines);
             }
             Action::Delete => starts.iter().for_each(|start| reading.remove_some(*start, &descent)),
@@ -78,37 +79,35 @@ fn avoid(entry: &WalkEntry) -> String {
 }
 
 /// What stands for the names that reach an action. Below an unknown start, `-name` still tells their ends.
-fn found(reading: &Reading, root: &str, search: &Search, action: usize, descent: &Descent) -> Vec<String> {
-    let is_known = unknown::is_known(root) && unknown::is_known(&reading.directory());
+fn found(reading: &Reading, root: &Text, search: &Search, action: usize, descent: &Descent) -> Vec<TextBuf> {
+    let is_known = root.is_known() && reading.directory().is_known();
     match (!is_known).then(|| search.endings(action)).flatten() {
-        Some(endings) => endings.iter().map(|ending| format!("{root}{}{ending}", unknown::PATH)).collect(),
+        Some(endings) => endings.iter().map(|ending| text!("{root}{}{ending}", Text::PATH)).collect(),
         None => vec![reading.listed(root, descent)],
     }
 }
 
 /// The line that a format of `-printf` gives for a name.
-fn printed(format: &str, name: &str) -> Option<String> {
+fn printed(format: &Text, name: &Text) -> Option<TextBuf> {
     let values = [
         ("%p", name.to_owned()),
-        ("%P", unknown::PATH.into()),
+        ("%P", Text::PATH.to_owned()),
         ("%f", names::base(name)),
         ("%h", names::directory(name)),
-        ("%s", unknown::NUMBER.into()),
-        ("%T@", format!("{0}.{0}", unknown::NUMBER)),
-        ("\\t", "\t".to_owned()),
-        ("\\n", "\n".to_owned()),
-        ("\\0", "\0".to_owned()),
+        ("%s", Text::NUMBER.to_owned()),
+        ("%T@", text!("{0}.{0}", Text::NUMBER)),
+        ("\\t", "\t".into()),
+        ("\\n", "\n".into()),
+        ("\\0", "\0".into()),
     ];
-    let line = filled(format, &values.map(|(directive, value)| (directive.to_owned(), value)));
-    // Without a mark, the line would not stand for any number of lines.
-    let is_understood =
-        line.ends_with(['\n', '\0']) && !line.contains(['%', '\\']) && !unknown::is_known(&line);
+    let line = filled(format, &values.map(|(directive, value)| (directive.into(), value)));
+    // Without a hole, the line would not stand for any number of lines.
+    let is_understood = line.ends_with(['\n', '\0']) && !line.contains(['%', '\\']) && !line.is_known();
     is_understood.then_some(line)
 }
 
-fn run(reading: &mut Reading, words: Range<usize>, in_directory: bool, takes_many: bool, name: &str) {
-    let value =
-        [("{}".to_owned(), if in_directory { format!("./{}", names::base(name)) } else { name.into() })];
+fn run(reading: &mut Reading, words: Range<usize>, in_directory: bool, takes_many: bool, name: &Text) {
+    let value = [("{}".into(), if in_directory { text!("./{}", names::base(name)) } else { name.into() })];
     let spelled_by = Some(words.clone());
     let words = reading.call.words.get(words).unwrap_or_default().iter().map(|word| filled(word, &value));
     let words = if takes_many { with_many(words.collect()) } else { words.collect() };

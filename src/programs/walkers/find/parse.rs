@@ -10,7 +10,7 @@ use crate::limits;
 use crate::programs::entry::Purpose;
 use crate::programs::line::Argument;
 use crate::programs::walkers::pattern::{Dialect, Expression, Wildcard};
-use crate::text::unknown;
+use crate::text::{Text, TextBuf};
 
 /// Tests that are not worked out, and take one word.
 const OTHER_TESTS: &str =
@@ -20,7 +20,7 @@ const OTHER_TESTS: &str =
 pub(super) struct Parsed<'a> {
     pub starts: Vec<Argument<'a>>,
     /// The list of `-files0-from`.
-    pub starts_from: Option<&'a str>,
+    pub starts_from: Option<&'a Text>,
     pub search: Search,
     pub actions: Vec<Action>,
     pub files: Vec<(Argument<'a>, Purpose)>,
@@ -50,7 +50,7 @@ pub(super) fn parse<'a>(words: &[Argument<'a>]) -> Parsed<'a> {
         parser.list(0);
     }
     if !parser.acts {
-        root = Node::All(vec![root, parser.action(Action::Print("%p\\n".to_owned()), Some(true))]);
+        root = Node::All(vec![root, parser.action(Action::Print("%p\\n".into()), Some(true))]);
     }
     parser.parsed.search.root = root;
     parser.parsed
@@ -58,7 +58,7 @@ pub(super) fn parse<'a>(words: &[Argument<'a>]) -> Parsed<'a> {
 
 impl<'a> Parser<'a, '_> {
     fn peek(&self) -> Option<&'a str> {
-        self.rest.first().map(|word| word.text)
+        self.rest.first().map(|word| word.text.coded())
     }
 
     fn take(&mut self) -> Option<Argument<'a>> {
@@ -69,8 +69,8 @@ impl<'a> Parser<'a, '_> {
         self.peek().is_some_and(|next| texts.contains(&next)) && self.take().is_some()
     }
 
-    fn value(&mut self) -> &'a str {
-        self.take().map_or("", |word| word.text)
+    fn value(&mut self) -> &'a Text {
+        self.take().map_or(Text::EMPTY, |word| word.text)
     }
 
     fn options_and_starts(&mut self) {
@@ -145,8 +145,8 @@ impl<'a> Parser<'a, '_> {
         Some(match name {
             "-name" | "-iname" => {
                 let pattern = self.value();
-                let ending = pattern.rsplit(|c| "*?]\\".contains(c) || unknown::is_mark(c)).next();
-                let ending = ending.filter(|_| !ignores_case).unwrap_or_default();
+                let ending =
+                    if ignores_case { "" } else { pattern.after_last(['*', '?', ']', '\\']).known_end() };
                 Node::Name(Wildcard::new(pattern).ignoring_case(ignores_case), ending.to_owned())
             }
             "-path" | "-ipath" | "-wholename" | "-iwholename" => {
@@ -157,11 +157,13 @@ impl<'a> Parser<'a, '_> {
                 self.dialect
                     .map_or(maybe, |it| Node::Regex(Expression::new([pattern], it, ignores_case).whole()))
             }
-            "-type" => self.value().split(',').map(kind).collect::<Option<_>>().map_or(maybe, Node::Kinds),
-            "-size" => size(self.value()).unwrap_or(maybe),
-            "-mtime" => age(self.value(), 86_400, 1).unwrap_or(maybe),
-            "-mmin" => age(self.value(), 60, 0).unwrap_or(maybe),
-            "-perm" => mode(self.value()).unwrap_or(maybe),
+            "-type" => {
+                self.value().coded().split(',').map(kind).collect::<Option<_>>().map_or(maybe, Node::Kinds)
+            }
+            "-size" => size(self.value().coded()).unwrap_or(maybe),
+            "-mtime" => age(self.value().coded(), 86_400, 1).unwrap_or(maybe),
+            "-mmin" => age(self.value().coded(), 60, 0).unwrap_or(maybe),
+            "-perm" => mode(self.value().coded()).unwrap_or(maybe),
             "-executable" => Node::All(vec![Node::AnyMode(0o111), maybe]),
             "-empty" => Node::Empty,
             "-true" | "-quit" => Node::Constant(Some(true)),
@@ -178,10 +180,10 @@ impl<'a> Parser<'a, '_> {
 
     fn deed(&mut self, name: &str) -> Option<Node> {
         let action = match name {
-            "-print" => Action::Print("%p\\n".to_owned()),
-            "-print0" => Action::Print("%p\\0".to_owned()),
+            "-print" => Action::Print("%p\\n".into()),
+            "-print0" => Action::Print("%p\\0".into()),
             "-printf" => Action::Print(self.value().to_owned()),
-            "-ls" | "-help" | "--help" | "-version" | "--version" => Action::Print(String::new()),
+            "-ls" | "-help" | "--help" | "-version" | "--version" => Action::Print(TextBuf::default()),
             "-delete" => {
                 self.parsed.search.bottom_up = true;
                 return Some(self.action(Action::Delete, None));
@@ -229,7 +231,7 @@ impl<'a> Parser<'a, '_> {
             "-depth" | "-d" => self.parsed.search.bottom_up = true,
             "-follow" => self.parsed.search.links = Links::Always,
             "-regextype" => {
-                self.dialect = match self.value().trim_start_matches("posix-") {
+                self.dialect = match self.value().trim_start_matches("posix-").coded() {
                     "extended" | "egrep" => Some(Dialect::Extended),
                     "basic" | "grep" | "sed" => Some(Dialect::Basic),
                     _ => None,
