@@ -3,22 +3,28 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::contents::Contents;
+use super::files::Contents;
 use super::source::Source;
 use super::state::{Definitions, Input, Jump, State, States, Status};
-use super::variables::{Array, Variable, Variables};
+use super::options::Setting;
+use super::value::{Array, Variable};
+use super::variables::Variables;
 use super::{Scope, Shell};
 use crate::effects::{Cause, Directory, Role};
 use crate::fs;
-use crate::fs::{AbsPath, Kind, Last, base_name};
+use crate::fs::{AbsPath, Kind, Last};
 use crate::limits::{self, Limit};
 use crate::programs::Script;
 use crate::syntax;
-use crate::text::unknown::{self, ANY, PATH};
+use crate::text::{Text, TextBuf};
+
+/// Bytes of code that cost one step to parse, and to copy.
+const PARSED_BYTES: usize = 64;
+const COPIED_BYTES: usize = 4_096;
 
 /// A script's text, and whether it was on disk before the command.
 pub(super) struct Code {
-    pub text: String,
+    pub text: TextBuf,
     pub from_disk: bool,
 }
 
@@ -27,16 +33,16 @@ impl Shell<'_> {
     /// rest of the text is still found.
     pub(super) fn anything(&mut self, cause: Cause, mut state: State) -> States {
         self.unresolved(cause);
-        state.print(&ANY.to_string());
+        state.print(Text::ANY);
         state.status = Status::Either;
         if self.scope.source.from_disk {
             return vec![state];
         }
-        let anywhere = AbsPath::root().join(&PATH.to_string());
+        let anywhere = AbsPath::root().join(Text::PATH.coded());
         let forgotten = State {
             directory: Arc::new(Directory::physical(anywhere)),
             variables: Variables::forgotten(),
-            arguments: Rc::new(Array::new([ANY.into()], true)),
+            arguments: Rc::new(Array::of_any(Text::ANY)),
             ..state.clone()
         };
         vec![state, forgotten]
@@ -45,58 +51,69 @@ impl Shell<'_> {
     /// Runs `run` on another text. A script on disk has a budget of its own, and past it is out of sight.
     pub(super) fn within(
         &mut self,
-        source: &Rc<Source>,
+        (source, is_script): (&Rc<Source>, bool),
         state: &State,
         run: impl FnOnce(&mut Self) -> States,
     ) -> States {
-        let enters_disk = source.from_disk && !self.scope.source.from_disk;
-        let before = self.budget;
-        if enters_disk {
-            self.budget.steps = before.steps.max(limits::STEPS - limits::SCRIPT_STEPS);
+        let run = |shell: &mut Self| {
+            shell.scoped(|shell| {
+                (shell.scope.source, shell.scope.span) = (source.clone(), 0..source.text.len());
+                run(shell)
+            })
+        };
+        if !source.from_disk || self.scope.source.from_disk && !is_script {
+            return run(self);
         }
-        let first_step = self.budget.steps;
-        let mut ends = self.scoped(|shell| {
-            (shell.scope.source, shell.scope.span) = (source.clone(), 0..source.text.len());
-            run(shell)
-        });
-        if enters_disk {
-            if self.budget.exhausted || ends.is_empty() {
-                ends.push(state.clone().ending(Status::Either));
-            }
-            self.budget = before.after(self.budget.steps - first_step);
+        if self.budget.is_spent() {
+            self.give_up(Limit::Steps);
+            return vec![state.clone().ending(Status::Either)];
+        }
+        let outer = self.budget.start_script();
+        let mut ends = run(self);
+        if self.budget.end_script(outer) || ends.is_empty() {
+            ends.push(state.clone().ending(Status::Either));
         }
         ends
     }
 
     /// Runs text in the current shell.
-    pub(super) fn evaluate(&mut self, text: &str, state: State) -> States {
-        let text = self.pin(text.to_owned());
+    pub(super) fn evaluate(&mut self, text: &Text, state: State) -> States {
+        let text = self.choices.pin(text, self.disk);
         self.run_code(&Code { text, from_disk: false }, state)
     }
 
     pub(super) fn run_code(&mut self, code: &Code, state: State) -> States {
         let source = self.scope.source.nested(&code.text, &self.scope.span, code.from_disk);
-        self.run_source(&source, state)
+        self.run_source(&source, code.from_disk, state)
     }
 
-    fn run_source(&mut self, source: &Rc<Source>, state: State) -> States {
+    fn run_source(&mut self, source: &Rc<Source>, is_script: bool, state: State) -> States {
         if self.is_exhausted() {
             return vec![state.ending(Status::Either)];
         }
-        self.within(source, &state.clone(), |shell| {
-            if source.text.len() > limits::TEXT_BYTES {
-                return shell.anything(Cause::Limit(Limit::Text), state);
-            }
-            // Parsing costs about as much as following a command for each few bytes.
-            shell.budget.steps += source.text.len() / 64;
-            shell.tracks_last_argument |= source.text.contains("$_");
-            let script = syntax::parse(&source.text, shell.deadline);
+        if source.text.len() > limits::TEXT_BYTES {
+            return self.within((source, false), &state.clone(), |shell| shell.anything(Cause::Limit(Limit::Text), state));
+        }
+        let script = self.parse(&source.text);
+        self.within((source, is_script), &state.clone(), |shell| {
             let mut states = vec![if script.is_empty() { state.ending(Status::SUCCESS) } else { state }];
-            if source.text.contains(unknown::may_be_code) {
+            if Text::new(&source.text).may_be_code() {
                 states = shell.each(states, |shell, state| shell.anything(Cause::Code, state));
             }
-            shell.list(&script, states)
+            shell.script(&script, states)
         })
+    }
+
+    fn parse(&mut self, text: &str) -> Rc<syntax::List> {
+        self.budget.charge(text.len() / COPIED_BYTES);
+        if let Some(script) = self.parsed.get(text) {
+            return script.clone();
+        }
+        self.budget.charge(text.len() / PARSED_BYTES);
+        self.tracks_last_argument |= text.contains("$_") || text.contains("${_");
+        let script = Rc::new(syntax::parse(text, self.deadline));
+        self.parsed.insert(text.to_owned(), script.clone());
+        script
     }
 
     /// Runs the trap on a signal, if there is one.
@@ -108,7 +125,7 @@ impl Shell<'_> {
         let status = state.status;
         let ends = self.scoped(|shell| {
             shell.scope.in_trap = true;
-            shell.run_source(&source, state)
+            shell.run_source(&source, false, state)
         });
         self.each(ends, |_, end| vec![end.ending(status)])
     }
@@ -131,45 +148,46 @@ impl Shell<'_> {
     }
 
     /// The texts that a script file may have. `wanted` tells by its start whether a file on disk is one.
-    pub(super) fn code_in(&mut self, path: &str, wanted: fn(&str) -> bool, state: &State) -> Vec<Code> {
-        if matches!(path, "/dev/stdin" | "/dev/fd/0") {
-            let text = state.input.as_ref().map_or("", Input::rest).to_owned();
+    pub(super) fn code_in(&mut self, path: &Text, wanted: fn(&str) -> bool, state: &State) -> Vec<Code> {
+        if matches!(path.known(), Some("/dev/stdin" | "/dev/fd/0")) {
+            let text = state.input.as_ref().map_or(Text::EMPTY, Input::rest).to_owned();
             return vec![Code { text, from_disk: false }];
         }
-        let path = self.pin(path.to_owned());
-        let codes = self.contents(&path, state).into_iter().filter_map(|contents| match contents {
+        let path = self.choices.pin(path, self.disk);
+        let codes = self.files(state).contents(&path).into_iter().filter_map(|contents| match contents {
             Contents::Written(text) => Some(Code { text, from_disk: false }),
             Contents::OnDisk(real) => {
-                self.disk.now().read(&real, wanted).map(|text| Code { text, from_disk: true })
+                self.disk.now().read(&real, wanted).map(|text| Code { text: text.into(), from_disk: true })
             }
         });
         codes.collect()
     }
 
     /// Runs a file in the current shell. One that is missing is out of sight.
-    pub(super) fn source(&mut self, path: &str, state: State) -> States {
+    pub(super) fn source(&mut self, path: &Text, state: State) -> States {
         let codes = self.code_in(path, is_text, &state);
         self.run_script(path, &codes, state)
     }
 
-    fn run_script(&mut self, path: &str, codes: &[Code], mut state: State) -> States {
+    fn run_script(&mut self, path: &Text, codes: &[Code], mut state: State) -> States {
         if codes.is_empty() {
             // Anything may come out of a FIFO or a device.
             let is_special =
-                path != "/dev/null" && self.kind(&state.directory.real, path, &state) == Kind::Special;
-            if is_special || path.starts_with("/dev/fd/") || base_name(path).contains(unknown::may_leave) {
+                path != "/dev/null" && self.files(&state).kind_here(path) == Kind::Special;
+            if is_special || path.starts_with("/dev/fd/") || path.base_name().may_leave() {
                 return self.anything(Cause::Code, state);
             }
-            state.print(&ANY.to_string());
+            state.print(Text::ANY);
             return vec![state.ending(Status::Either)];
         }
-        let shadowed = state.variables.insert("BASH_SOURCE", Variable::text(path));
+        let depth = self.scope.depth;
+        state.variables.hide("BASH_SOURCE", depth, Variable::text(path));
         let mut ends = self.scoped(|shell| {
             codes.iter().flat_map(|code| shell.run_code(code, state.clone())).collect::<States>()
         });
         for end in &mut ends {
             end.jump = end.jump.filter(|jump| *jump != Jump::Return);
-            end.variables.restore(shadowed.clone());
+            end.variables.uncover("BASH_SOURCE", depth);
         }
         ends
     }
@@ -181,13 +199,11 @@ impl Shell<'_> {
         state.arguments = Rc::new(start.arguments.clone());
         let passed =
             ["SHELLOPTS", "BASHOPTS"].map(|name| parent.variables.own(name).and_then(Variable::scalar));
-        for option in passed
-            .iter()
-            .flatten()
-            .flat_map(|names| names.split(':'))
-            .chain(start.options.iter().map(String::as_str))
-        {
-            state.options.set(option, true);
+        let passed = passed.iter().flatten().flat_map(|names| names.split(':')).filter_map(Text::known);
+        for option in passed.chain(start.options.iter().map(String::as_str)) {
+            if state.options.set(option, true) == Setting::Unfollowed {
+                self.unresolved(Cause::Code);
+            }
         }
         // The way that the parent took may lead elsewhere by now.
         let Directory { logical, real } = &*state.directory;
@@ -198,6 +214,7 @@ impl Shell<'_> {
         self.scoped(|shell| {
             shell.scope = Scope {
                 name: start.name.into(),
+                function: None,
                 loops: 0,
                 tested: false,
                 may_be_tested: false,
@@ -220,9 +237,9 @@ impl Shell<'_> {
             (Script::File(path), Some(codes)) => self.run_script(path, codes, state),
             (Script::File(path), None) => self.source(path, state),
             (Script::Text(text), _) => self.evaluate(text, state),
-            (Script::StandardInput, _) => match state.input.replace(Input::new(ANY)) {
+            (Script::StandardInput, _) => match state.input.replace(Input::new(Text::ANY)) {
                 Some(Input { file: Some(path), at: 0, .. }) => self.source(&path, state),
-                input => self.evaluate(input.as_ref().map_or("", Input::rest), state),
+                input => self.evaluate(input.as_ref().map_or(Text::EMPTY, Input::rest), state),
             },
         }
     }
@@ -233,7 +250,7 @@ pub(super) struct NewShell<'a> {
     pub script: &'a Script,
     /// What the script file holds, if that was looked up already.
     pub codes: Option<&'a [Code]>,
-    pub name: &'a str,
+    pub name: &'a Text,
     pub arguments: Array,
     pub options: &'a [String],
 }
@@ -243,13 +260,13 @@ fn inherited(parent: &State) -> State {
     let functions = functions.map(|(name, function)| (name.clone(), function.clone())).collect();
     let (mut variables, mut directory) = (parent.variables.exported(), parent.directory.clone());
     // A shell believes the `PWD` that it inherits only if that is where it is.
-    if variables.own("PWD").is_some_and(|pwd| pwd.scalar().as_deref() != Some(&directory.logical)) {
+    if variables.own("PWD").is_some_and(|pwd| pwd.scalar().as_deref() != Some(Text::new(&directory.logical))) {
         directory = Arc::new(Directory::physical(directory.real.clone()));
     }
-    variables.restore(("PWD".into(), None));
+    variables.settle("PWD", None);
     State {
         definitions: Rc::new(Definitions { functions, ..Definitions::default() }),
-        certain: parent.certain.clone(),
+        past: parent.past.clone(),
         ..State::new(directory, variables)
     }
 }

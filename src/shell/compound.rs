@@ -5,13 +5,9 @@ use std::sync::Arc;
 
 use super::Shell;
 use super::state::{Function, Input, State, States, Status, split};
-use super::variables::{Array, Value, Variable};
-use crate::limits::Limit;
+use super::value::{Array, Variable};
 use crate::syntax::{CaseArm, CaseEnd, Command, CommandKind, List, Word};
-use crate::text::unknown::{ANY, NUMBER};
-
-/// Commands between two looks at the clock.
-const CLOCK_STEPS: usize = 16;
+use crate::text::Text;
 
 impl Shell<'_> {
     pub(super) fn command(&mut self, command: &Command, state: State) -> States {
@@ -20,8 +16,8 @@ impl Shell<'_> {
             if !shell.descend() {
                 return vec![state.ending(Status::Either)];
             }
-            if shell.budget.steps % CLOCK_STEPS == 0 && shell.deadline.has_passed() {
-                shell.give_up(Limit::Time);
+            // The rest of a long script on disk is out of sight.
+            if shell.scope.source.from_disk && shell.budget.is_over() {
                 return States::new();
             }
             shell.each_way(&state, |shell, state| match &command.kind {
@@ -54,11 +50,11 @@ impl Shell<'_> {
             CommandKind::Function { name, body } => self.define(name, body, state),
             CommandKind::Coprocess { name, body } => self.coprocess(name.as_deref(), body, state),
             CommandKind::Arithmetic(word) => {
-                let status = Status::of(self.arithmetic_word(word, &mut state).map(|value| value != 0));
+                let status = Status::of(self.expander(&mut state).arithmetic_word(word).map(|value| value != 0));
                 vec![state.ending(status)]
             }
             CommandKind::Test(test) => {
-                let status = Status::of(self.test(test, &mut state));
+                let status = Status::of(self.expander(&mut state).test(test));
                 vec![state.ending(status)]
             }
             CommandKind::Unparsed(cause) => self.anything(*cause, state),
@@ -80,12 +76,12 @@ impl Shell<'_> {
     }
 
     fn case(&mut self, subject: &Word, arms: &[CaseArm], mut state: State) -> States {
-        let subject = self.text(subject, &mut state);
+        let subject = self.expander(&mut state).text(subject);
         let (mut unmatched, mut falling, mut ends) = (vec![state], States::new(), States::new());
         for arm in arms {
             let tested = self.each(unmatched, |shell, state| {
                 shell.each_way(&state, |shell, mut state| {
-                    let status = Status::of(shell.matches_any(&subject, &arm.patterns, &mut state));
+                    let status = Status::of(shell.expander(&mut state).matches_any(&subject, &arm.patterns));
                     vec![state.ending(status)]
                 })
             });
@@ -112,17 +108,17 @@ impl Shell<'_> {
     fn define(&mut self, name: &str, body: &Arc<Command>, mut state: State) -> States {
         let function = Function { body: body.clone(), source: self.scope.source.clone(), exported: false };
         if name == "command_not_found_handle" {
-            self.call_function(&function, Array::new([ANY.into()], true), state.clone());
+            self.call_function(&function, Array::of_any(Text::ANY), state.clone());
         }
         Rc::make_mut(&mut state.definitions).functions.insert_mut(name.to_owned(), function);
         vec![state.ending(Status::SUCCESS)]
     }
 
     fn coprocess(&mut self, name: Option<&str>, body: &Command, mut state: State) -> States {
-        let start = State { input: Some(Input::new(ANY)), output: None, ..state.clone() };
+        let start = State { input: Some(Input::new(Text::ANY)), output: None, ..state.clone() };
         self.subshell(&start, |shell, start| shell.command(body, start));
-        let value = Value::Array(Array::new([NUMBER.into(), NUMBER.into()], false));
-        state.variables.insert(name.unwrap_or("COPROC"), Variable { value, ..Variable::default() });
+        let descriptors = Array::new([Text::NUMBER.into(), Text::NUMBER.into()], false);
+        state.variables.insert(name.unwrap_or("COPROC"), Variable::array(descriptors));
         vec![state.ending(Status::SUCCESS)]
     }
 }

@@ -1,16 +1,18 @@
 //! Commands that a wrapper runs.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::Shell;
 use super::code::NewShell;
 use super::expand::Fields;
 use super::record::{Line, plain_use};
 use super::state::{State, States, Status};
-use super::variables::{Array, Variable, Variables};
+use super::value::{Array, Variable};
+use super::variables::Variables;
 use crate::effects::{Cause, Role};
 use crate::programs::{Inner, Run, Script};
-use crate::text::unknown::{self, ANY};
+use crate::text::{Text, TextBuf};
 
 impl Shell<'_> {
     /// Runs a command that a program runs. It `is_sure` to run exactly once, and to give its status.
@@ -24,8 +26,8 @@ impl Shell<'_> {
     ) -> States {
         let ends = self.each_way(state, |shell, mut start| {
             let mut inner = inner.clone();
-            if let Some(name) = inner.directory.as_ref().and_then(|directory| shell.choose_name(directory)) {
-                texts_of(&mut inner).for_each(|text| *text = name.put_into(text));
+            if let Some(name) = inner.directory.as_ref().and_then(|directory| shell.choices.name_in(directory, shell.disk)) {
+                texts_of(&mut inner).for_each(|text| *text = name.put_into(text.coded()).into());
             }
             if inner.clears_environment {
                 start.variables = Variables::empty();
@@ -36,7 +38,7 @@ impl Shell<'_> {
                 }
                 start.variables.insert(
                     name,
-                    value.as_ref().map_or(Variable::default(), |text| Variable::text(text).exported()),
+                    value.as_ref().map_or(Variable::default(), |text| Variable::text(text.clone()).exported()),
                 );
             }
             start.input = start.input.filter(|_| inner.inherits_input);
@@ -50,8 +52,8 @@ impl Shell<'_> {
         // What runs any number of times, or not at all, leaves nothing certain.
         let after = |end: State| match &end.output {
             _ if is_sure => State { input: state.input.clone(), ..state.after_child(end) },
-            Some(text) if end.output != state.output && unknown::is_known(text) => {
-                State { output: Some(String::from(ANY).into()), ..state.clone() }
+            Some(text) if end.output != state.output && text.is_known() => {
+                State { output: Some(Rc::new(Text::ANY.into())), ..state.clone() }
             }
             _ => State { output: end.output, ..state.clone() },
         };
@@ -79,9 +81,9 @@ impl Shell<'_> {
                 Some(invocation),
             );
         }
-        let name = arguments.first().map_or("bash", String::as_str);
+        let name = arguments.first().map_or(Text::new("bash"), |name| name);
         let rest = arguments.get(1..).unwrap_or_default();
-        let loose = line.fields.loose_from.is_some() || rest.iter().any(|word| word.contains(ANY));
+        let loose = line.fields.loose_from.is_some() || rest.iter().any(|word| word.contains(Text::ANY));
         let arguments = Array::new(rest.iter().cloned(), loose);
         self.scoped(|shell| {
             shell.scope.outer = Some(invocation);
@@ -92,7 +94,7 @@ impl Shell<'_> {
     pub(super) fn run_inner_program(
         &mut self,
         line: &Line,
-        words: Vec<String>,
+        words: Vec<TextBuf>,
         spelled_by: Option<Range<usize>>,
         outer: usize,
         state: State,
@@ -113,7 +115,7 @@ impl Shell<'_> {
     ) -> States {
         self.scoped(|shell| {
             shell.scope.outer = Some(outer);
-            if !shell.descend() || shell.allowed(usize::MAX) < shell.scope.span.len() {
+            if !shell.descend() || shell.budget.allowed(usize::MAX) < shell.scope.span.len() {
                 return vec![state.ending(Status::Either)];
             }
             run(shell, state)
@@ -124,7 +126,7 @@ impl Shell<'_> {
     pub(super) fn inner_line(
         &self,
         line: &Line,
-        words: Vec<String>,
+        words: Vec<TextBuf>,
         spelled_by: Option<Range<usize>>,
     ) -> Line {
         let spans = &line.fields.spans;
@@ -136,7 +138,7 @@ impl Shell<'_> {
             (Some(first), Some(last)) => {
                 (self.scope.source.slice(&(first.start..last.end)).into(), first.start..last.end)
             }
-            _ => (shell_words::join(&words).into(), line.span.clone()),
+            _ => (shell_words::join(words.iter().map(|word| word.coded())).into(), line.span.clone()),
         };
         let skipped = spelled_by.map_or(0, |range| range.start);
         let mut fields = Fields::of(words, &span);
@@ -146,7 +148,7 @@ impl Shell<'_> {
     }
 }
 
-fn texts_of(inner: &mut Inner) -> impl Iterator<Item = &mut String> {
+fn texts_of(inner: &mut Inner) -> impl Iterator<Item = &mut TextBuf> {
     let (script, words) = match &mut inner.run {
         Run::Program { words, .. } => (None, words),
         Run::Shell { script: Script::Text(text) | Script::File(text), arguments, .. } => {

@@ -7,18 +7,35 @@ use super::Shell;
 use super::expand::Fields;
 use super::record::Line;
 use super::state::{Input, Jump, State, States, Status, split};
+use super::value::Variable;
 use crate::effects::Span;
 use crate::syntax::{Command, CommandKind, Connector, Pipeline, Statement};
+use crate::text::Text;
 
 impl Shell<'_> {
+    /// Runs a whole text, where an error ends only its line.
+    pub(super) fn script(&mut self, list: &[Statement], states: States) -> States {
+        let mut ends = self.statements(list, states, true);
+        ends.iter_mut().for_each(|end| end.jump = end.jump.filter(|jump| *jump != Jump::Discard));
+        ends
+    }
+
     pub(super) fn list(&mut self, list: &[Statement], states: States) -> States {
-        let mut states = states;
+        self.statements(list, states, false)
+    }
+
+    fn statements(&mut self, list: &[Statement], mut states: States, is_script: bool) -> States {
         let mut left = States::new();
         let mut jobs = Vec::new();
         for statement in list {
             if states.iter().any(|state| state.jump.is_some()) {
                 left.extend(states.extract_if(.., |state| state.jump.is_some()));
                 left = self.tidy(left);
+            }
+            let starts_line = |first: &Command| self.scope.source.starts_line(first.span.start);
+            if is_script && !left.is_empty() && statement.first.stages.first().is_some_and(starts_line) {
+                let resumed = left.extract_if(.., |state| state.jump == Some(Jump::Discard));
+                states.extend(resumed.map(|state| State { jump: None, ..state }));
             }
             if statement.background {
                 jobs.push((statement, states.clone(), self.disk.links_made()));
@@ -61,9 +78,10 @@ impl Shell<'_> {
 
     fn job(&mut self, statement: &Statement, state: &State) -> States {
         let ends = self.subshell(state, |shell, state| shell.statement(statement, vec![state]));
-        ends.into_iter()
-            .map(|end| State { output: end.output, ..state.clone() }.ending(Status::SUCCESS))
-            .collect()
+        let mut after = state.clone().ending(Status::SUCCESS);
+        after.variables.insert("!", Variable::text(Text::NUMBER));
+        ends.iter().for_each(|end| after.past.join(&end.past));
+        ends.into_iter().map(|end| State { output: end.output, ..after.clone() }).collect()
     }
 
     fn statement(&mut self, statement: &Statement, states: States) -> States {
@@ -78,6 +96,9 @@ impl Shell<'_> {
     }
 
     fn pipeline(&mut self, pipeline: &Pipeline, states: States) -> States {
+        if self.scope.depth == 0 {
+            self.budget.start_command();
+        }
         let mut ends = self.testing(pipeline.negated, |shell| {
             shell.each(states, |shell, state| match &pipeline.time {
                 Some(time) => shell.scoped(|shell| shell.timed(time, &pipeline.stages, state)),
@@ -101,7 +122,7 @@ impl Shell<'_> {
     /// The keyword counts as a wrapper, so that a rule can name it.
     fn timed(&mut self, time: &Span, stages: &[Command], state: State) -> States {
         let span = time.start..stages.first().map_or(time.end, |first| first.span.end);
-        let fields = Fields::of(vec!["time".to_owned()], time);
+        let fields = Fields::of(vec!["time".into()], time);
         let line = Line { text: self.scope.source.slice(&span).into(), span, fields };
         self.scope.outer = Some(self.record_invocation(&line, &state.directory, true));
         self.stages(stages, state)
@@ -166,7 +187,7 @@ impl Shell<'_> {
         for end in &mut ends {
             let printed = mem::replace(&mut end.output, state.output.clone());
             // It may also die of a closed pipe.
-            if printed.as_ref().is_some_and(|text| !text.is_empty()) {
+            if printed.as_ref().is_some_and(|text| !text.is_surely_empty()) {
                 end.status = end.status.join(Status::Failure);
             }
             end.input = printed.map(|text| Input { text, at: 0, file: file.clone() });
@@ -181,7 +202,9 @@ impl Shell<'_> {
         if !start.definitions.traps.is_empty() {
             Rc::make_mut(&mut start.definitions).traps.clear();
         }
+        let loops = mem::take(&mut self.scope.loops);
         let ends = run(self, start);
+        self.scope.loops = loops;
         let ends = self.exit(ends).into_iter().map(|end| state.after_child(end)).collect();
         self.tidy(ends)
     }

@@ -3,9 +3,12 @@
 use super::Shell;
 use super::expand::Fields;
 use super::state::{Jump, State, States, Status, split};
-use crate::limits::{self, Limit};
+use super::value::{Value, Variable};
+use super::variables::Joining;
+use crate::Context;
+use crate::limits::Limit;
 use crate::syntax::{List, Word};
-use crate::text::unknown::{self, ANY, PATH};
+use crate::text::{Text, TextBuf};
 
 /// Rounds that are followed exactly while none of them can be the last.
 const CERTAIN_ROUNDS: usize = 512;
@@ -13,6 +16,8 @@ const CERTAIN_ROUNDS: usize = 512;
 const WIDEN_VALUES: usize = 3;
 const WIDEN_DIRECTORIES: usize = 16;
 const LAST_ROUND: usize = 48;
+/// Words of an uncertain list that are followed in every order.
+const UNORDERED_WORDS: usize = 8;
 
 /// How one round of a loop ended.
 #[derive(Default)]
@@ -46,7 +51,7 @@ impl Shell<'_> {
             shell.each(states, |shell, state| {
                 shell.each_way(&state, |shell, mut state| {
                     let is_blank = shell.scope.source.slice(&word.span).trim().is_empty();
-                    let truth = shell.arithmetic_word(word, &mut state).map(|value| value != 0 || is_blank);
+                    let truth = shell.expander(&mut state).arithmetic_word(word).map(|value| value != 0 || is_blank);
                     vec![if tests { state.ending(Status::of(truth)) } else { state }]
                 })
             })
@@ -78,38 +83,35 @@ impl Shell<'_> {
         mut state: State,
     ) -> States {
         let mut fields = self.loop_words(words, &mut state);
-        if self.variable(name, &state).attributes.readonly {
+        if state.variable(name, self.context).attributes.readonly {
             return vec![state.ending(Status::Either)];
         }
         if select {
-            self.set_variable("REPLY", ANY.into(), &mut state);
-            fields.words.push(String::new());
+            self.expander(&mut state).set(Text::new("REPLY"), Text::ANY.into());
+            fields.words.push(TextBuf::default());
             fields.loose_from = Some(0);
         }
         let mut round = Round { again: vec![state.ending(Status::SUCCESS)], left: States::new() };
-        for (index, value) in fields.words.iter().enumerate() {
-            let rest = &fields.words[index..];
-            let unrolls = self.budget.steps < limits::UNROLLED_STEPS || rest.len() == 1;
-            let is_loose = fields.loose_from.is_some_and(|loose| loose <= index);
+        let mut rest = &fields.words[..];
+        while !rest.is_empty() && !round.again.is_empty() {
+            let unrolls = self.budget.may_unroll() || rest.len() == 1;
+            let is_loose = fields.loose_from.is_some_and(|loose| loose + rest.len() <= fields.words.len());
+            let is_few = rest.len() <= UNORDERED_WORDS;
+            let (taken, others) = rest.split_at(if !unrolls || is_loose && is_few { rest.len() } else { 1 });
+            let values = if is_few || unrolls { taken.to_vec() } else { vec![Text::any_of(taken)] };
             let states = std::mem::take(&mut round.again);
-            if states.is_empty() {
-                break;
-            }
             let is_optional = if unrolls { is_loose } else { fields.loose_from.is_some() };
             let skipping = if is_optional { states.clone() } else { States::new() };
-            let value = if unrolls { value.clone() } else { unknown::any_of(rest) };
-            let states = self.each(states, |shell, state| shell.with_variable(name, &value, state));
+            let states = self.with_variable(name, &values, states);
             let mut next = if unrolls && !is_loose {
                 self.loop_body(body, states)
             } else {
-                self.rounds_with(name, &value, body, states)
+                self.rounds_with(name, &values, body, states)
             };
             next.again.extend(skipping);
             round.left.extend(next.left);
             round = Round { again: self.tidy(next.again), left: self.tidy(round.left) };
-            if !unrolls {
-                break;
-            }
+            rest = others;
         }
         round.again.extend(round.left);
         round.again
@@ -122,34 +124,45 @@ impl Shell<'_> {
                 (state.arguments.values(), state.arguments.loose.then_some(0));
             return fields;
         };
-        words.iter().for_each(|word| self.expand(word, state, &mut fields));
+        words.iter().for_each(|word| self.expander(state).fields(word, &mut fields));
         // A variable of the environment is often a list here.
-        let open = fields.words.iter().position(|word| word.chars().eq([PATH]));
+        let open = fields.words.iter().position(|word| word == Text::PATH);
         fields.loose_from = open.into_iter().chain(fields.loose_from).min();
         // An earlier program may have made a file that matches, so the body is not dead.
         if fields.words.is_empty() && state.options.nullglob && self.recorder.programs_run {
             let mut literal = state.clone();
             literal.options.nullglob = false;
             fields.loosen();
-            words.iter().for_each(|word| self.expand(word, &mut literal, &mut fields));
+            words.iter().for_each(|word| self.expander(&mut literal).fields(word, &mut fields));
         }
         fields
     }
 
-    fn with_variable(&mut self, name: &str, value: &str, mut state: State) -> States {
-        self.set_variable(name, value.to_owned(), &mut state);
-        vec![state]
+    /// The states with the loop's variable set to each of these values.
+    fn with_variable(&mut self, name: &str, values: &[TextBuf], states: States) -> States {
+        self.each(states, |shell, state| {
+            let with = |value: &TextBuf| {
+                let (mut state, old) = (state.clone(), state.variable(name, shell.context));
+                if old.attributes.reference {
+                    state.variables.insert(name, Variable { value: Value::Text(value.clone()), ..(*old).clone() });
+                    return vec![state];
+                }
+                shell.each_way(&state, |shell, mut state| {
+                    shell.expander(&mut state).set_item(Text::new(name), value.clone());
+                    vec![state]
+                })
+            };
+            values.iter().flat_map(with).collect()
+        })
     }
 
-    /// One or more rounds with this value.
-    fn rounds_with(&mut self, name: &str, value: &str, body: &List, states: States) -> Round {
+    /// One or more rounds, each with any of these values.
+    fn rounds_with(&mut self, name: &str, values: &[TextBuf], body: &List, states: States) -> Round {
         let mut left = States::new();
         let again = self.repeat(states, |shell, states| {
             let round = shell.loop_body(body, states);
             left.extend(round.left);
-            let again =
-                shell.each(round.again.clone(), |shell, state| shell.with_variable(name, value, state));
-            Round { again, left: round.again }
+            Round { again: shell.with_variable(name, values, round.again.clone()), left: round.again }
         });
         Round { again, left }
     }
@@ -179,7 +192,7 @@ impl Shell<'_> {
         while !states.is_empty() {
             let links = self.disk.links_made();
             let Round { again, left } = run(self, states.clone());
-            let is_cheap = certain < CERTAIN_ROUNDS && self.budget.steps < limits::UNROLLED_STEPS;
+            let is_cheap = certain < CERTAIN_ROUNDS && self.budget.may_unroll();
             if left.is_empty() && is_cheap && uncertain == 0 {
                 certain += 1;
                 seen.clear();
@@ -193,7 +206,7 @@ impl Shell<'_> {
                 seen.extend(states);
             }
             let again = self.tidy(again);
-            states = again.into_iter().filter_map(|state| self.unseen(state, &seen, uncertain)).collect();
+            states = again.into_iter().filter_map(|state| unseen(state, &seen, uncertain, self.context)).collect();
             if uncertain > LAST_ROUND && !states.is_empty() {
                 self.give_up(Limit::States);
             }
@@ -208,20 +221,19 @@ impl Shell<'_> {
             ends
         }
     }
+}
 
-    /// The state to start another round with, widened as the rounds go by; `None` if it adds nothing.
-    fn unseen(&self, state: State, seen: &[State], rounds: usize) -> Option<State> {
-        let covers = |old: &State, new: &State| old.is_like(new) && old.status.join(new.status) == old.status;
-        if seen.iter().any(|old| covers(old, &state)) {
-            return None;
-        }
-        let is_near = |old: &&State| {
-            old.can_join(&state) && (old.directory == state.directory || rounds >= WIDEN_DIRECTORIES)
-        };
-        match seen.iter().rev().find(is_near).filter(|_| rounds >= WIDEN_VALUES) {
-            Some(old) => Some(self.join(old, &state)).filter(|joined| !covers(old, joined)),
-            None => Some(state),
-        }
+/// The state to start another round with, widened as the rounds go by; `None` if it adds nothing.
+fn unseen(state: State, seen: &[State], rounds: usize, context: &Context) -> Option<State> {
+    let covers = |old: &State, new: &State| old.is_like(new) && old.status.join(new.status) == old.status;
+    if seen.iter().any(|old| covers(old, &state)) {
+        return None;
+    }
+    let is_near =
+        |old: &&State| old.can_join(&state) && (old.directory == state.directory || rounds >= WIDEN_DIRECTORIES);
+    match seen.iter().rev().find(is_near).filter(|_| rounds >= WIDEN_VALUES) {
+        Some(old) => Some(old.join(&state, Joining::Rounds, context)).filter(|joined| !covers(old, joined)),
+        None => Some(state),
     }
 }
 

@@ -1,29 +1,31 @@
 //! The abstract interpreter. Knows nothing of tree-sitter or of rules.
 //!
 //! It runs the text as bash would, on a small set of possible states instead of one. Values are
-//! strings, with the marks of [`crate::text::unknown`] for the parts that are known only at run time.
+//! [`Text`], with holes for the parts that are known only at run time.
 
-mod assign;
 mod budget;
 mod builtins;
 mod choices;
 mod code;
 mod compound;
-mod condition;
-mod contents;
 mod expand;
+mod files;
 mod inner;
 mod lists;
 mod loops;
 mod merge;
+mod options;
 mod program;
 mod record;
 mod redirect;
 mod simple;
 mod source;
 mod state;
+mod table;
+mod value;
 mod variables;
 
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -36,7 +38,7 @@ use self::variables::Variables;
 use crate::effects::{Cause, Directory, Effects, Role, Span};
 use crate::fs::{AbsPath, Disk, Last};
 use crate::limits::{self, Deadline, Limit};
-use crate::text::unknown;
+use crate::text::{SharedText, Text};
 use crate::{Context, syntax};
 
 /// What running a text may do.
@@ -51,7 +53,7 @@ pub(crate) fn run(text: &str, context: &Context, disk: &Disk) -> Effects {
                 states.push(state);
             }
         }
-        let ends = shell.list(&script, states);
+        let ends = shell.script(&script, states);
         shell.exit(ends);
     }
     shell.recorder.effects
@@ -65,7 +67,7 @@ pub(crate) fn open(path: &str, role: Role, context: &Context, disk: &Disk) -> Ef
         let in_home = context.home.as_ref().zip(path.strip_prefix("~/"));
         let spelled = in_home.map_or(path.to_owned(), |(home, rest)| format!("{}/{rest}", home.path));
         for state in shell.first_states().iter().take(1) {
-            shell.record_path(&state.directory, &spelled, role, &(0..path.len()));
+            shell.record_path(&state.directory, Text::new(&spelled), role, &(0..path.len()));
         }
     }
     shell.recorder.effects
@@ -80,12 +82,14 @@ struct Shell<'a> {
     choices: Choices,
     scope: Scope,
     budget: Budget,
+    /// The texts that were parsed, as a script may be run from many states.
+    parsed: HashMap<String, Rc<syntax::List>>,
     /// The text mentions `$_`, which would otherwise only keep states apart.
     tracks_last_argument: bool,
     /// How the last command substitution of the current command ended.
     substituted: Option<Status>,
     /// The file whose text the last program printed, as `cat` does.
-    copied: Option<Rc<str>>,
+    copied: Option<SharedText>,
 }
 
 /// What holds for the commands inside another one, and is put back after it.
@@ -95,10 +99,12 @@ struct Scope {
     /// The current command in the source.
     span: Span,
     /// `$0`.
-    name: Rc<str>,
+    name: SharedText,
     /// The invocation that runs the current command.
     outer: Option<usize>,
     depth: usize,
+    /// The depth of the call of the innermost function.
+    function: Option<usize>,
     loops: usize,
     /// Process substitutions that are open.
     pipes: usize,
@@ -116,9 +122,10 @@ impl<'a> Shell<'a> {
         let scope = Scope {
             source: Source::request(kept),
             span: 0..text.len(),
-            name: "bash".into(),
+            name: Text::new("bash").into(),
             outer: None,
             depth: 0,
+            function: None,
             loops: 0,
             pipes: 0,
             tested: false,
@@ -134,6 +141,7 @@ impl<'a> Shell<'a> {
             choices: Choices::default(),
             scope,
             budget: Budget::default(),
+            parsed: HashMap::new(),
             tracks_last_argument: kept.contains("$_") || kept.contains("${_"),
             substituted: None,
             copied: None,
@@ -145,7 +153,7 @@ impl<'a> Shell<'a> {
             self.unresolved(Cause::Limit(Limit::Text));
             return false;
         }
-        if !unknown::is_known(request) || request.contains('\0') {
+        if !Text::new(request).is_known() || request.contains('\0') {
             self.unresolved(Cause::Syntax);
         }
         true

@@ -7,9 +7,9 @@ use super::code::{Code, NewShell, interpreter, is_shell_script};
 use super::record::{Line, plain_use};
 use super::state::{Input, State, States, Status};
 use crate::effects::{Cause, Directory, Role};
-use crate::fs::{self, Change, Kind, Last, base_name};
+use crate::fs::{Change, Kind, Last};
 use crate::programs::{self, Call, FileUse, Inner, Meaning, Run, Script};
-use crate::text::unknown::{self, ANY};
+use crate::text::{Text, TextBuf};
 
 /// Scripts in these places belong to installed programs, which the table speaks for.
 const SYSTEM_DIRECTORIES: [&str; 6] = ["/bin/", "/sbin/", "/usr/", "/opt/", "/nix/", "/snap/"];
@@ -17,13 +17,11 @@ const SYSTEM_DIRECTORIES: [&str; 6] = ["/bin/", "/sbin/", "/usr/", "/opt/", "/ni
 impl Shell<'_> {
     pub(super) fn program(&mut self, line: &Line, invocation: usize, mut state: State) -> States {
         let Some(name) = line.fields.words.first() else { return vec![state] };
-        if unknown::first_listing(name).is_some()
-            && let Some(chosen) = self.choose_name(name)
-        {
-            let words = line.fields.words.iter().map(|word| chosen.put_into(word)).collect();
+        if let Some(chosen) = self.choices.name_in(name, self.disk) {
+            let words = line.fields.words.iter().map(|word| chosen.put_into(word.coded()).into()).collect();
             return self.run_inner_program(line, words, None, invocation, state);
         }
-        if !unknown::is_known(base_name(name)) {
+        if !name.base_name().is_known() {
             self.unresolved(Cause::Program);
         }
         self.recorder.programs_run = true;
@@ -31,7 +29,7 @@ impl Shell<'_> {
         let meaning = self.describe(&line.fields.words, state.input.as_ref(), &state);
         let Meaning { directory, mut files, changes, inner, effects, output, copies, passes_status } =
             meaning;
-        self.copied = copies.as_ref().map(|file| fs::join(&state.directory.real, file).into());
+        self.copied = copies.as_ref().map(|file| Text::new(&state.directory.real).join_path(file).into());
         files.extend(inner.iter().filter_map(|command| script_operand(command, &line.fields.words)));
         let directories =
             directory.map_or(vec![state.directory.clone()], |to| self.entered(&state.directory, &to));
@@ -42,7 +40,7 @@ impl Shell<'_> {
             }
             for (path, change) in &changes {
                 let surely = self.surely_happens(&line.fields.words, directory, path, change, &state);
-                self.change(&directory.real, path, change.clone(), surely, &mut state);
+                state.change(self.disk, &directory.real, path, change.clone(), surely);
             }
         }
         if !scripts.is_empty() {
@@ -50,7 +48,7 @@ impl Shell<'_> {
         }
         let copy = copies.filter(|_| output.is_none() && state.output.is_some());
         let output = copy.map(|file| self.read_value(&file, &state)).or(output);
-        state.print(output.as_deref().unwrap_or(&ANY.to_string()));
+        state.print(output.as_deref().unwrap_or(Text::ANY));
         let mut states = vec![state];
         for command in &inner {
             states = self
@@ -58,21 +56,21 @@ impl Shell<'_> {
         }
         // These can stop in the middle of their input, and leave the rest to the next command.
         let takes_some_input =
-            matches!(base_name(name), "head" | "dd") && files.iter().all(|file| file.role != Role::Read);
+            matches!(name.base_name().known(), Some("head" | "dd")) && files.iter().all(|file| file.role != Role::Read);
         for state in &mut states {
             if !passes_status || inner.is_empty() {
                 state.status = Status::success_if(name == "echo");
             }
             if takes_some_input && state.input.is_some() {
-                state.input = Some(Input::new(ANY));
+                state.input = Some(Input::new(Text::ANY));
             }
         }
         states
     }
 
-    pub(super) fn describe(&self, words: &[String], input: Option<&Input>, state: &State) -> Meaning {
+    pub(super) fn describe(&self, words: &[TextBuf], input: Option<&Input>, state: &State) -> Meaning {
         let variable = |name: &str| {
-            let variable = self.variable(name, state);
+            let variable = state.variable(name, self.context);
             let is_set = variable.attributes.exported
                 && (!variable.may_be_unset || state.variables.own(name).is_some());
             variable.scalar().filter(|_| is_set)
@@ -93,9 +91,9 @@ impl Shell<'_> {
 
     fn surely_happens(
         &self,
-        words: &[String],
+        words: &[TextBuf],
         directory: &Directory,
-        path: &str,
+        path: &Text,
         change: &Change,
         state: &State,
     ) -> bool {
@@ -103,22 +101,22 @@ impl Shell<'_> {
             Change::Directory => {
                 let options = programs::form(words).options;
                 let with_parents = options.iter().any(|option| option.name == "--parents");
-                let is_plain = match words.first().map(|name| base_name(name)) {
+                let is_plain = match words.first().and_then(|name| name.base_name().known()) {
                     Some("mkdir") => options.iter().all(|it| matches!(&*it.name, "--parents" | "--verbose")),
                     name => name == Some("mktemp"),
                 };
-                is_plain && self.can_make(&directory.real, path, with_parents, state)
+                is_plain && self.files(state).can_make(&directory.real, path, with_parents)
             }
-            Change::Written(_) | Change::Appended(_) => self.can_make(&directory.real, path, false, state),
+            Change::Written(_) | Change::Appended(_) => self.files(state).can_make(&directory.real, path, false),
             _ => false,
         }
     }
 
     /// Where a program is after it has changed directory.
-    pub(super) fn entered(&mut self, from: &Directory, to: &str) -> Vec<Arc<Directory>> {
-        let to = self.pin(to.to_owned());
+    pub(super) fn entered(&mut self, from: &Directory, to: &Text) -> Vec<Arc<Directory>> {
+        let to = self.choices.pin(to, self.disk);
         let view = self.disk.now();
-        let reals = view.resolve(&from.real, &view.anchored(&to), Last::Follow).into_iter();
+        let reals = view.resolve(&from.real, &view.anchored(to.coded()), Last::Follow).into_iter();
         reals.map(|real| Arc::new(Directory::physical(real))).collect()
     }
 
@@ -130,10 +128,10 @@ impl Shell<'_> {
         let span = line.fields.spans.first().unwrap_or(&line.span);
         self.record_file(&state.directory, plain_use(&path, None, Role::Read), span, Some(invocation));
         let codes = self.code_in(&path, is_shell_script, state).into_iter();
-        let (codes, others): (Vec<Code>, _) = codes.partition(|code| is_shell_script(&code.text));
+        let (codes, others): (Vec<Code>, _) = codes.partition(|code| is_shell_script(code.text.coded()));
         for Code { text, .. } in &others {
-            let words = [interpreter(text).unwrap_or_default().to_owned()];
-            for file in self.describe(&words, Some(&Input::new(text)), state).files {
+            let words = [interpreter(text.coded()).unwrap_or_default().into()];
+            for file in self.describe(&words, Some(&Input::new(text.clone())), state).files {
                 self.record_file(&state.directory, FileUse { word: None, ..file }, span, Some(invocation));
             }
         }
@@ -154,23 +152,23 @@ impl Shell<'_> {
     }
 
     /// The path of a local program: one that is named by path, or found in a `PATH` that the text has set.
-    pub(super) fn locate(&self, name: &str, state: &State) -> Option<String> {
-        let is_local = |path: &String| {
-            self.context.workspace.path.leads_to(path).is_some()
+    pub(super) fn locate(&self, name: &Text, state: &State) -> Option<TextBuf> {
+        let is_local = |path: &TextBuf| {
+            self.context.workspace.path.leads_to(path.coded()).is_some()
                 || !SYSTEM_DIRECTORIES.iter().any(|directory| path.starts_with(directory))
         };
         if name.contains('/') {
             return Some(name.to_owned()).filter(is_local);
         }
         let search = state.variables.own("PATH")?.scalar()?;
-        let paths = search.split(':').filter(|directory| unknown::is_known(directory));
-        let mut paths = paths.map(|directory| fs::join(directory, name)).filter(is_local);
-        paths.find(|path| self.kind(&state.directory.real, path, state) != Kind::Missing)
+        let paths = search.split(':').filter(|directory| directory.is_known());
+        let mut paths = paths.map(|directory| directory.join_path(name)).filter(is_local);
+        paths.find(|path| self.files(state).kind_here(path) != Kind::Missing)
     }
 }
 
 /// The script file that a shell is given, if it is read from the shell's own directory.
-fn script_operand(inner: &Inner, words: &[String]) -> Option<FileUse> {
+fn script_operand(inner: &Inner, words: &[TextBuf]) -> Option<FileUse> {
     let (Run::Shell { script: Script::File(path), .. }, None) = (&inner.run, &inner.directory) else {
         return None;
     };

@@ -10,6 +10,7 @@ use crate::effects::{
 };
 use crate::fs::Moment;
 use crate::programs::FileUse;
+use crate::text::Text;
 
 type InvocationKey = (Span, Arc<str>, Arc<[String]>, Arc<Directory>, Option<usize>, bool, bool);
 type FileKey = (Span, String, Role, bool, Arc<Directory>, Moment, Option<usize>, bool);
@@ -55,7 +56,8 @@ impl Shell<'_> {
         let Recorder { effects, invocations, commands_run, .. } = &mut self.recorder;
         *commands_run += usize::from(!needs_no_allow);
         let (source, outer) = (&self.scope.source, self.scope.outer);
-        let (span, words) = (source.in_request(&line.span), Arc::<[String]>::from(&*line.fields.words));
+        let (span, words) = (source.in_request(&line.span), line.fields.words.iter().map(|word| word.coded().to_owned()));
+        let words: Arc<[String]> = words.collect();
         let key = (
             span.clone(),
             line.text.clone(),
@@ -120,7 +122,7 @@ impl Shell<'_> {
     }
 
     /// Records a path that is no invocation's argument.
-    pub(super) fn record_path(&mut self, directory: &Arc<Directory>, path: &str, role: Role, span: &Span) {
+    pub(super) fn record_path(&mut self, directory: &Arc<Directory>, path: &Text, role: Role, span: &Span) {
         self.record_file(directory, plain_use(path, None, role), span, None);
     }
 
@@ -131,7 +133,8 @@ impl Shell<'_> {
         place: &Span,
         invocation: Option<usize>,
     ) {
-        let FileUse { path: spelled, word, role, reach } = file;
+        let FileUse { path, word, role, reach } = file;
+        let spelled = path.into_coded();
         let (view, source) = (self.disk.now(), &self.scope.source);
         let (span, from_disk, moment) = (source.in_request(place), source.from_disk, view.moment);
         let deep = !matches!(reach, Reach::Itself);
@@ -160,6 +163,6 @@ impl Shell<'_> {
     }
 }
 
-pub(super) fn plain_use(path: &str, word: Option<usize>, role: Role) -> FileUse {
+pub(super) fn plain_use(path: &Text, word: Option<usize>, role: Role) -> FileUse {
     FileUse { path: path.to_owned(), word, role, reach: Reach::Itself }
 }

@@ -7,27 +7,27 @@ use super::expand::Fields;
 use super::record::{Line, plain_use};
 use super::state::{Input, State, States, Status};
 use crate::effects::{Role, Span};
-use crate::fs::{self, AbsPath, Change, Kind, is_stream};
+use crate::fs::{AbsPath, Change, Kind};
 use crate::syntax::{Descriptor, Redirect, RedirectOperator as Operator};
-use crate::text::unknown::{self, ANY, NUMBER};
+use crate::text::{Hole, Piece, Text, TextBuf};
 
 /// The redirections of one command, with their words expanded.
 #[derive(Default)]
 pub(super) struct Streams {
-    files: Vec<(String, Role, Span)>,
+    files: Vec<(TextBuf, Role, Span)>,
     input: Option<Input>,
     output: Option<Sink>,
     /// Whether standard error goes where the output goes, if that changes.
     errors_join_output: Option<bool>,
     /// Another descriptor leads to the output as well.
     output_is_shared: bool,
-    /// A descriptor is used that may not be open.
-    may_be_closed: bool,
+    /// A descriptor may not be open, or a word may not be one word.
+    may_be_refused: bool,
 }
 
 enum Sink {
     Elsewhere,
-    File { path: String, appends: bool },
+    File { path: TextBuf, appends: bool },
 }
 
 impl Streams {
@@ -39,8 +39,8 @@ impl Streams {
         !self.files.is_empty()
     }
 
-    pub fn first_path(&self) -> Option<&str> {
-        self.files.first().map(|(path, ..)| path.as_str())
+    pub fn first_path(&self) -> Option<&Text> {
+        self.files.first().map(|(path, ..)| &**path)
     }
 }
 
@@ -84,18 +84,19 @@ impl Shell<'_> {
                 Descriptor::Default => u32::from(!reads),
                 Descriptor::Number(number) => *number,
                 Descriptor::Variable(name) => {
-                    self.set_variable(name, NUMBER.into(), state);
+                    self.expander(state).set(Text::new(name), Text::NUMBER.into());
                     u32::MAX
                 }
             };
             if matches!(redirect.operator, Operator::HereDocument | Operator::HereString) {
-                let mut text = self.text(&redirect.target, state);
-                text.extend((redirect.operator == Operator::HereString).then_some('\n'));
+                let mut text = self.expander(state).text(&redirect.target);
+                text.extend((redirect.operator == Operator::HereString).then_some("\n"));
                 streams.input = (descriptor == 0).then(|| Input::new(text)).or(streams.input);
                 continue;
             }
             let mut fields = Fields::single();
-            self.expand(&redirect.target, state, &mut fields);
+            self.expander(state).fields(&redirect.target, &mut fields);
+            streams.may_be_refused |= fields.words.len() != 1 || fields.loose_from.is_some();
             for target in fields.words {
                 self.open(redirect, descriptor, target, &mut streams, state);
             }
@@ -107,25 +108,26 @@ impl Shell<'_> {
         &mut self,
         redirect: &Redirect,
         descriptor: u32,
-        target: String,
+        target: TextBuf,
         streams: &mut Streams,
         state: &State,
     ) {
         let operator = redirect.operator;
-        let is_descriptor = target.chars().all(|c| c.is_ascii_digit() || c == '-' || c == NUMBER);
-        let duplicated = match (operator, target.as_str()) {
-            (Operator::DuplicateInput, _) => Some(target.as_str()),
-            (Operator::DuplicateOutput, _) if is_descriptor => Some(target.as_str()),
+        let is_digit = |piece| matches!(piece, Piece::Known('0'..='9' | '-') | Piece::Unknown(Hole::NUMBER));
+        let known = target.known().unwrap_or_default();
+        let duplicated = match (operator, known) {
+            (Operator::DuplicateInput, _) => Some(known),
+            (Operator::DuplicateOutput, _) if target.pieces().all(is_digit) => Some(known),
             (_, "/dev/stdin" | "/dev/fd/0") => Some("0"),
             (_, "/dev/stdout" | "/dev/fd/1") => Some("1"),
             (_, "/dev/stderr" | "/dev/fd/2") => Some("2"),
             _ => None,
         };
         let joined = streams.errors_join_output.unwrap_or(state.options.errors_join_output);
-        streams.may_be_closed |= duplicated.is_some_and(|other| !matches!(other, "0" | "1" | "2"));
+        streams.may_be_refused |= duplicated.is_some_and(|other| !matches!(other, "0" | "1" | "2"));
         match (descriptor, duplicated) {
             (0, Some("0")) | (1, Some("1")) => {}
-            (0, Some(_)) => streams.input = Some(Input::new(ANY)),
+            (0, Some(_)) => streams.input = Some(Input::new(Text::ANY)),
             (1, Some("2")) if joined => {}
             (1, Some(_)) => streams.output = Some(Sink::Elsewhere),
             (2, Some(other)) => streams.errors_join_output = Some(other == "1"),
@@ -138,19 +140,19 @@ impl Shell<'_> {
         &mut self,
         redirect: &Redirect,
         descriptor: u32,
-        path: String,
+        path: TextBuf,
         streams: &mut Streams,
         state: &State,
     ) {
         let operator = redirect.operator;
         let reads = matches!(operator, Operator::Read | Operator::ReadWrite);
         // A high descriptor may lead to a file that was opened for another use.
-        let is_file = !is_stream(&path) || path.starts_with("/dev/fd/");
+        let is_file = !path.is_stream() || path.starts_with("/dev/fd/");
         let from = &state.directory.real;
-        if reads && (descriptor > 2 || self.kind(from, &path, state) == Kind::Directory) {
+        if reads && (descriptor > 2 || self.files(state).kind(from, &path) == Kind::Directory) {
             self.disk.record(
                 &AbsPath::root().join(&format!("dev/fd/{descriptor}")),
-                Change::Link(fs::join(from, &path)),
+                Change::Link(Text::new(from).join_path(&path).into_coded()),
             );
         }
         for (role, applies) in [(Role::Read, reads), (Role::Edit, operator != Operator::Read)] {
@@ -160,7 +162,7 @@ impl Shell<'_> {
         }
         match descriptor {
             0 => {
-                let file = unknown::is_known(&path).then(|| fs::join(&state.directory.real, &path).into());
+                let file = path.is_known().then(|| Text::new(from).join_path(&path).into());
                 streams.input = Some(Input { file, ..Input::new(self.read_value(&path, state)) });
             }
             1 if is_file => {
@@ -188,19 +190,19 @@ impl Shell<'_> {
             self.record_file(&state.directory, plain_use(path, None, *role), span, invocation);
         }
         let may_fail = in_shell
-            && (streams.may_be_closed
+            && (streams.may_be_refused
                 || !streams.files.iter().all(|(path, role, _)| self.can_open(path, *role, &state)));
         let from = &before.directory.real;
         let written = if let Some(Sink::File { path, .. }) = &streams.output { Some(path) } else { None };
         for (path, ..) in
             streams.files.iter().filter(|(path, role, _)| *role == Role::Edit && Some(path) != written)
         {
-            self.change(from, path, Change::Written(ANY.to_string().into()), false, &mut state);
+            state.change(self.disk, from, path, Change::Written(Text::ANY.coded().into()), false);
         }
         // A new file is there, and empty, while the command runs.
-        if let Some(path) = written.filter(|path| in_shell && self.kind(from, path, &state) == Kind::Missing)
+        if let Some(path) = written.filter(|path| in_shell && self.files(&state).kind(from, path) == Kind::Missing)
         {
-            self.change(from, path, Change::Written("".into()), false, &mut state);
+            state.change(self.disk, from, path, Change::Written("".into()), false);
         }
         state.input = streams.input.clone().or(state.input);
         if let Some(sink) = &streams.output {
@@ -221,16 +223,11 @@ impl Shell<'_> {
     pub(super) fn keep(&self, streams: &Streams, state: &mut State) {
         state.input = streams.input.clone().or(state.input.take());
         if let Some(Sink::File { path, .. }) = &streams.output {
-            self.change(
-                &state.directory.real.clone(),
-                path,
-                Change::Written(ANY.to_string().into()),
-                false,
-                state,
-            );
+            let from = state.directory.real.clone();
+            state.change(self.disk, &from, path, Change::Written(Text::ANY.coded().into()), false);
         }
         if streams.output.is_some() || streams.output_is_shared {
-            state.print(&ANY.to_string());
+            state.print(Text::ANY);
         }
     }
 
@@ -239,25 +236,25 @@ impl Shell<'_> {
             end.input = before.input.clone();
         }
         if streams.output_is_shared {
-            end.print(&ANY.to_string());
+            end.print(Text::ANY);
         }
         end.options.errors_join_output = before.options.errors_join_output;
         let Some(sink) = &streams.output else { return };
         let printed = std::mem::replace(&mut end.output, before.output.clone());
         if let (Sink::File { path, appends }, Some(text)) = (sink, printed) {
-            let text = text.as_str().into();
+            let text = text.coded().into();
             let change = if *appends { Change::Appended(text) } else { Change::Written(text) };
-            self.change(from, path, change, unknown::is_known(path) && !before.options.noclobber, end);
+            end.change(self.disk, from, path, change, path.is_known() && !before.options.noclobber);
         }
     }
 
-    fn can_open(&self, path: &str, role: Role, state: &State) -> bool {
+    fn can_open(&self, path: &Text, role: Role, state: &State) -> bool {
         let from = &state.directory.real;
-        match self.kind(from, path, state) {
-            _ if is_stream(path) => self.scope.pipes > 0,
+        match self.files(state).kind(from, path) {
+            _ if path.is_stream() => self.scope.pipes > 0,
             Kind::File => role == Role::Read || !state.options.noclobber,
             Kind::Directory => false,
-            _ => role == Role::Edit && self.can_make(from, path, false, state),
+            _ => role == Role::Edit && self.files(state).can_make(from, path, false),
         }
     }
 }

@@ -3,14 +3,20 @@
 use std::rc::Rc;
 
 use super::Shell;
-use super::assign::Binding;
 use super::builtins;
-use super::expand::{self, Fields};
+use super::expand::{self, Binding, Fields, Target};
 use super::record::Line;
 use super::redirect::Streams;
 use super::state::{Function, Jump, State, States, Status};
-use super::variables::{Array, Attributes, Lifetime, Shadowed, Variable};
+use super::value::{Array, Attributes, Lifetime, Variable};
 use crate::syntax::{Argument, Assignment, Part, Redirect};
+use crate::text::{Text, TextBuf};
+
+/// In POSIX mode, an assignment in front of one of these stays.
+const SPECIAL_BUILTINS: [&str; 15] = [
+    ":", ".", "break", "continue", "eval", "exec", "export", "readonly", "return", "set", "shift", "source", "times",
+    "trap", "unset",
+];
 
 impl Shell<'_> {
     pub(super) fn simple(
@@ -43,19 +49,24 @@ impl Shell<'_> {
         let fields = self.arguments(arguments, &mut state);
         let span = self.scope.span.clone();
         let line = Line { text: self.scope.source.slice(&span).into(), span, fields };
-        if line.fields.words.is_empty() {
-            ends.extend(self.without_command(&line, assignments, redirects, state));
-            return ends;
-        }
-        let streams = self.streams(redirects, &mut state);
-        let shadowed: Vec<_> =
-            assignments.iter().map(|assignment| self.assign_for_now(assignment, &mut state)).collect();
-        for mut end in self.run_line(&line, &streams, true, state) {
-            let is_undone = |(name, _): &&Shadowed| !outlasts(name, &line.fields.words, &end);
-            let undone: Vec<_> = shadowed.iter().rev().filter(is_undone).cloned().collect();
-            undone.into_iter().for_each(|old| end.variables.restore(old));
-            if let Some(last) = line.fields.words.last().filter(|_| self.tracks_last_argument) {
-                end.variables.insert("_", Variable::text(last));
+        let depth = self.scope.depth;
+        let ran = if line.fields.words.is_empty() {
+            self.without_command(&line, assignments, redirects, state)
+        } else {
+            let streams = self.streams(redirects, &mut state);
+            assignments.iter().for_each(|assignment| self.assign_for_now(assignment, &mut state));
+            self.run_line(&line, &streams, true, state)
+        };
+        for mut end in ran {
+            for Assignment { name, .. } in assignments.iter().rev() {
+                if outlasts(name, &line.fields.words, &end) {
+                    end.variables.outlast(name, depth);
+                } else {
+                    end.variables.uncover(name, depth);
+                }
+            }
+            if self.tracks_last_argument {
+                end.variables.insert("_", Variable::text(last_argument(&line.fields)));
             }
             ends.push(end);
         }
@@ -66,13 +77,13 @@ impl Shell<'_> {
         let mut fields = Fields::default();
         for argument in arguments {
             match argument {
-                Argument::Word(word) => self.expand(word, state, &mut fields),
+                Argument::Word(word) => self.expander(state).fields(word, &mut fields),
                 Argument::Assignment(assignment) => {
                     if let Some(word) = expand::with_braces(assignment) {
-                        self.expand(&word, state, &mut fields);
+                        self.expander(state).fields(&word, &mut fields);
                         continue;
                     }
-                    let binding = self.binding(assignment, state);
+                    let binding = self.expander(state).binding(assignment);
                     fields.push(binding.to_word(), &assignment.span);
                     fields.bindings.push((fields.words.len() - 1, binding));
                 }
@@ -84,17 +95,26 @@ impl Shell<'_> {
     /// What the command does if its name is an alias by now. Bash decides that a line at a time, so the
     /// caller follows the plain command as well.
     fn as_alias(&mut self, arguments: &[Argument], state: &State) -> States {
-        let Some(Argument::Word(word)) = arguments.first().filter(|_| state.options.expand_aliases) else {
+        let alias = |argument: &Argument| {
+            let Argument::Word(word) = argument else { return None };
+            let [Part::Bare(name)] = &*word.parts else { return None };
+            Some((name.clone(), state.definitions.aliases.get(name)?, word.span.clone()))
+        };
+        let Some((name, value, _)) = arguments.first().filter(|_| state.options.expand_aliases).and_then(alias) else {
             return States::new();
         };
-        let [Part::Bare(name)] = &*word.parts else { return States::new() };
-        let Some(value) = state.definitions.aliases.get(name) else { return States::new() };
         let (source, span) = (self.scope.source.clone(), self.scope.span.clone());
-        let text =
-            [source.slice(&(span.start..word.span.start)), value, source.slice(&(word.span.end..span.end))];
+        let (mut text, mut done) = (TextBuf::default(), span.start);
+        for (_, value, word) in arguments.iter().map_while(alias) {
+            (text, done) = (text + source.slice(&(done..word.start)) + value, word.end);
+            // After a value that ends in a blank, the next word may be an alias too.
+            if !value.ends_with([' ', '\t']) {
+                break;
+            }
+        }
         let mut inside = state.clone();
-        Rc::make_mut(&mut inside.definitions).aliases.remove(name);
-        let mut ends = self.evaluate(&text.concat(), inside);
+        Rc::make_mut(&mut inside.definitions).aliases.remove(&name);
+        let mut ends = self.evaluate(&(text + source.slice(&(done..span.end))), inside);
         for end in &mut ends {
             Rc::make_mut(&mut end.definitions).aliases.entry(name.clone()).or_insert(value.clone());
         }
@@ -110,8 +130,12 @@ impl Shell<'_> {
     ) -> States {
         let mut assigned = true;
         for assignment in assignments {
-            let binding = self.binding(assignment, &mut state);
-            assigned &= self.assign(binding, &mut state);
+            let mut expander = self.expander(&mut state);
+            let binding = expander.binding(assignment);
+            if !expander.assign(binding) {
+                assigned = false;
+                expander.may_discard();
+            }
         }
         let streams = self.streams(redirects, &mut state);
         let status = if assigned { self.substituted.unwrap_or(Status::SUCCESS) } else { Status::ERROR };
@@ -120,22 +144,20 @@ impl Shell<'_> {
             // `$(< file)` is the file's text.
             if let Some(path) = streams.first_path().filter(|_| state.output.is_some() && !streams.writes()) {
                 let text = shell.read_value(path, &state);
-                state.print(&text);
+                state.print(text);
             }
             vec![state.ending(status)]
         })
     }
 
     /// An assignment in front of a command, which is exported to it and undone after it.
-    fn assign_for_now(&mut self, assignment: &Assignment, state: &mut State) -> Shadowed {
-        let binding = self.binding(assignment, state);
-        let old = self.variable(&assignment.name, state);
+    fn assign_for_now(&mut self, assignment: &Assignment, state: &mut State) {
+        let binding = self.expander(state).binding(assignment);
+        let old = state.variable(&assignment.name, self.context);
         let (readonly, lifetime) = (old.attributes.readonly, Lifetime::Temporary);
         let attributes = Attributes { exported: true, readonly, lifetime, ..Attributes::default() };
-        let shadowed =
-            state.variables.insert(&assignment.name, Variable { attributes, ..Variable::clone(&old) });
-        self.assign(Binding { target: assignment.name.clone(), ..binding }, state);
-        shadowed
+        state.variables.hide(&assignment.name, self.scope.depth, Variable { attributes, ..Variable::clone(&old) });
+        self.expander(state).assign(Binding { target: Target { index: None, ..binding.target }, ..binding });
     }
 
     /// Records an expanded command and runs it.
@@ -149,9 +171,10 @@ impl Shell<'_> {
         let Some(name) = line.fields.words.first().filter(|_| state.jump.is_none()) else {
             return vec![state];
         };
+        let name = name.known().unwrap_or_default();
         let function = state.definitions.functions.get(name).filter(|_| with_functions).cloned();
         let builtin = builtins::find(name);
-        let is_free = function.is_some() || matches!(name.as_str(), "cd" | "pushd" | "popd");
+        let is_free = function.is_some() || matches!(name, "cd" | "pushd" | "popd");
         let invocation = self.record_invocation(line, &state.directory, is_free && !streams.writes());
         let in_shell = function.is_some() || builtin.is_some() || name == "echo";
         let mut ends = self.with_streams(streams, Some(invocation), in_shell, state, |shell, state| {
@@ -171,9 +194,11 @@ impl Shell<'_> {
         if self.is_exhausted() {
             return vec![state.ending(Status::Either)];
         }
-        let start = State { arguments: Rc::new(arguments), locals: Some(Rc::default()), ..state.clone() };
-        let mut ends = self.within(&function.source, &start, |shell| {
-            (shell.scope.loops, shell.scope.may_return) = (0, true);
+        let start = State { arguments: Rc::new(arguments), locals: Rc::default(), ..state.clone() };
+        // One deeper than the variables that were assigned in front of the call.
+        let depth = self.scope.depth + 1;
+        let mut ends = self.within((&function.source, false), &start, |shell| {
+            (shell.scope.loops, shell.scope.may_return, shell.scope.function) = (0, true, Some(depth));
             shell.command(&function.body, start.clone())
         });
         for end in &mut ends {
@@ -183,10 +208,8 @@ impl Shell<'_> {
         for end in &mut ends {
             let locals = std::mem::replace(&mut end.locals, state.locals.clone());
             // An exit trap still sees the locals of the function that exits.
-            for shadowed in
-                locals.iter().flat_map(|locals| locals.iter().rev()).filter(|_| end.jump.is_none())
-            {
-                end.variables.restore(shadowed.clone());
+            if end.jump != Some(Jump::Exit) {
+                locals.iter().for_each(|name| end.variables.uncover(name, depth));
             }
             end.arguments = state.arguments.clone();
         }
@@ -194,11 +217,23 @@ impl Shell<'_> {
     }
 }
 
+/// What `$_` is after a command.
+fn last_argument(fields: &Fields) -> TextBuf {
+    if fields.loose_from.is_some() || !fields.bindings.is_empty() {
+        return Text::ANY.into();
+    }
+    fields.words.last().cloned().unwrap_or_default()
+}
+
 /// Whether a variable that was assigned in front of a command keeps its value: a change of directory has
 /// set it, or the command has exported it for good.
-fn outlasts(variable: &str, words: &[String], end: &State) -> bool {
+fn outlasts(variable: &str, words: &[TextBuf], end: &State) -> bool {
+    let mut words = words.iter().map(|word| word.known().unwrap_or_default()).peekable();
+    if end.options.posix && words.peek().is_some_and(|name| SPECIAL_BUILTINS.contains(name)) {
+        return true;
+    }
     let is_before_name = |word: &&str| matches!(*word, "command" | "builtin") || word.starts_with('-');
-    match words.iter().map(String::as_str).find(|word| !is_before_name(word)).unwrap_or_default() {
+    match words.find(|word| !is_before_name(word)).unwrap_or_default() {
         "cd" | "pushd" | "popd" => end.status == Status::SUCCESS && variable.ends_with("PWD"),
         "eval" | "source" | "." => false,
         _ => end.variables.own(variable).is_some_and(|it| it.attributes.lifetime == Lifetime::Kept),

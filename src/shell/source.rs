@@ -3,10 +3,12 @@
 use std::rc::Rc;
 
 use crate::effects::Span;
+use crate::text::Text;
 
 /// The request, or code that it runs: the argument of `eval`, a trap, a script.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Source {
+    /// Coded, as the parser reads it.
     pub text: String,
     /// The bytes of the request that hold it or run it.
     span: Span,
@@ -22,8 +24,8 @@ impl Source {
     }
 
     /// Code that the command at `span` of this text runs.
-    pub fn nested(&self, text: &str, span: &Span, from_disk: bool) -> Rc<Self> {
-        let outer = self.in_request(span);
+    pub fn nested(&self, text: &Text, span: &Span, from_disk: bool) -> Rc<Self> {
+        let (text, outer) = (text.coded(), self.in_request(span));
         let start = self.slice(span).find(text).filter(|_| self.verbatim).map(|offset| outer.start + offset);
         Rc::new(Self {
             text: text.to_owned(),
@@ -35,6 +37,11 @@ impl Source {
 
     pub fn slice(&self, span: &Span) -> &str {
         self.text.get(span.clone()).unwrap_or_default()
+    }
+
+    /// Whether only blanks come before this offset on its line.
+    pub fn starts_line(&self, at: usize) -> bool {
+        self.slice(&(0..at)).trim_end_matches([' ', '\t', '!']).ends_with('\n')
     }
 
     pub fn in_request(&self, span: &Span) -> Span {

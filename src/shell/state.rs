@@ -1,18 +1,20 @@
 //! One possibility for what the shell is like at a point in the text.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use rpds::RedBlackTreeMap;
 
+use super::options::Options;
 use super::source::Source;
-use super::variables::{Array, Shadowed, Variables};
+use super::value::{Array, Variable};
+use super::variables::Variables;
 use crate::effects::Directory;
 use crate::fs::Moment;
-use crate::limits;
 use crate::syntax::Command;
-use crate::text::unknown::{self, ANY};
+use crate::text::{SharedText, Text, TextBuf};
+use crate::{Context, limits};
 
 /// Changes that a state remembers as certain. Forgetting one only adds possibilities.
 const CERTAIN_CHANGES: usize = 64;
@@ -25,8 +27,8 @@ pub(super) struct State {
     /// What `pushd` has put below the current directory, the latest first.
     pub stack: Rc<Array>,
     pub variables: Variables,
-    /// What `local` has shadowed in the innermost function; `None` outside functions.
-    pub locals: Option<Rc<Vec<Shadowed>>>,
+    /// The names that are local to the innermost function.
+    pub locals: Rc<BTreeSet<String>>,
     /// `$1` and on.
     pub arguments: Rc<Array>,
     pub definitions: Rc<Definitions>,
@@ -34,18 +36,43 @@ pub(super) struct State {
     /// `None` when nothing is piped or redirected in.
     pub input: Option<Input>,
     /// What was printed so far; `None` when nothing reads it.
-    pub output: Option<Rc<String>>,
+    pub output: Option<Rc<TextBuf>>,
     pub status: Status,
     pub jump: Option<Jump>,
-    /// The changes to the disk that surely happened on the way here.
+    pub past: Past,
+}
+
+/// What has happened to the disk on the way to a state. It outlasts subshells and child processes.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(super) struct Past {
+    /// The changes that surely happened.
     pub certain: Rc<Vec<Moment>>,
+    /// How many fresh names were made up, so that the next one differs from them all.
+    pub fresh_names: usize,
+}
+
+impl Past {
+    pub fn be_certain_of(&mut self, change: Moment) {
+        if !self.certain.contains(&change) {
+            let kept = &self.certain[self.certain.len().saturating_sub(CERTAIN_CHANGES)..];
+            self.certain = Rc::new([kept, &[change]].concat());
+        }
+    }
+
+    /// Covers the other's past as well.
+    pub fn join(&mut self, other: &Self) {
+        self.fresh_names = self.fresh_names.max(other.fresh_names);
+        if self.certain != other.certain {
+            Rc::make_mut(&mut self.certain).retain(|change| other.certain.contains(change));
+        }
+    }
 }
 
 /// Code that runs later.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(super) struct Definitions {
     pub functions: RedBlackTreeMap<String, Function>,
-    pub aliases: BTreeMap<String, String>,
+    pub aliases: BTreeMap<String, TextBuf>,
     /// By the name of the signal.
     pub traps: BTreeMap<String, Rc<Source>>,
 }
@@ -65,77 +92,26 @@ impl PartialEq for Function {
 
 impl Eq for Function {}
 
-/// The options of `set` and `shopt` that change what runs.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Options {
-    pub allexport: bool,
-    pub cdable_vars: bool,
-    pub dotglob: bool,
-    pub errexit: bool,
-    pub execfail: bool,
-    pub expand_aliases: bool,
-    pub globstar: bool,
-    pub inherit_errexit: bool,
-    pub lastpipe: bool,
-    pub nobraces: bool,
-    pub nocaseglob: bool,
-    pub nocasematch: bool,
-    pub noclobber: bool,
-    pub noglob: bool,
-    pub nullglob: bool,
-    pub physical: bool,
-    pub pipefail: bool,
-    /// Not an option of the shell's: standard error goes where the output goes.
-    pub errors_join_output: bool,
-}
-
-impl Options {
-    /// Returns whether bash surely knows the option.
-    pub fn set(&mut self, name: &str, on: bool) -> bool {
-        match name {
-            "allexport" => self.allexport = on,
-            "braceexpand" => self.nobraces = !on,
-            "cdable_vars" => self.cdable_vars = on,
-            "dotglob" => self.dotglob = on,
-            "errexit" => self.errexit = on,
-            "execfail" => self.execfail = on,
-            "expand_aliases" | "posix" => self.expand_aliases = on,
-            "globstar" => self.globstar = on,
-            "inherit_errexit" => self.inherit_errexit = on,
-            "lastpipe" => self.lastpipe = on,
-            "nocaseglob" => self.nocaseglob = on,
-            "nocasematch" => self.nocasematch = on,
-            "noclobber" => self.noclobber = on,
-            "noglob" => self.noglob = on,
-            "nullglob" => self.nullglob = on,
-            "physical" => self.physical = on,
-            "pipefail" => self.pipefail = on,
-            _ => return matches!(name, "extglob" | "nounset" | "xtrace"),
-        }
-        true
-    }
-}
-
 /// Standard input, and how much of it is used up.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Input {
-    pub text: Rc<String>,
+    pub text: Rc<TextBuf>,
     pub at: usize,
     /// The absolute path of the file that it comes from.
-    pub file: Option<Rc<str>>,
+    pub file: Option<SharedText>,
 }
 
 impl Input {
-    pub fn new(text: impl Into<String>) -> Self {
+    pub fn new(text: impl Into<TextBuf>) -> Self {
         Self { text: Rc::new(text.into()), at: 0, file: None }
     }
 
-    pub fn rest(&self) -> &str {
-        self.text.get(self.at..).unwrap_or_default()
+    pub fn rest(&self) -> &Text {
+        self.text.past(self.at)
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Status {
     Code(u8),
     Failure,
@@ -174,6 +150,8 @@ pub(super) enum Jump {
     Break(usize),
     Continue(usize),
     Return,
+    /// An error has ended the line. The shell goes on with the next.
+    Discard,
     Exit,
 }
 
@@ -183,7 +161,7 @@ impl State {
             directory,
             stack: Rc::default(),
             variables,
-            locals: None,
+            locals: Rc::default(),
             arguments: Rc::default(),
             definitions: Rc::default(),
             options: Options::default(),
@@ -191,7 +169,7 @@ impl State {
             output: None,
             status: Status::SUCCESS,
             jump: None,
-            certain: Rc::default(),
+            past: Past::default(),
         }
     }
 
@@ -200,38 +178,49 @@ impl State {
         self
     }
 
-    /// The shell gives up, as it does on a bad expansion.
-    pub fn abort(&mut self) {
-        (self.status, self.jump) = (Status::ERROR, Some(Jump::Exit));
+    /// An error ends the line or the shell.
+    pub fn abort(&mut self, jump: Jump) {
+        (self.status, self.jump) = (Status::ERROR, Some(jump));
     }
 
     /// This state, once a child process that started from it has ended like `child`.
     pub fn after_child(&self, child: Self) -> Self {
-        let Self { input, output, status, certain, .. } = child;
-        Self { input, output, status, certain, ..self.clone() }
+        let Self { input, output, status, past, .. } = child;
+        Self { input, output, status, past, ..self.clone() }
     }
 
-    pub fn print(&mut self, text: &str) {
-        let Some(output) = &mut self.output else { return };
-        // A line with a mark stands for any number of them, so a second one adds nothing.
-        let repeats = !unknown::is_known(text)
-            && (text.ends_with(['\n', '\0']) || text.chars().all(|c| c == ANY))
-            && output
-                .strip_suffix(text)
-                .is_some_and(|rest| rest.is_empty() || rest.ends_with(['\n', '\0', ANY]));
-        if output.len() + text.len() > limits::TEXT_BYTES {
-            *output = Rc::new(ANY.into());
+    /// A variable as the text sees it, without following references. It covers all the alternatives.
+    pub fn variable(&self, name: &str, context: &Context) -> Rc<Variable> {
+        match name {
+            "PWD" if self.variables.own(name).is_none() => {
+                Rc::new(Variable::text(&*self.directory.logical).exported())
+            }
+            "DIRSTACK" => Rc::new(Variable::array(Array::new(self.directories(), self.stack.loose))),
+            _ => self.variables.get(name, context),
+        }
+    }
+
+    pub fn print(&mut self, text: impl AsRef<Text>) {
+        let (Some(output), text) = (&mut self.output, text.as_ref()) else { return };
+        // Two equal lines with a hole stand for any number of them, and so does one of a listing.
+        let repeats = match without_line(output, text) {
+            _ if text == Text::ANY => output.ends_with(Text::ANY),
+            Some(_) if text.is_known() || !text.ends_with(['\n', '\0']) => false,
+            Some(_) if text.first_listing().is_some() || text.contains(Text::ANY) => true,
+            Some(rest) => without_line(rest, text).is_some(),
+            None => false,
+        };
+        if output.size() + text.size() > limits::TEXT_BYTES {
+            *output = Rc::new(Text::ANY.into());
         } else if !repeats {
-            Rc::make_mut(output).push_str(text);
+            Rc::make_mut(output).push(text);
         }
     }
+}
 
-    pub fn be_certain_of(&mut self, change: Moment) {
-        if !self.certain.contains(&change) {
-            let kept = &self.certain[self.certain.len().saturating_sub(CERTAIN_CHANGES)..];
-            self.certain = Rc::new([kept, &[change]].concat());
-        }
-    }
+fn without_line<'a>(output: &'a Text, line: &Text) -> Option<&'a Text> {
+    let is_whole = |rest: &&Text| rest.is_surely_empty() || rest.ends_with(['\n', '\0']) || rest.ends_with(Text::ANY);
+    output.strip_suffix(line).filter(is_whole)
 }
 
 /// The states in which the last command ended as wanted, and all the others.

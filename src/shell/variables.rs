@@ -1,145 +1,47 @@
-//! Shell variables, as far as they are known.
+//! The variables of one state, with their scopes.
+//!
+//! A variable may have several alternatives, each as likely with any alternative of another. So two states
+//! that differ in one variable are one state, and `n` independent choices cost `n` instead of `2^n`.
 
 use std::rc::Rc;
 
-use rpds::RedBlackTreeMap;
+use super::table::Table;
+use super::value::{Array, Attributes, Value, Variable};
+use crate::text::{Hole, Text};
+use crate::{Context, limits};
 
-use crate::Context;
-use crate::text::unknown::{self, ANY, NAME, NUMBER, PATH};
+/// Alternatives that a variable keeps from one round of a loop to the next.
+const LOOP_ALTERNATIVES: usize = 3;
 
-/// Different elements that a loose array remembers before they are widened into one.
-const LOOSE_ELEMENTS: usize = 64;
+/// Bash works these out anew, whatever is assigned to them.
+pub(super) const COUNTERS: [&str; 7] =
+    ["RANDOM", "SRANDOM", "SECONDS", "EPOCHSECONDS", "LINENO", "BASHPID", "BASH_SUBSHELL"];
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Key {
-    Index(i64),
-    Name(String),
+/// The shell itself goes by these, without choosing among alternatives.
+const SETTINGS: [&str; 10] =
+    ["IFS", "HOME", "PWD", "OLDPWD", "CDPATH", "PATH", "GLOBIGNORE", "BASH_ENV", "PS4", "LC_ALL"];
+
+/// What the text has made of a variable; `None` where it has not touched it.
+pub(super) type Own = Option<Rc<Variable>>;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+struct Slot {
+    /// Covers all the alternatives.
+    cover: Own,
+    /// Empty unless there are several.
+    alternatives: Vec<Own>,
+    /// What a local or temporary variable hides, with the depth of the command that it ends with.
+    hides: Option<Rc<(usize, Slot)>>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(super) struct Array {
-    /// Persistent, so that adding one does not copy the others.
-    pub elements: RedBlackTreeMap<Key, String>,
-    /// The keys and the length are unknown: any element may stand anywhere, any number of times.
-    pub loose: bool,
-}
-
-impl Array {
-    pub fn new(elements: impl IntoIterator<Item = String>, loose: bool) -> Self {
-        Self { elements: (0..).map(Key::Index).zip(elements).collect(), loose }
+impl Slot {
+    fn all(&self) -> &[Own] {
+        if self.alternatives.is_empty() { std::slice::from_ref(&self.cover) } else { &self.alternatives }
     }
 
-    pub fn values(&self) -> Vec<String> {
-        self.elements.values().cloned().collect()
-    }
-
-    pub fn next_index(&self) -> i64 {
-        match self.elements.last() {
-            Some((Key::Index(last), _)) => last.saturating_add(1),
-            _ => 0,
-        }
-    }
-
-    /// An array that covers both.
-    pub fn join(&self, other: &Self) -> Self {
-        if self == other {
-            return self.clone();
-        }
-        let mut values = [self.values(), other.values()].concat();
-        values.sort();
-        values.dedup();
-        if values.len() > LOOSE_ELEMENTS {
-            values = vec![unknown::any_of(&values)];
-        }
-        Self::new(values, true)
-    }
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(super) enum Value {
-    #[default]
-    Unset,
-    Text(String),
-    Array(Array),
-}
-
-impl Value {
-    pub fn into_array(self) -> Array {
-        match self {
-            Self::Unset => Array::default(),
-            Self::Text(text) => Array::new([text], false),
-            Self::Array(array) => array,
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Attributes {
-    pub exported: bool,
-    pub readonly: bool,
-    pub integer: bool,
-    pub associative: bool,
-    pub reference: bool,
-    pub lower: bool,
-    pub upper: bool,
-    pub lifetime: Lifetime,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Lifetime {
-    #[default]
-    Usual,
-    /// Assigned in front of a command, and to be undone after it.
-    Temporary,
-    /// It was temporary until that command exported it.
-    Kept,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(super) struct Variable {
-    pub value: Value,
-    pub may_be_unset: bool,
-    pub attributes: Attributes,
-}
-
-impl Variable {
-    pub fn text(text: impl Into<String>) -> Self {
-        Self { value: Value::Text(text.into()), ..Self::default() }
-    }
-
-    pub fn exported(mut self) -> Self {
-        self.attributes.exported = true;
-        self
-    }
-
-    fn unknown(mark: char) -> Self {
-        Self { may_be_unset: true, ..Self::text(mark) }
-    }
-
-    /// The one text that `$name` gives, widened if need be; `None` when it is surely unset.
-    pub fn scalar(&self) -> Option<String> {
-        match &self.value {
-            Value::Unset => None,
-            Value::Text(text) => Some(text.clone()),
-            Value::Array(array) if array.loose => Some(unknown::any_of(&array.values())),
-            Value::Array(array) => array.elements.get(&Key::Index(0)).cloned(),
-        }
-    }
-
-    fn join(&self, other: &Self) -> Self {
-        let same_kind = |one: Attributes| Attributes { exported: false, lifetime: Lifetime::Usual, ..one };
-        if same_kind(self.attributes) != same_kind(other.attributes) {
-            return Self::unknown(ANY).exported();
-        }
-        let value = match (&self.value, &other.value) {
-            (Value::Text(a), Value::Text(b)) => Value::Text(unknown::either(a, b)),
-            (Value::Unset, Value::Unset) => Value::Unset,
-            (Value::Unset, text @ Value::Text(_)) | (text @ Value::Text(_), Value::Unset) => text.clone(),
-            (a, b) => Value::Array(a.clone().into_array().join(&b.clone().into_array())),
-        };
-        let may_be_unset = [self, other].iter().any(|one| one.may_be_unset || one.value == Value::Unset);
-        let exported = self.attributes.exported || other.attributes.exported;
-        Self { value, may_be_unset, attributes: Attributes { exported, ..self.attributes } }
+    fn with_outermost(&self, outermost: Self) -> Self {
+        let Some((depth, hidden)) = self.hides.as_deref() else { return outermost };
+        Self { hides: Some(Rc::new((*depth, hidden.with_outermost(outermost)))), ..self.clone() }
     }
 }
 
@@ -152,14 +54,25 @@ enum Rest {
     Anything,
 }
 
-/// A variable's entry before something shadowed it.
-pub(super) type Shadowed = (Rc<str>, Option<Rc<Variable>>);
+/// How much a join may give up.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Joining {
+    /// Only which values go together.
+    Branches,
+    /// Also values, so that repeating it comes to rest.
+    Rounds,
+}
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Variables {
-    /// Persistent, as states are copied at every command.
-    set: RedBlackTreeMap<Rc<str>, Rc<Variable>>,
+    slots: Table<Slot>,
     rest: Rest,
+}
+
+impl PartialEq for Variables {
+    fn eq(&self, other: &Self) -> bool {
+        self.rest == other.rest && self.slots.differences(&other.slots, 0).is_empty()
+    }
 }
 
 impl Variables {
@@ -173,74 +86,192 @@ impl Variables {
         Self { rest: Rest::Anything, ..Self::default() }
     }
 
+    /// Covers all the alternatives of a variable.
     pub fn get(&self, name: &str, context: &Context) -> Rc<Variable> {
-        self.set.get(name).cloned().unwrap_or_else(|| Rc::new(self.inherited(name, context)))
+        self.or_inherited(self.slots.get(name).map_or(&None, |slot| &slot.cover), name, context)
     }
 
-    /// The variable, if the text has set it.
+    /// The variable, if the text may have set it.
     pub fn own(&self, name: &str) -> Option<&Variable> {
-        self.set.get(name).map(Rc::as_ref)
+        self.slots.get(name)?.cover.as_deref()
+    }
+
+    /// Empty unless there are several.
+    pub fn alternatives(&self, name: &str) -> &[Own] {
+        self.slots.get(name).map_or(&[], |slot| &slot.alternatives)
+    }
+
+    fn slot(&self, name: &str) -> Slot {
+        self.slots.get(name).cloned().unwrap_or_default()
+    }
+
+    fn or_inherited(&self, own: &Own, name: &str, context: &Context) -> Rc<Variable> {
+        own.clone().unwrap_or_else(|| Rc::new(self.inherited(name, context)))
     }
 
     fn inherited(&self, name: &str, context: &Context) -> Variable {
         match (name, self.rest, context.variables.get(name)) {
-            (_, Rest::Anything, _) => Variable::unknown(ANY).exported(),
+            (_, Rest::Anything, _) => Variable::unknown(Text::ANY).exported(),
             ("IFS", ..) => Variable::text(" \t\n"),
-            ("RANDOM" | "SRANDOM" | "SECONDS" | "EPOCHSECONDS" | "LINENO" | "SHLVL" | "OPTIND", ..)
-            | ("BASHPID" | "PPID" | "UID" | "EUID" | "BASH_SUBSHELL", ..) => Variable::text(NUMBER),
-            ("EPOCHREALTIME", ..) => Variable::text(format!("{NUMBER}.{NUMBER}")),
-            ("PIPESTATUS", ..) => {
-                Variable { value: Value::Array(Array::new([NUMBER.into()], true)), ..Variable::default() }
-            }
-            ("_" | "BASH_COMMAND" | "BASH_EXECUTION_STRING", ..) => Variable::text(ANY),
+            _ if COUNTERS.contains(&name) => Variable::text(Text::NUMBER),
+            ("SHLVL" | "OPTIND" | "PPID" | "UID" | "EUID", ..) => Variable::text(Text::NUMBER),
+            ("!", ..) => Variable::unknown(Text::NUMBER),
+            ("EPOCHREALTIME", ..) => Variable::text(Text::NUMBER.to_owned() + "." + Text::NUMBER),
+            ("PIPESTATUS", ..) => Variable::array(Array::of_any(Text::NUMBER)),
+            ("_" | "BASH_COMMAND" | "BASH_EXECUTION_STRING", ..) => Variable::text(Text::ANY),
+            ("BASH_ARGV" | "BASH_ALIASES" | "BASH_CMDS", ..) => Variable::array(Array::of_any(Text::ANY)),
+            ("FUNCNAME", ..) => Variable::array(Array::of_any(Text::PATH)),
             (_, Rest::Unset, _) => Variable::default(),
-            (_, _, Some(value)) => Variable::text(unknown::disarm(value)).exported(),
+            (_, _, Some(value)) => Variable::text(&*Text::from_outside(value)).exported(),
             ("CDPATH" | "BASH_ENV" | "GLOBIGNORE" | "BASH_SOURCE", ..) => Variable::default(),
             ("USER" | "LOGNAME" | "HOSTNAME" | "OSTYPE" | "BASH_VERSION", ..) => {
-                Variable::unknown(NAME).exported()
+                Variable::unknown(Text::NAME).exported()
             }
             // Assigning to one of these keeps it in the environment.
             ("HOME" | "PATH" | "SHELL" | "TERM" | "LANG" | "TMPDIR" | "EDITOR" | "PAGER" | "OLDPWD", ..) => {
-                Variable::unknown(PATH).exported()
+                Variable::unknown(Text::PATH).exported()
             }
-            _ => Variable::unknown(PATH),
+            _ => Variable::unknown(Text::PATH),
         }
     }
 
-    /// Returns what [`Self::restore`] needs to undo it.
-    pub fn insert(&mut self, name: &str, variable: Variable) -> Shadowed {
-        let shadowed = (Rc::<str>::from(name), self.set.get(name).cloned());
-        self.set.insert_mut(shadowed.0.clone(), Rc::new(variable));
-        shadowed
+    pub fn insert(&mut self, name: &str, variable: Variable) {
+        self.settle(name, Some(Rc::new(variable)));
     }
 
-    pub fn restore(&mut self, (name, variable): Shadowed) {
-        match variable {
-            Some(variable) => self.set.insert_mut(name, variable),
-            None => _ = self.set.remove_mut(&name),
+    /// Leaves a variable with just this alternative.
+    pub fn settle(&mut self, name: &str, cover: Own) {
+        let hides = self.slots.get(name).and_then(|slot| slot.hides.clone());
+        self.slots.set(name, Slot { cover, alternatives: Vec::new(), hides });
+    }
+
+    /// Hides a variable until the command at this depth ends.
+    pub fn hide(&mut self, name: &str, depth: usize, variable: Variable) {
+        if self.depth_of(name) == Some(depth) {
+            return self.insert(name, variable);
         }
+        let hides = Some(Rc::new((depth, self.slot(name))));
+        self.slots.set(name, Slot { cover: Some(Rc::new(variable)), alternatives: Vec::new(), hides });
+    }
+
+    /// The depth of the command that a variable ends with; `None` for a global one.
+    pub fn depth_of(&self, name: &str) -> Option<usize> {
+        self.slots.get(name)?.hides.as_deref().map(|(depth, _)| *depth)
+    }
+
+    /// Brings back what a variable of this depth hides.
+    pub fn uncover(&mut self, name: &str, depth: usize) {
+        if let Some((_, hidden)) = self.slot(name).hides.as_deref().filter(|(at, _)| *at == depth) {
+            self.slots.set(name, hidden.clone());
+        }
+    }
+
+    /// Lets a variable of this depth take the place of the one that it hides.
+    pub fn outlast(&mut self, name: &str, depth: usize) {
+        let slot = self.slot(name);
+        if let Some((_, hidden)) = slot.hides.as_deref().filter(|(at, _)| *at == depth) {
+            self.slots.set(name, Slot { hides: hidden.hides.clone(), ..slot.clone() });
+        }
+    }
+
+    /// Brings the global variable of a name into view. Returns what [`Self::leave_global`] needs.
+    pub fn enter_global(&mut self, name: &str) -> Self {
+        let (before, slot) = (self.clone(), self.slot(name));
+        let chain = std::iter::successors(Some(&slot), |slot| slot.hides.as_deref().map(|(_, hidden)| hidden));
+        self.slots.set(name, chain.last().cloned().unwrap_or_default());
+        before
+    }
+
+    pub fn leave_global(&mut self, name: &str, before: &Self) {
+        self.slots.set(name, before.slot(name).with_outermost(self.slot(name)));
     }
 
     /// What a new shell inherits.
     pub fn exported(&self) -> Self {
-        let inherited = self.set.iter().filter(|(name, _)| &***name != "IFS").map(|(name, variable)| {
+        let passed = |own: &Own| {
+            let variable = own.as_deref()?;
             let passes = variable.attributes.exported && !matches!(variable.value, Value::Array(_));
-            let plain =
-                Variable { attributes: Attributes::default(), ..Variable::clone(variable) }.exported();
-            (name.clone(), Rc::new(if passes { plain } else { Variable::default() }))
-        });
-        Self { set: inherited.collect(), rest: self.rest }
+            let plain = || Variable { attributes: Attributes::default(), ..variable.clone() }.exported();
+            Some(Rc::new(if passes { plain() } else { Variable::default() }))
+        };
+        let mut slots = Table::default();
+        for name in self.slots.names().iter().filter(|name| &***name != "IFS") {
+            let mut slot = self.slot(name);
+            // A variable that is not exported, or has no value, lets the one beneath it through.
+            while let Some(hidden) = slot.hides.clone().filter(|_| passed(&slot.cover).is_none_or(is_unset)) {
+                slot = hidden.1.clone();
+            }
+            let alternatives = slot.alternatives.iter().map(passed).collect();
+            slots.set(name, Slot { cover: passed(&slot.cover), alternatives, hides: None });
+        }
+        Self { slots, rest: self.rest }
+    }
+
+    /// Takes in the other's possibilities if that adds no further ones. Returns whether it did.
+    pub fn unite(&mut self, other: &Self, context: &Context) -> bool {
+        let [name] = &self.slots.differences(&other.slots, 1)[..] else { return false };
+        let (ours, theirs) = (self.slot(name), other.slot(name));
+        let attributes = self.get(name, context).attributes;
+        let is_exact = self.rest == other.rest
+            && ours.hides == theirs.hides
+            && ours.all().len() + theirs.all().len() <= limits::ALTERNATIVES
+            && attributes == other.get(name, context).attributes
+            && !(attributes.exported || attributes.reference || SETTINGS.contains(&&**name));
+        if is_exact {
+            *self = self.join(other, Joining::Branches, context);
+        }
+        is_exact
     }
 
     /// Variables that cover both.
-    pub fn join(&self, other: &Self, context: &Context) -> Self {
-        let mut joined = Self { set: self.set.clone(), rest: self.rest.max(other.rest) };
-        for name in self.set.keys().chain(other.set.keys()) {
-            let (ours, theirs) = (self.get(name, context), other.get(name, context));
-            if ours != theirs {
-                joined.insert(name, ours.join(&theirs));
-            }
+    pub fn join(&self, other: &Self, joining: Joining, context: &Context) -> Self {
+        let mut joined = Self { slots: self.slots.clone(), rest: self.rest.max(other.rest) };
+        for name in self.slots.differences(&other.slots, usize::MAX) {
+            let slot = joined.join_slots(&self.slot(&name), &other.slot(&name), &name, joining, context);
+            joined.slots.set(&name, slot);
         }
         joined
     }
+
+    fn join_slots(&self, ours: &Slot, theirs: &Slot, name: &str, joining: Joining, context: &Context) -> Slot {
+        let full = |own: &Own| self.or_inherited(own, name, context);
+        let join = |a: &Own, b: &Own| if a == b { a.clone() } else { Some(Rc::new(full(a).join(&full(b)))) };
+        let hides = match (ours.hides.as_deref(), theirs.hides.as_deref()) {
+            (a, b) if a == b => ours.hides.clone(),
+            (Some((depth, a)), Some((other, b))) if depth == other => {
+                Some(Rc::new((*depth, self.join_slots(a, b, name, joining, context))))
+            }
+            _ => return Slot { cover: Some(Rc::new(Variable::unknown(Text::ANY).exported())), ..Slot::default() },
+        };
+        let cover = join(&ours.cover, &theirs.cover);
+        if !full(&ours.cover).attributes.are_like(full(&theirs.cover).attributes) {
+            return Slot { cover, alternatives: Vec::new(), hides };
+        }
+        let is_covered =
+            |new: &Own| ours.all().iter().any(|old| old == new || joining == Joining::Rounds && join(old, new) == *old);
+        let all = ours.all().iter().chain(theirs.all().iter().filter(|new| !is_covered(new))).cloned();
+        if all.clone().count() == ours.all().len() {
+            return Slot { hides, ..ours.clone() };
+        }
+        // Widening an empty value with the others would leave nothing of their shape.
+        let is_blank = |own: &Own| own.as_ref().and_then(|it| it.scalar()).is_none_or(|it| it.is_surely_empty());
+        let (mut alternatives, mut filled): (Vec<_>, Vec<_>) = all.partition(is_blank);
+        let most = if joining == Joining::Rounds { LOOP_ALTERNATIVES } else { limits::ALTERNATIVES };
+        if filled.len() > most || joining == Joining::Rounds && filled.iter().all(is_number) {
+            filled = filled.into_iter().reduce(|a, b| join(&a, &b)).into_iter().collect();
+        }
+        alternatives.extend(filled);
+        if alternatives.len() == 1 || alternatives.len() > 2 * most {
+            alternatives.clear();
+        }
+        Slot { cover, alternatives, hides }
+    }
+}
+
+fn is_unset(variable: Rc<Variable>) -> bool {
+    variable.value == Value::Unset
+}
+
+fn is_number(own: &Own) -> bool {
+    own.as_ref().and_then(|it| it.scalar()).is_some_and(|text| text.any_part().as_hole() == Some(Hole::NUMBER))
 }

@@ -30,7 +30,7 @@ impl Hole {
     pub const ANY: Self = Self(unknown::ANY);
     /// Any text, even none, that stays one word: a path, or a variable of the user's environment.
     pub const PATH: Self = Self(unknown::PATH);
-    /// One word without a slash.
+    /// One word without a slash, or none.
     pub const NAME: Self = Self(unknown::NAME);
     /// Letters, digits, `_` and `-`.
     pub const LETTERS: Self = Self(unknown::LETTERS);
@@ -58,7 +58,7 @@ impl Hole {
     }
 
     pub fn may_be_empty(self) -> bool {
-        matches!(self, Self::ANY | Self::PATH)
+        matches!(self, Self::ANY | Self::PATH | Self::NAME)
     }
 
     pub fn to_text(self) -> TextBuf {

@@ -4,6 +4,8 @@
 //! no length and no characters, and code that needs those must first ask for [`Text::known`].
 
 mod borrowed;
+mod compare;
+mod edit;
 pub(crate) mod glob;
 mod hole;
 mod needle;
@@ -13,6 +15,7 @@ mod path;
 pub(crate) mod unknown;
 
 pub(crate) use borrowed::Text;
+pub(crate) use edit::{Occurrence, Outcomes, Trim};
 pub(crate) use hole::{Hole, Piece};
 pub(crate) use owned::{SharedText, TextBuf, text};
 pub(crate) use unknown::NamePart;

@@ -5,24 +5,24 @@ use std::rc::Rc;
 use super::{Call, Flags};
 use crate::effects::Cause;
 use crate::shell::Shell;
-use crate::shell::assign::{Binding, Bound, Place, Subscript};
-use crate::shell::expand::is_name;
+use crate::shell::expand::{Binding, Bound, Element, Subscript, Target, is_name};
 use crate::shell::state::{State, States, Status};
-use crate::shell::variables::{Array, Attributes, Lifetime, Value, Variable, Variables};
-use crate::text::unknown::{self, ANY};
+use crate::shell::value::{Array, Attributes, Key, Lifetime, Value, Variable};
+use crate::shell::variables::Variables;
+use crate::text::{Text, TextBuf};
 
 pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags();
-    // Whether a later definition or `unset` then works is not followed.
-    if flags.has('f') && (flags.has('r') || call.name() == "readonly") {
+    // Neither read-only functions nor capitalised and inherited values are followed.
+    if flags.has('f') && (flags.has('r') || call.name() == "readonly") || flags.has('c') || flags.has('I') {
         shell.unresolved(Cause::Code);
     }
     if flags.has('f') || flags.has('F') || flags.has('p') || flags.operands.is_empty() {
         return show(call, &flags, state);
     }
-    let is_local =
-        matches!(call.name(), "local" | "declare" | "typeset") && !flags.has('g') && state.locals.is_some();
-    if call.name() == "local" && state.locals.is_none() {
+    let function = shell.scope.function;
+    let local = function.filter(|_| matches!(call.name(), "local" | "declare" | "typeset") && !flags.has('g'));
+    if call.name() == "local" && function.is_none() {
         return vec![state.ending(Status::ERROR)];
     }
     let exports = match call.name() {
@@ -34,32 +34,33 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
         let written =
             call.line.fields.bindings.iter().find(|(at, _)| *at == index).map(|(_, binding)| binding.clone());
         let binding = written.or_else(|| Binding::parse(word));
-        let name = binding
-            .as_ref()
-            .map_or(word.as_str(), |binding| &binding.target)
-            .split('[')
-            .next()
-            .unwrap_or_default()
-            .to_owned();
-        if !unknown::is_known(&name) {
+        let name = binding.as_ref().map_or_else(|| Target::parse(word).name, |it| it.target.name.clone());
+        let Some(name) = name.known() else {
             state.variables = Variables::forgotten();
+            continue;
+        };
+        // These two refuse an element.
+        let is_element = binding.as_ref().is_some_and(|binding| binding.target.index.is_some());
+        if is_element && matches!(call.name(), "export" | "readonly") {
+            worked = false;
             continue;
         }
         if exports {
-            keep(shell, &name, is_local, &mut state);
+            keep(shell, name, local.is_some(), &mut state);
         }
-        if is_local {
-            shadow(shell, &name, &mut state);
+        if let Some(depth) = local {
+            shadow(shell, name, depth, &mut state);
         }
-        worked &= declare_one(shell, call, &flags, &name, binding, &mut state);
+        let hidden = flags.has('g').then(|| state.variables.enter_global(name));
+        worked &= declare_one(shell, call, &flags, name, binding, &mut state);
+        hidden.iter().for_each(|before| state.variables.leave_global(name, before));
     }
     vec![state.ending(status(&flags, worked))]
 }
 
 fn status(flags: &Flags, worked: bool) -> Status {
-    let is_valid =
-        |word: &String| word.split(['=', '[']).next().is_some_and(|name| is_name(name.trim_end_matches('+')));
-    let is_usual = flags.given.iter().all(|(letter, ..)| "aAfgnrx".contains(*letter))
+    let is_valid = |word: &TextBuf| word.before('=').trim_end_matches('+').known().is_some_and(is_name);
+    let is_usual = flags.given.iter().all(|(letter, ..)| "aAfgrx".contains(*letter))
         && flags.operands.iter().all(is_valid);
     if worked { Status::success_if(is_usual) } else { Status::ERROR }
 }
@@ -68,11 +69,11 @@ fn status(flags: &Flags, worked: bool) -> Status {
 fn show(call: &Call, flags: &Flags, mut state: State) -> States {
     if flags.has('f') && (call.name() == "export" || flags.has('x')) {
         let functions = &mut Rc::make_mut(&mut state.definitions).functions;
-        for name in flags.operands {
+        for name in flags.operands.iter().filter_map(|name| name.known()) {
             functions.get_mut(name).into_iter().for_each(|function| function.exported = !flags.has('n'));
         }
     } else {
-        state.print(&ANY.to_string());
+        state.print(Text::ANY);
     }
     vec![state.ending(Status::Either)]
 }
@@ -82,25 +83,23 @@ fn show(call: &Call, flags: &Flags, mut state: State) -> States {
 fn keep(shell: &mut Shell, name: &str, is_local: bool, state: &mut State) {
     let is_temporary = |variable: &&Variable| variable.attributes.lifetime == Lifetime::Temporary;
     if let Some(mut variable) = state.variables.own(name).filter(is_temporary).cloned()
-        && (!is_local || shell.choose(2) != Some(0))
+        && (!is_local || shell.choices.either(name) != Some(true))
     {
         variable.attributes.lifetime = Lifetime::Kept;
         state.variables.insert(name, variable);
     }
 }
 
-fn shadow(shell: &Shell, name: &str, state: &mut State) {
-    let Variable { value, attributes: old, .. } = &*shell.variable(name, state);
-    if let Some(locals) = state
-        .locals
-        .as_mut()
-        .filter(|locals| !old.readonly && locals.iter().all(|(local, _)| **local != *name))
-    {
+fn shadow(shell: &Shell, name: &str, depth: usize, state: &mut State) {
+    let Variable { value, attributes: old, .. } = &*state.variable(name, shell.context);
+    if !old.readonly && state.variables.depth_of(name) != Some(depth) {
         let attributes = Attributes { exported: old.exported, ..Attributes::default() };
         // A local starts with a value that was assigned in front of the call.
         let value = if old.lifetime == Lifetime::Usual { Value::Unset } else { value.clone() };
-        Rc::make_mut(locals)
-            .push(state.variables.insert(name, Variable { value, attributes, may_be_unset: false }));
+        // One that is assigned in front of this very command ends first.
+        state.variables.uncover(name, shell.scope.depth);
+        state.variables.hide(name, depth, Variable { value, attributes, ..Variable::default() });
+        Rc::make_mut(&mut state.locals).insert(name.to_owned());
     }
 }
 
@@ -115,12 +114,12 @@ fn declare_one(
     let is_export = call.name() == "export";
     let is_reference = flags.has('n') && !is_export;
     let is_array = flags.has('a') || flags.has('A');
-    let place = if flags.given.iter().any(|(letter, ..)| *letter == 'n') {
-        name.to_owned()
-    } else {
-        shell.place(name, state).name
-    };
-    let mut variable = Variable::clone(&shell.variable(&place, state));
+    let is_named = flags.given.iter().any(|(letter, ..)| *letter == 'n') && !is_export;
+    let referred = (!is_named).then(|| shell.expander(state).element(&Target::parse(Text::new(name))));
+    let place = referred.flatten().map_or(name.to_owned(), |element| element.name);
+    let is_replaced = binding.as_ref().is_some_and(|it| !it.append && it.target.index.is_none());
+    let old = if is_replaced { state.variable(&place, shell.context) } else { shell.expander(state).variable(&place) };
+    let mut variable = Variable::clone(&old);
     let attributes = &mut variable.attributes;
     attributes.exported = if is_export { !flags.has('n') } else { attributes.exported };
     for (letter, sign, _) in &flags.given {
@@ -128,27 +127,33 @@ fn declare_one(
         match letter {
             'x' => attributes.exported = on,
             'i' => attributes.integer = on,
-            'l' => attributes.lower = on,
-            'u' => attributes.upper = on,
+            'l' => (attributes.lower, attributes.upper) = (on, attributes.upper && !on),
+            'u' => (attributes.upper, attributes.lower) = (on, attributes.lower && !on),
             'A' => attributes.associative = on,
             'n' if !is_export => attributes.reference = false,
             _ => {}
         }
     }
-    if is_array && state.variables.own(&place).is_none() {
-        (variable.value, variable.may_be_unset) = (Value::Array(Array::default()), false);
+    if is_array && state.variables.own(&place).is_none() && variable.may_be_unset {
+        (variable.value, variable.may_be_unset) = (Value::Unset, false);
     }
+    if is_array && !matches!(variable.value, Value::Array(_)) {
+        let elements = variable.scalar().map(|text| (variable.first_key(), text)).into_iter().collect();
+        variable.value = Value::Array(Array { elements, loose: variable.may_be_unset });
+    }
+    let takes_list = matches!(variable.value, Value::Array(_));
     state.variables.insert(&place, variable);
     let worked = binding.is_none_or(|binding| match &binding.value {
         // A quoted list is read as shell text when it is assigned to an array.
-        Bound::Text(text) if is_array && text.starts_with('(') => {
+        Bound::Text(text) if takes_list && text.starts_with('(') => {
             shell.evaluate(&binding.to_word(), state.clone());
-            shell.assign(Binding { value: Bound::List(vec![(None, ANY.into())], true), ..binding }, state)
+            let value = Bound::List(vec![(None, Text::ANY.into())], true);
+            shell.expander(state).assign(Binding { value, ..binding })
         }
-        _ => shell.assign(binding, state),
+        _ => shell.expander(state).assign(binding),
     });
     if is_reference || flags.has('r') || call.name() == "readonly" {
-        let mut variable = Variable::clone(&shell.variable(&place, state));
+        let mut variable = Variable::clone(&shell.expander(state).variable(&place));
         variable.attributes.reference |= is_reference;
         variable.attributes.readonly |= flags.has('r') || call.name() == "readonly";
         state.variables.insert(&place, variable);
@@ -160,35 +165,59 @@ pub(super) fn unset(shell: &mut Shell, call: &Call, mut state: State) -> States 
     let flags = call.flags();
     let mut worked = true;
     for word in flags.operands {
-        let is_function = flags.has('f') || !flags.has('v') && state.variables.own(word).is_none();
-        if is_function && state.definitions.functions.contains_key(word) {
-            Rc::make_mut(&mut state.definitions).functions.remove_mut(word);
-        } else if !flags.has('f') {
-            let place = if flags.has('n') {
-                Place { name: word.clone(), subscript: Subscript::None }
+        let Some(name) = word.known() else {
+            if word.before('[').is_known() {
+                worked &= unset_variable(shell, word, false, &mut state);
             } else {
-                shell.place(word, &mut state)
-            };
-            worked &= unset_variable(shell, place, &mut state);
+                state.variables = Variables::forgotten();
+            }
+            continue;
+        };
+        let is_unset = |variable: &Variable| variable.value == Value::Unset;
+        let is_function = flags.has('f') || !flags.has('v') && state.variables.own(name).is_none_or(is_unset);
+        if is_function && state.definitions.functions.contains_key(name) {
+            Rc::make_mut(&mut state.definitions).functions.remove_mut(name);
+        } else if !flags.has('f') {
+            worked &= unset_variable(shell, word, flags.has('n'), &mut state);
         }
     }
     vec![state.ending(status(&flags, worked))]
 }
 
-fn unset_variable(shell: &Shell, Place { name, subscript }: Place, state: &mut State) -> bool {
-    let mut variable = Variable::clone(&shell.variable(&name, state));
+/// With `is_reference`, a reference itself is meant, and any other variable stays.
+fn unset_variable(shell: &mut Shell, word: &Text, is_reference: bool, state: &mut State) -> bool {
+    let element = match word.known().filter(|_| is_reference) {
+        Some(name) if !state.variable(name, shell.context).attributes.reference => return true,
+        Some(name) => Some(Element { name: name.to_owned(), subscript: Subscript::None }),
+        None => shell.expander(state).element(&Target::parse(word)),
+    };
+    let Some(Element { name, subscript }) = element else {
+        state.variables = Variables::forgotten();
+        return true;
+    };
+    let is_whole = matches!(subscript, Subscript::None);
+    let old = if is_whole { state.variable(&name, shell.context) } else { shell.expander(state).variable(&name) };
+    let mut variable = Variable::clone(&old);
     match (&mut variable.value, subscript) {
         _ if variable.attributes.readonly => return false,
-        _ if !unknown::is_known(&name) => state.variables = Variables::forgotten(),
         (Value::Array(array), Subscript::Key(key)) if !array.loose => _ = array.elements.remove_mut(&key),
-        (Value::Array(array), Subscript::Key(_) | Subscript::Unknown) => array.loose = true,
-        _ => variable = Variable::default(),
+        (Value::Array(array), Subscript::Key(_) | Subscript::Unknown | Subscript::All { .. }) => array.loose = true,
+        (_, Subscript::None | Subscript::Key(Key::Index(0))) => {
+            // Only a local of the innermost function goes on hiding what is beneath it.
+            match state.variables.depth_of(&name).filter(|depth| Some(*depth) != shell.scope.function) {
+                Some(depth) => state.variables.uncover(&name, depth),
+                None => state.variables.insert(&name, Variable::default()),
+            }
+            return true;
+        }
+        _ => variable.may_be_unset = true,
     }
     state.variables.insert(&name, variable);
     true
 }
 
 pub(super) fn arithmetic(shell: &mut Shell, call: &Call, mut state: State) -> States {
-    let last = call.arguments().iter().fold(None, |_, expression| shell.arithmetic(expression, &mut state));
+    let mut expander = shell.expander(&mut state);
+    let last = call.arguments().iter().fold(None, |_, expression| expander.arithmetic(expression));
     vec![state.ending(Status::of(last.map(|value| value != 0)))]
 }

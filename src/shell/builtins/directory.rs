@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::Call;
 use crate::effects::{Directory, Role};
-use crate::fs::{self, AbsPath, Kind, Last};
+use crate::fs::{AbsPath, Kind, Last};
 use crate::limits;
 use crate::shell::Shell;
 use crate::shell::record::plain_use;
 use crate::shell::state::{State, States, Status};
-use crate::shell::variables::{Array, Variable};
-use crate::text::unknown::{self, ANY, PATH};
+use crate::shell::value::{Array, Variable};
+use crate::text::{Text, TextBuf, text};
 
 pub(super) fn cd(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags();
@@ -22,16 +22,16 @@ pub(super) fn cd(shell: &mut Shell, call: &Call, mut state: State) -> States {
         return vec![state.ending(Status::Code(2))];
     }
     let target = match flags.operands {
-        [] => shell.variable("HOME", &state).scalar(),
+        [] => state.variable("HOME", shell.context).scalar(),
         [only] if only == "-" => {
-            let previous = shell.variable("OLDPWD", &state).scalar();
-            state.print(&format!("{}\n", previous.as_deref().unwrap_or_default()));
+            let previous = state.variable("OLDPWD", shell.context).scalar();
+            state.print(text!("{}\n", previous.as_deref().unwrap_or_default()));
             previous
         }
         [only] => Some(only.clone()),
-        several if is_loose => Some(shell.pick(several.to_vec())),
+        several if is_loose => Some(shell.choices.pick(several.to_vec())),
         // zsh puts the second word in place of the first in the current path.
-        [old, new] if shell.context.zsh => Some(state.directory.logical.replacen(old, new, 1)),
+        [old, new] if shell.context.zsh => Some(state.directory.logical.replacen(old.coded(), new.coded(), 1).into()),
         _ => None,
     };
     let may_fail = target.is_none() || is_loose || flags.operands.len() > 1;
@@ -41,8 +41,8 @@ pub(super) fn cd(shell: &mut Shell, call: &Call, mut state: State) -> States {
 }
 
 /// The states after changing to `target`, or failing to.
-fn go(shell: &mut Shell, call: &Call, target: &str, physical: bool, state: &State) -> States {
-    let target = shell.pin(target.to_owned());
+fn go(shell: &mut Shell, call: &Call, target: &Text, physical: bool, state: &State) -> States {
+    let target = shell.choices.pin(target, shell.disk);
     let word = call.words().iter().rposition(|word| *word == target).filter(|word| *word > 0);
     shell.record_arguments(
         call.line,
@@ -54,10 +54,10 @@ fn go(shell: &mut Shell, call: &Call, target: &str, physical: bool, state: &Stat
     for place in searched(shell, &target, state) {
         let (found, is_sure) = attempt(shell, &place, physical, state);
         // A place of the search path that is missing now is not worth following.
-        if place == target || is_sure || shell.kind(&state.directory.real, &place, state) != Kind::Missing {
+        if place == target || is_sure || shell.files(state).kind_here(&place) != Kind::Missing {
             for mut end in found.into_iter().map(|directory| arrived(shell, directory, state)) {
                 if place != target {
-                    end.print(&format!("{}\n", end.directory.logical));
+                    end.print(text!("{}\n", end.directory.logical));
                 }
                 ends.push(end);
             }
@@ -71,25 +71,25 @@ fn go(shell: &mut Shell, call: &Call, target: &str, physical: bool, state: &Stat
 }
 
 /// The places that `cd` tries, in order.
-fn searched(shell: &Shell, target: &str, state: &State) -> Vec<String> {
-    let is_anchored = target.starts_with('/') || matches!(target.split('/').next(), Some("." | ".."));
-    let search = shell.variable("CDPATH", state).scalar().filter(|search| !is_anchored && !search.is_empty());
+fn searched(shell: &Shell, target: &Text, state: &State) -> Vec<TextBuf> {
+    let is_anchored = target.starts_with('/') || matches!(target.before('/').known(), Some("." | ".."));
+    let search = state.variable("CDPATH", shell.context).scalar().filter(|search| !is_anchored && !search.is_surely_empty());
     let mut places: Vec<_> =
-        search.iter().flat_map(|search| search.split(':')).map(|place| fs::join(place, target)).collect();
+        search.iter().flat_map(|search| search.split(':')).map(|place| place.join_path(target)).collect();
     places.push(target.to_owned());
-    places.extend(state.options.cdable_vars.then(|| shell.variable(target, state).scalar()).flatten());
+    places.extend(target.known().filter(|_| state.options.cdable_vars).and_then(|name| state.variable(name, shell.context).scalar()));
     places
 }
 
 /// Where changing to `target` may lead, and whether it surely works.
-fn attempt(shell: &Shell, target: &str, physical: bool, state: &State) -> (Vec<Directory>, bool) {
+fn attempt(shell: &Shell, target: &Text, physical: bool, state: &State) -> (Vec<Directory>, bool) {
     let (view, root, here) = (shell.disk.now(), AbsPath::root(), &*state.directory);
-    let target = view.anchored(target);
+    let target = view.anchored(target.coded());
     let by_kernel = || {
         let reals = view.resolve(&here.real, &target, Last::Follow).into_iter();
         reals.map(Directory::physical).collect::<Vec<_>>()
     };
-    let real_kind = || shell.kind(&here.real, &target, state);
+    let real_kind = || shell.files(state).kind_here(Text::new(&target));
     let (mut found, kind) = if physical && target.is_empty() {
         (Vec::new(), Kind::Missing)
     } else if physical {
@@ -99,7 +99,7 @@ fn attempt(shell: &Shell, target: &str, physical: bool, state: &State) -> (Vec<D
         // `a/..` is taken out by its text, but only if `a` is a directory.
         let parents = target.match_indices("/..").map(|(end, _)| here.logical.join(&target[..end]));
         let kinds: Vec<_> =
-            parents.chain([logical.clone()]).map(|path| shell.kind(&root, &path, state)).collect();
+            parents.chain([logical.clone()]).map(|path| shell.files(state).kind(&root, Text::new(&path))).collect();
         let kind = kinds.into_iter().find(|kind| *kind != Kind::Directory).unwrap_or(Kind::Directory);
         let reals = view.resolve(&root, &logical, Last::Follow).into_iter();
         let mut found: Vec<_> = reals.map(|real| Directory { logical: logical.clone(), real }).collect();
@@ -127,22 +127,22 @@ fn attempt(shell: &Shell, target: &str, physical: bool, state: &State) -> (Vec<D
 
 fn arrived(shell: &Shell, directory: Directory, state: &State) -> State {
     let mut next = state.clone();
-    let previous = shell.variable("PWD", state).scalar().unwrap_or_default();
+    let previous = state.variable("PWD", shell.context).scalar().unwrap_or_default();
     next.variables.insert("OLDPWD", Variable::text(previous).exported());
-    next.variables.restore(("PWD".into(), None));
+    next.variables.settle("PWD", None);
     next.directory = Arc::new(directory);
     next.ending(Status::SUCCESS)
 }
 
 impl State {
     /// The current directory, then the stack.
-    pub fn directories(&self) -> Vec<String> {
-        std::iter::once(self.directory.logical.to_string()).chain(self.stack.values()).collect()
+    pub fn directories(&self) -> Vec<TextBuf> {
+        std::iter::once((&*self.directory.logical).into()).chain(self.stack.values()).collect()
     }
 
     /// The index in [`Self::directories`] that `+N` or `-N` names.
-    fn stack_index(&self, word: &str) -> Option<usize> {
-        let (number, last) = (word.trim_start_matches(['+', '-']).parse().ok()?, self.stack.elements.size());
+    fn stack_index(&self, word: &Text) -> Option<usize> {
+        let (number, last) = (word.trim_start_matches(['+', '-']).parse()?, self.stack.elements.size());
         if word.starts_with('-') {
             last.checked_sub(number)
         } else {
@@ -150,15 +150,15 @@ impl State {
         }
     }
 
-    pub fn stack_entry(&self, word: &str) -> Option<String> {
+    pub fn stack_entry(&self, word: &str) -> Option<TextBuf> {
         if self.stack.loose {
-            Some(PATH.into())
+            Some(Text::PATH.into())
         } else {
-            self.directories().into_iter().nth(self.stack_index(word)?)
+            self.directories().into_iter().nth(self.stack_index(Text::new(word))?)
         }
     }
 
-    fn set_stack(&mut self, stack: &[String]) {
+    fn set_stack(&mut self, stack: &[TextBuf]) {
         let stack = Array::new(stack.iter().cloned(), self.stack.loose);
         self.stack = Rc::new(if stack.elements.size() > limits::STACK {
             stack.join(&Array::default())
@@ -168,8 +168,8 @@ impl State {
     }
 }
 
-fn is_position(word: &str) -> bool {
-    word.strip_prefix(['+', '-']).is_some_and(|digits| digits.parse::<usize>().is_ok())
+fn is_position(word: &Text) -> bool {
+    word.strip_prefix(['+', '-']).is_some_and(|digits| digits.parse::<usize>().is_some())
 }
 
 pub(super) fn pushd(shell: &mut Shell, call: &Call, mut state: State) -> States {
@@ -177,7 +177,7 @@ pub(super) fn pushd(shell: &mut Shell, call: &Call, mut state: State) -> States 
     let mut all = state.directories();
     match flags.operands {
         [target] if !is_position(target) => {
-            let previous = shell.variable("OLDPWD", &state).scalar().filter(|_| target == "-");
+            let previous = state.variable("OLDPWD", shell.context).scalar().filter(|_| target == "-");
             all.insert(usize::from(flags.has('n')), previous.unwrap_or_else(|| target.clone()));
             let mut ends = enter_top(shell, call, &all, flags.has('n'), &state);
             ends.iter_mut()
@@ -204,7 +204,7 @@ pub(super) fn pushd(shell: &mut Shell, call: &Call, mut state: State) -> States 
 pub(super) fn popd(shell: &mut Shell, call: &Call, state: State) -> States {
     let flags = call.flags();
     let mut all = state.directories();
-    if state.stack.loose || flags.operands.iter().any(|word| !unknown::is_known(word)) {
+    if state.stack.loose || flags.operands.iter().any(|word| !word.is_known()) {
         return anywhere_on_stack(shell, call, state);
     }
     let index =
@@ -216,7 +216,7 @@ pub(super) fn popd(shell: &mut Shell, call: &Call, state: State) -> States {
 }
 
 /// Makes `all` the directories: changes to the first, unless the shell `stays`.
-fn enter_top(shell: &mut Shell, call: &Call, all: &[String], stays: bool, state: &State) -> States {
+fn enter_top(shell: &mut Shell, call: &Call, all: &[TextBuf], stays: bool, state: &State) -> States {
     let Some((top, stack)) = all.split_first() else { return vec![state.clone()] };
     let mut ends = if stays {
         vec![state.clone().ending(Status::SUCCESS)]
@@ -225,7 +225,7 @@ fn enter_top(shell: &mut Shell, call: &Call, all: &[String], stays: bool, state:
     };
     for end in ends.iter_mut().filter(|end| end.status == Status::SUCCESS) {
         end.set_stack(stack);
-        end.print(&format!("{ANY}\n"));
+        end.print(text!("{}\n", Text::ANY));
     }
     ends
 }
@@ -249,7 +249,7 @@ pub(super) fn dirs(_: &mut Shell, call: &Call, mut state: State) -> States {
         state.stack = Rc::default();
         return vec![state.ending(Status::SUCCESS)];
     }
-    state.print(&format!("{ANY}\n"));
+    state.print(text!("{}\n", Text::ANY));
     vec![state.ending(Status::Either)]
 }
 
@@ -259,10 +259,10 @@ pub(super) fn pwd(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let directory = if physical && logical != real {
         // Bash follows the links anew, and the text may have changed one.
         let reals = shell.disk.now().resolve(real, logical, Last::Follow);
-        shell.pick(reals.iter().chain([real]).map(ToString::to_string).collect())
+        shell.choices.pick(reals.iter().chain([real]).map(|real| TextBuf::from(&**real)).collect())
     } else {
-        logical.to_string()
+        (&**logical).into()
     };
-    state.print(&format!("{directory}\n"));
+    state.print(text!("{directory}\n"));
     vec![state.ending(Status::success_if(call.arguments().iter().all(|word| word == "-P" || word == "-L")))]
 }

@@ -8,14 +8,14 @@ use crate::shell::Shell;
 use crate::shell::record::plain_use;
 use crate::shell::redirect::Streams;
 use crate::shell::state::{Jump, State, States, Status};
-use crate::text::unknown::{self, PATH};
+use crate::text::{Text, TextBuf};
 
 pub(super) fn leave_loop(shell: &mut Shell, call: &Call, state: State) -> States {
     let loops = shell.scope.loops;
     let counts = match call.arguments().first().map(|word| word.parse::<usize>()) {
         _ if loops == 0 => return vec![state.ending(Status::SUCCESS)],
         None => 1..=1,
-        Some(Ok(count)) if count > 0 => count.min(loops)..=count.min(loops),
+        Some(Some(count)) if count > 0 => count.min(loops)..=count.min(loops),
         Some(_) => 1..=loops,
     };
     let jump = if call.name() == "break" { Jump::Break } else { Jump::Continue };
@@ -35,7 +35,7 @@ pub(super) fn leave(shell: &mut Shell, call: &Call, mut state: State) -> States 
 
 pub(super) fn eval(shell: &mut Shell, call: &Call, state: State) -> States {
     let words = call.arguments();
-    let text = words.strip_prefix(&["--".to_owned()]).unwrap_or(words).join(" ");
+    let text = TextBuf::join(words.strip_prefix(&["--".into()]).unwrap_or(words), " ");
     shell.wrapped(call.invocation, state, |shell, state| shell.evaluate(&text, state))
 }
 
@@ -59,7 +59,13 @@ pub(super) fn source(shell: &mut Shell, call: &Call, state: State) -> States {
         shell.scope.may_return = true;
         shell.source(&path, start)
     });
-    ends.iter_mut().filter(|_| !arguments.is_empty()).for_each(|end| end.arguments = state.arguments.clone());
+    if !arguments.is_empty() {
+        // Arguments that the file sets itself may stay.
+        let given = Rc::new(call.line.fields.array_from(flags.first + 1));
+        let kept: States = ends.iter().filter(|end| end.arguments != given).cloned().collect();
+        ends.iter_mut().for_each(|end| end.arguments = state.arguments.clone());
+        ends.extend(kept);
+    }
     ends
 }
 
@@ -67,8 +73,15 @@ pub(super) fn source(shell: &mut Shell, call: &Call, state: State) -> States {
 pub(super) fn run_through(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags();
     if flags.has('v') || flags.has('V') {
-        flags.operands.iter().for_each(|name| state.print(&format!("{PATH}/{name}\n")));
-        return vec![state.ending(Status::Either)];
+        let missing = state.clone().ending(Status::Failure);
+        for name in flags.operands {
+            let is_ours = name.known().is_none_or(|name| {
+                super::find(name).is_some() || state.definitions.functions.contains_key(name)
+            });
+            let is_path = !is_ours && !flags.has('V') && !name.contains('/');
+            state.print(if is_path { Text::PATH.to_owned() + "/" + name + "\n" } else { Text::ANY.into() });
+        }
+        return vec![state.ending(Status::Either), missing];
     }
     if flags.operands.is_empty() {
         return vec![state.ending(Status::SUCCESS)];
@@ -87,19 +100,20 @@ pub(super) fn run_through(shell: &mut Shell, call: &Call, mut state: State) -> S
 }
 
 pub(super) fn test(shell: &mut Shell, call: &Call, mut state: State) -> States {
-    let mut arguments: Vec<_> = call.arguments().iter().map(String::as_str).collect();
-    if call.name() == "[" && arguments.pop() != Some("]") {
-        return vec![state.ending(Status::Either)];
+    let mut arguments = call.arguments();
+    if call.name() == "[" {
+        let Some(inside) = arguments.strip_suffix(&["]".into()]) else { return vec![state.ending(Status::Either)] };
+        arguments = inside;
     }
-    let is_file_test = |word: &str| {
-        word.strip_prefix('-').is_some_and(|letter| letter.len() == 1 && "defhLrswx".contains(letter))
+    let is_file_test = |word: &Text| {
+        word.strip_prefix('-').and_then(Text::known).is_some_and(|it| it.len() == 1 && "defhLrswx".contains(it))
     };
-    let operands = (2..).zip(arguments.windows(2)).filter(|(_, pair)| is_file_test(pair[0]));
-    let uses = operands.map(|(word, pair)| plain_use(pair[1], Some(word), Role::Metadata));
+    let operands = (2..).zip(arguments.windows(2)).filter(|(_, pair)| is_file_test(&pair[0]));
+    let uses = operands.map(|(word, pair)| plain_use(&pair[1], Some(word), Role::Metadata));
     shell.record_arguments(call.line, call.invocation, &state.directory, uses);
     // An unquoted unknown word may vanish, which changes how the rest is read.
     let may_shift = call.line.fields.loose_from.is_some()
-        || arguments.iter().any(|word| word.chars().all(unknown::is_mark) && !word.is_empty());
-    let truth = shell.test_arguments(&arguments, &mut state).filter(|_| !may_shift);
+        || arguments.iter().any(|word| word.is_filled().is_none());
+    let truth = shell.expander(&mut state).test_arguments(arguments).filter(|_| !may_shift);
     vec![state.ending(Status::of(truth))]
 }

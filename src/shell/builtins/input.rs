@@ -4,150 +4,177 @@ use std::rc::Rc;
 
 use super::{Call, Flags};
 use crate::shell::Shell;
-use crate::shell::assign::{Binding, Bound};
+use crate::shell::expand::{Binding, Bound, Expander, Target};
 use crate::shell::state::{Input, State, States, Status};
-use crate::text::unknown::{self, ANY, NAME};
+use crate::text::{Piece, Text, TextBuf};
+
+/// Letters of options that may come before a value in one word.
+const CLUSTER: usize = 8;
 
 /// The character that ends a line, or `None` where the input is read in some other way.
 fn delimiter(flags: &Flags) -> Option<char> {
-    let is_plain = !"nNuOs".chars().any(|letter| flags.value(letter).is_some_and(|value| !value.is_empty()));
-    flags
-        .value('d')
-        .map_or(Some('\n'), |text| text.chars().next().or(Some('\0')))
-        .filter(|c| is_plain && !unknown::is_mark(*c))
+    let is_plain = !"nNuOs".chars().any(|letter| flags.value(letter).is_some_and(|it| !it.is_surely_empty()));
+    let first = |text: &Text| text.known().map(|text| text.chars().next().unwrap_or('\0'));
+    flags.value('d').map_or(Some('\n'), first).filter(|c| is_plain && c.is_ascii())
 }
 
 pub(super) fn read(shell: &mut Shell, call: &Call, state: State) -> States {
     let flags = call.flags();
-    let (Some(input), Some(delimiter)) = (state.input.clone(), delimiter(&flags)) else {
-        let input = state.input.as_ref().map(|_| Input::new(ANY));
-        return vec![store(shell, &flags, &ANY.to_string(), State { input, ..state }).ending(Status::Either)];
-    };
     let mut ends = States::new();
+    // With a time limit of zero it only looks, and any other may run out.
+    if let Some(seconds) = flags.value('t') {
+        ends.extend((seconds.parse::<f32>() <= Some(0.0)).then(|| state.clone().ending(Status::Either)));
+        ends.push(store(shell, &flags, Text::EMPTY, state.clone()).ending(Status::Failure));
+    }
+    let (Some(input), Some(delimiter)) = (state.input.clone(), delimiter(&flags)) else {
+        let input = state.input.as_ref().map(|_| Input::new(Text::ANY));
+        ends.push(store(shell, &flags, Text::ANY, State { input, ..state }).ending(Status::Either));
+        return ends;
+    };
     let mut at = input.at;
     loop {
-        let rest = input.text.get(at..).unwrap_or_default();
+        let rest = input.text.past(at);
         let (line, next) = rest
             .split_once(delimiter)
-            .map_or((rest, None), |(line, _)| (line, Some(at + line.len() + delimiter.len_utf8())));
+            .map_or((rest, None), |(line, _)| (line, Some(at + line.size() + delimiter.len_utf8())));
         let from = |at: usize| State { input: Some(Input { at, ..input.clone() }), ..state.clone() };
-        if line.contains(ANY) || line.ends_with('\\') && !flags.has('r') {
-            ends.push(store(shell, &flags, &ANY.to_string(), from(at)).ending(Status::Either));
+        if line.contains(Text::ANY) || line.ends_with('\\') && !flags.has('r') {
+            ends.push(store(shell, &flags, Text::ANY, from(at)).ending(Status::Either));
             return ends;
         }
-        if unknown::is_known(line) {
+        if line.is_known() {
             let status = Status::of(Some(next.is_some()));
-            ends.push(store(shell, &flags, line, from(next.unwrap_or(input.text.len()))).ending(status));
+            ends.push(store(shell, &flags, line, from(next.unwrap_or(input.text.size()))).ending(status));
             return ends;
         }
-        // A line with a mark stands for any number of lines: it may come again, or not at all.
+        // A line with a hole stands for any number of lines: it may come again, or not at all.
         let status = if next.is_some() { Status::SUCCESS } else { Status::Either };
         ends.push(store(shell, &flags, line, from(at)).ending(status));
-        at = next.unwrap_or(input.text.len());
+        at = next.unwrap_or(input.text.size());
     }
 }
 
-fn store(shell: &mut Shell, flags: &Flags, line: &str, mut state: State) -> State {
-    let line = if flags.has('r') { line.to_owned() } else { crate::text::glob::unescape(line) };
-    let separators = shell.separators(&state);
-    let is_exact = unknown::is_known(&separators)
-        && !line.chars().any(|c| {
-            unknown::is_mark(c)
-                && separators.chars().any(|s| c == ANY || !s.is_whitespace() && unknown::may_hold(c, s))
-        });
+fn store(shell: &mut Shell, flags: &Flags, line: &Text, mut state: State) -> State {
+    let pieces = unescaped(&line.replace('\0', ""), flags.has('r'));
+    let line: TextBuf = pieces.iter().map(|(piece, _)| *piece).collect();
+    let all = shell.expander(&mut state).separators();
+    let is_whole = |separators: &&str| !line.holes().any(|hole| separators.chars().any(|c| hole.may_split_at(c)));
+    let separators = all.known().filter(|it| is_whole(it) || flags.operands.len() == 1 && !flags.has('a'));
     if let Some(name) = flags.value('a') {
-        let words =
-            if is_exact { split(&line, &separators, usize::MAX) } else { vec![unknown::part_of(&line)] };
-        assign_list(shell, name, words, !is_exact, &mut state);
+        let words = separators.map_or_else(|| line.parts(), |separators| split(&pieces, separators, usize::MAX));
+        assign_list(shell.expander(&mut state), name, words, separators.is_none());
     } else if flags.operands.is_empty() {
-        shell.set_variable("REPLY", line, &mut state);
+        shell.expander(&mut state).set_item(Text::new("REPLY"), line);
     } else {
-        let mut words = split(&line, &separators, flags.operands.len()).into_iter();
+        let mut words = separators.map(|separators| split(&pieces, separators, flags.operands.len()).into_iter());
         for name in flags.operands {
-            let is_whole = is_exact || flags.operands.len() == 1 && unknown::is_known(&separators);
-            let word = if is_whole { words.next().unwrap_or_default() } else { unknown::part_of(&line) };
-            shell.set_variable(name, word, &mut state);
+            let word = match &mut words {
+                Some(words) => words.next().unwrap_or_default(),
+                None => shell.choices.pick(line.parts()),
+            };
+            shell.expander(&mut state).set_item(name, word);
         }
     }
     state
 }
 
+/// Each piece of a line, and whether a backslash has made it plain.
+fn unescaped(line: &Text, is_raw: bool) -> Vec<(Piece, bool)> {
+    let mut pieces = line.pieces();
+    let next = || match pieces.next()? {
+        Piece::Known('\\') if !is_raw => Some((pieces.next()?, true)),
+        piece => Some((piece, false)),
+    };
+    std::iter::from_fn(next).filter(|piece| *piece != (Piece::Known('\n'), true)).collect()
+}
+
 /// Splits a line into at most `count` words; the last one takes the rest.
-fn split(line: &str, separators: &str, count: usize) -> Vec<String> {
-    let is_separator = |c: char| separators.contains(c);
-    let is_space = |c: char| is_separator(c) && c.is_ascii_whitespace();
-    let (mut words, mut rest) = (Vec::new(), line.trim_matches(is_space));
-    while !rest.is_empty() {
-        let (word, after) = rest.split_at(rest.find(is_separator).unwrap_or(rest.len()));
-        let after = after.trim_start_matches(is_space);
-        let after = after.strip_prefix(is_separator).unwrap_or(after).trim_start_matches(is_space);
+fn split(line: &[(Piece, bool)], separators: &str, count: usize) -> Vec<TextBuf> {
+    let is_separator = |it: &(Piece, bool)| matches!(it, (Piece::Known(c), false) if separators.contains(*c));
+    let is_space = |it: &(Piece, bool)| is_separator(it) && matches!(it.0, Piece::Known(' ' | '\t' | '\n'));
+    let spaces = |from: usize| from + line[from..].iter().take_while(|it| is_space(it)).count();
+    let end = line.len() - line.iter().rev().take_while(|it| is_space(it)).count();
+    let (mut words, mut at) = (Vec::new(), spaces(0));
+    while at < end {
+        let stop = at + line[at..end].iter().take_while(|it| !is_separator(it)).count();
+        let after = spaces(stop);
+        let after = spaces(after + usize::from(line.get(after).is_some_and(is_separator)));
         let is_last = words.len() + 1 == count;
-        words.push(if is_last && !after.is_empty() { rest } else { word }.to_owned());
-        rest = if is_last { "" } else { after };
+        words.push(line[at..if is_last && after < end { end } else { stop }].iter().map(|it| it.0).collect());
+        at = if is_last { end } else { after };
     }
     words
 }
 
-fn assign_list(shell: &mut Shell, name: &str, words: Vec<String>, loose: bool, state: &mut State) {
+fn assign_list(mut expander: Expander, name: &Text, words: Vec<TextBuf>, loose: bool) {
     let value = Bound::List(words.into_iter().map(|word| (None, word)).collect(), loose);
-    shell.assign(Binding { target: name.to_owned(), append: false, value }, state);
+    expander.assign(Binding { target: Target::parse(name), append: false, value });
 }
 
 pub(super) fn mapfile(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags();
-    let input = state.input.as_ref().map(Input::rest).filter(|text| !text.contains(ANY));
-    let lines: Vec<String> = match input.zip(delimiter(&flags)) {
-        Some((text, end)) if flags.has('t') || end == '\0' => {
-            text.split_terminator(end).map(str::to_owned).collect()
+    let input = state.input.as_ref().map(Input::rest).filter(|text| !text.contains(Text::ANY));
+    let lines: Vec<TextBuf> = match input.zip(delimiter(&flags)) {
+        Some((text, end)) => {
+            let kept = if flags.has('t') || end == '\0' { String::new() } else { end.into() };
+            let mut lines: Vec<_> = text.split(end).map(|line| line.to_owned() + &kept).collect();
+            lines.pop();
+            lines.extend(Some(text.after_last(end).to_owned()).filter(|last| !last.is_surely_empty()));
+            lines
         }
-        Some((text, end)) => text.split_inclusive(end).map(str::to_owned).collect(),
-        None => vec![ANY.into()],
+        None => vec![Text::ANY.into()],
     };
     if let Some(callback) = flags.value('C') {
-        shell.evaluate(&format!("{callback} 0 \"$REPLY\""), state.clone());
+        shell.evaluate(&(callback.to_owned() + " 0 \"" + Text::PATH + "\""), state.clone());
     }
-    let loose = !lines.iter().all(|line| unknown::is_known(line));
-    state.input = state.input.map(|_| Input::new(if loose { ANY.to_string() } else { String::new() }));
-    assign_list(shell, flags.operands.first().map_or("MAPFILE", String::as_str), lines, loose, &mut state);
+    let loose = !lines.iter().all(|line| line.is_known());
+    state.input = state.input.map(|_| Input::new(if loose { Text::ANY } else { Text::EMPTY }));
+    let name = flags.operands.first().map_or(Text::new("MAPFILE"), |name| name);
+    assign_list(shell.expander(&mut state), name, lines, loose);
     vec![state.ending(Status::Either)]
 }
 
 pub(super) fn printf(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags();
+    // `%n` assigns to the variable that its argument names.
+    if flags.operands.first().is_some_and(|format| format.contains("%n")) {
+        state.variables = crate::shell::variables::Variables::forgotten();
+    }
     let Some(name) = flags.value('v') else { return shell.program(call.line, call.invocation, state) };
-    let words = [&["printf".to_owned(), "--".to_owned()], flags.operands].concat();
+    let words = [&["printf".into(), "--".into()], flags.operands].concat();
     let capturing = State { output: Some(Rc::default()), ..state.clone() };
-    let text = shell.describe(&words, None, &capturing).output.unwrap_or(ANY.into());
-    shell.set_variable(name, text, &mut state);
+    let text = shell.describe(&words, None, &capturing).output.unwrap_or(Text::ANY.into());
+    shell.expander(&mut state).set(name, text.before('\0').to_owned());
     vec![state.ending(Status::Either)]
 }
 
-/// `getopts`, and `wait -p`.
-pub(super) fn set_unknown(shell: &mut Shell, call: &Call, mut state: State) -> States {
-    if call.words() == ["wait"] {
-        return vec![state.ending(Status::SUCCESS)];
-    } else if call.name() == "wait" {
-        call.flags_with("p")
-            .value('p')
-            .into_iter()
-            .for_each(|name| shell.set_variable(name, unknown::NUMBER.into(), &mut state));
-    } else if let [_, name, given @ ..] = call.arguments() {
-        let arguments = if given.is_empty() { state.arguments.values() } else { given.to_vec() };
-        if !arguments.first().is_some_and(|first| first.starts_with('-') || !unknown::is_known(first))
-            && !state.arguments.loose
-        {
-            shell.set_variable("OPTIND", "1".to_owned(), &mut state);
-            return vec![state.ending(Status::ERROR)];
-        }
-        // A value is a whole argument, or what follows its option's letter.
-        let attached =
-            arguments.iter().filter_map(|word| word.strip_prefix('-')?.get(1..)).map(str::to_owned).collect();
-        let value = shell.pick([arguments, attached].concat());
-        for (name, value) in
-            [(name.as_str(), NAME.into()), ("OPTARG", value), ("OPTIND", unknown::NUMBER.into())]
-        {
-            shell.set_variable(name, value, &mut state);
-        }
+pub(super) fn wait(shell: &mut Shell, call: &Call, mut state: State) -> States {
+    if let Some(name) = call.flags_with("p").value('p') {
+        shell.expander(&mut state).set(name, Text::NAME.into());
     }
+    vec![state.ending(Status::success_if(call.arguments().is_empty()))]
+}
+
+pub(super) fn getopts(shell: &mut Shell, call: &Call, mut state: State) -> States {
+    let [_, name, given @ ..] = call.arguments() else { return vec![state.ending(Status::Either)] };
+    let arguments = if given.is_empty() { state.arguments.values() } else { given.to_vec() };
+    let is_fresh = state.variables.own("OPTIND").is_none_or(|it| it.scalar().is_some_and(|index| index == "1"));
+    if is_fresh && !state.arguments.loose && !arguments.first().is_some_and(|first| first.may_start_with('-')) {
+        let mut expander = shell.expander(&mut state);
+        expander.set(Text::new("OPTIND"), "1".into());
+        expander.set(name, "?".into());
+        return vec![state.ending(Status::ERROR)];
+    }
+    // A value is a whole argument, or what follows its option's letter.
+    let clusters = arguments.iter().filter_map(|word| word.strip_prefix('-'));
+    let attached = clusters.flat_map(|word| {
+        let letters = word.known_start().bytes().take(CLUSTER).take_while(u8::is_ascii_alphanumeric).count();
+        (1..=letters).map(|letters| word.past(letters).to_owned())
+    });
+    let value = shell.choices.pick(attached.chain(arguments.clone()).chain([TextBuf::default()]).collect());
+    let mut expander = shell.expander(&mut state);
+    expander.set(name, Text::NAME.into());
+    expander.set(Text::new("OPTARG"), value);
+    expander.set(Text::new("OPTIND"), Text::NUMBER.into());
     vec![state.ending(Status::Either)]
 }

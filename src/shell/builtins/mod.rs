@@ -9,6 +9,7 @@ mod settings;
 use super::Shell;
 use super::record::Line;
 use super::state::{State, States, Status};
+use crate::text::{Text, TextBuf};
 
 pub(super) struct Call<'a> {
     pub line: &'a Line,
@@ -38,7 +39,8 @@ pub(super) fn find(name: &str) -> Option<Builtin> {
         "read" => input::read,
         "mapfile" | "readarray" => input::mapfile,
         "printf" => input::printf,
-        "getopts" | "wait" => input::set_unknown,
+        "getopts" => input::getopts,
+        "wait" => input::wait,
         "set" => settings::set,
         "shopt" => settings::shopt,
         "shift" => settings::shift,
@@ -75,10 +77,10 @@ fn known_options(name: &str) -> Option<(&'static str, &'static str)> {
 /// The options of a builtin.
 struct Flags<'a> {
     /// Each letter with its sign, `-` or `+`, and its value.
-    given: Vec<(char, char, &'a str)>,
+    given: Vec<(char, char, &'a Text)>,
     /// The index of the first operand among the words.
     first: usize,
-    operands: &'a [String],
+    operands: &'a [TextBuf],
 }
 
 impl<'a> Call<'a> {
@@ -95,8 +97,8 @@ impl<'a> Call<'a> {
             return false;
         }
         let flags = self.flags();
-        let is_odd = |word: &String| {
-            word.strip_prefix('-').is_some_and(|rest| !rest.is_empty() && rest.parse::<u32>().is_err())
+        let is_odd = |word: &TextBuf| {
+            word.strip_prefix('-').is_some_and(|rest| !rest.is_surely_empty() && rest.parse::<u32>().is_none())
         };
         self.has_unknown_letter(&flags)
             || flags.operands.first().is_some_and(is_odd) && self.words()[flags.first - 1] != "--"
@@ -107,15 +109,15 @@ impl<'a> Call<'a> {
         flags.given.iter().any(|(letter, ..)| !plain.contains(*letter) && !valued.contains(*letter))
     }
 
-    fn words(&self) -> &'a [String] {
+    fn words(&self) -> &'a [TextBuf] {
         &self.line.fields.words
     }
 
     fn name(&self) -> &'a str {
-        self.words().first().map_or("", String::as_str)
+        self.words().first().and_then(|name| name.known()).unwrap_or_default()
     }
 
-    fn arguments(&self) -> &'a [String] {
+    fn arguments(&self) -> &'a [TextBuf] {
         self.words().get(1..).unwrap_or_default()
     }
 
@@ -135,15 +137,15 @@ impl<'a> Call<'a> {
             first += usize::from(letters.is_some() || word == "--");
             let Some(letters) = letters else { break };
             let sign = if word.starts_with('+') { '+' } else { '-' };
-            for (at, letter) in letters.char_indices() {
+            for (at, letter) in letters.known_start().char_indices() {
                 if !valued.contains(letter) {
-                    given.push((letter, sign, ""));
+                    given.push((letter, sign, Text::EMPTY));
                     continue;
                 }
-                let attached = &letters[at + 1..];
-                let next = || words.get(first).map_or("", String::as_str);
-                given.push((letter, sign, if attached.is_empty() { next() } else { attached }));
-                first += usize::from(attached.is_empty());
+                let attached = letters.past(at + letter.len_utf8());
+                let next = || words.get(first).map_or(Text::EMPTY, |next| next);
+                given.push((letter, sign, if attached.is_surely_empty() { next() } else { attached }));
+                first += usize::from(attached.is_surely_empty());
                 break;
             }
         }
@@ -152,7 +154,7 @@ impl<'a> Call<'a> {
 }
 
 impl<'a> Flags<'a> {
-    fn value(&self, wanted: char) -> Option<&'a str> {
+    fn value(&self, wanted: char) -> Option<&'a Text> {
         self.given
             .iter()
             .rev()

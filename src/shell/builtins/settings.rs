@@ -5,9 +5,10 @@ use std::rc::Rc;
 use super::Call;
 use crate::effects::Cause;
 use crate::shell::Shell;
+use crate::shell::options::Setting;
 use crate::shell::state::{State, States, Status};
-use crate::shell::variables::Array;
-use crate::text::unknown::{self, ANY};
+use crate::shell::value::Array;
+use crate::text::{Text, TextBuf};
 
 pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags();
@@ -19,45 +20,71 @@ pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
             'C' => "noclobber",
             'e' => "errexit",
             'f' => "noglob",
+            'k' => "keyword",
             'P' => "physical",
             'u' => "nounset",
             'x' => "xtrace",
-            _ => value,
+            _ => match value.known() {
+                Some(name) => name,
+                None => return shell.anything(Cause::Argument, state),
+            },
         };
-        if !state.options.set(name, *sign == '-') {
+        if !set_option(shell, name, *sign == '-', &mut state) {
             is_known = false;
             // Bash stops at a name that it does not know.
             ends.extend((*letter == 'o').then(|| state.clone().ending(Status::Failure)));
         }
-        if name == "xtrace" {
-            let prompt = state.variables.own("PS4").and_then(|prompt| prompt.scalar());
-            prompt.into_iter().for_each(|prompt| drop(shell.expand_again(&prompt, &mut state)));
-        }
     }
-    if !flags.operands.is_empty() || call.words().get(flags.first - 1).is_some_and(|word| word == "--") {
+    let ends_options = call.words().get(flags.first - 1).is_some_and(|word| word == "--");
+    // A lone `-` ends the options too, and a lone `+` is passed over.
+    let signs = flags.operands.iter().take_while(|word| *word == "+").count();
+    let is_dash = flags.operands.get(signs).is_some_and(|word| word == "-");
+    let skipped = if ends_options { 0 } else { signs + usize::from(is_dash) };
+    if let Some(first) = flags.operands.get(skipped) {
+        if !ends_options && !is_dash && signs > 0 && first.starts_with(['-', '+']) {
+            shell.unresolved(Cause::Argument);
+        }
+        state.arguments = Rc::new(call.line.fields.array_from(flags.first + skipped));
+    } else if ends_options {
         state.arguments = Rc::new(call.line.fields.array_from(flags.first));
-    } else if flags.given.is_empty() {
-        state.print(&ANY.to_string());
+    } else if call.arguments().is_empty() || flags.value('o').is_some_and(Text::is_surely_empty) {
+        state.print(Text::ANY);
     }
     ends.push(state.ending(Status::success_if(is_known)));
     ends
 }
 
+/// Returns whether bash surely knows the option.
+fn set_option(shell: &mut Shell, name: &str, on: bool, state: &mut State) -> bool {
+    let setting = state.options.set(name, on);
+    if setting == Setting::Unfollowed {
+        shell.unresolved(Cause::Code);
+    } else if name == "xtrace" {
+        shell.expander(state).trace_prompt();
+    }
+    setting == Setting::Done
+}
+
 pub(super) fn shopt(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags();
     if !flags.has('s') && !flags.has('u') {
-        state.print(&ANY.to_string());
+        state.print(Text::ANY);
         return vec![state.ending(Status::Either)];
     }
-    if !flags.operands.iter().all(|name| unknown::is_known(name)) {
+    if !flags.operands.iter().all(|name| name.is_known()) {
         return shell.anything(Cause::Argument, state);
     }
-    let known = flags.operands.iter().filter(|name| state.options.set(name, flags.has('s'))).count();
+    let names = flags.operands.iter().filter_map(|name| name.known());
+    let known = names.filter(|name| set_option(shell, name, flags.has('s'), &mut state)).count();
     vec![state.ending(Status::success_if(known == flags.operands.len()))]
 }
 
 pub(super) fn shift(_: &mut Shell, call: &Call, mut state: State) -> States {
-    let count = call.arguments().first().map_or(Some(1), |word| word.parse::<usize>().ok());
+    let count = match call.arguments() {
+        [] => Some(1),
+        [word] => word.parse::<usize>(),
+        _ => None,
+    };
     let values = state.arguments.values();
     let (arguments, status) = match count.filter(|_| !state.arguments.loose).map(|count| values.get(count..))
     {
@@ -72,33 +99,41 @@ pub(super) fn shift(_: &mut Shell, call: &Call, mut state: State) -> States {
 pub(super) fn trap(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags();
     let (action, signals) = match flags.operands {
-        _ if !flags.given.is_empty() => ("", &[][..]),
-        [signal] => ("-", std::slice::from_ref(signal)),
-        [action, signals @ ..] => (action.as_str(), signals),
-        [] => ("", &[][..]),
+        _ if !flags.given.is_empty() => (Text::EMPTY, &[][..]),
+        [signal] => (Text::EMPTY, std::slice::from_ref(signal)),
+        [action, signals @ ..] => (&**action, signals),
+        [] => (Text::EMPTY, &[][..]),
     };
+    if signals.is_empty() {
+        state.print(Text::ANY);
+    }
     for signal in signals {
-        let name = signal.to_uppercase();
-        let name = if name == "0" { "EXIT" } else { name.trim_start_matches("SIG") };
+        let name = signal.known().unwrap_or("ANY").to_uppercase();
+        let name = if name.parse() == Ok(0) { "EXIT" } else { name.trim_start_matches("SIG") };
         // The signal may have come while the old trap was set.
         if !matches!(name, "EXIT" | "ERR" | "DEBUG" | "RETURN") {
             shell.trap(name, state.clone());
         }
         let traps = &mut Rc::make_mut(&mut state.definitions).traps;
-        match action {
-            "" | "-" => traps.remove(name),
+        match action.known() {
+            Some("" | "-") => traps.remove(name),
             _ => traps.insert(name.to_owned(), shell.scope.source.nested(action, &shell.scope.span, false)),
         };
     }
-    let is_common = |signal: &String| matches!(signal.as_str(), "EXIT" | "ERR" | "INT" | "TERM" | "HUP");
+    let is_common = |signal: &TextBuf| matches!(signal.known(), Some("EXIT" | "ERR" | "INT" | "TERM" | "HUP"));
     vec![state.ending(Status::success_if(!signals.is_empty() && signals.iter().all(is_common)))]
 }
 
-pub(super) fn alias(_: &mut Shell, call: &Call, mut state: State) -> States {
+pub(super) fn alias(shell: &mut Shell, call: &Call, mut state: State) -> States {
     for (name, value) in call.flags().operands.iter().filter_map(|word| word.split_once('=')) {
-        Rc::make_mut(&mut state.definitions).aliases.insert(name.to_owned(), value.to_owned());
+        let aliases = &mut Rc::make_mut(&mut state.definitions).aliases;
+        let old = name.known().map(|name| aliases.insert(name.to_owned(), value.to_owned()));
+        // Bash expands an alias when it reads a line, so what it has read keeps the old value.
+        if state.options.expand_aliases && old.is_none_or(|old| old.is_some_and(|old| old != value)) {
+            shell.unresolved(Cause::Code);
+        }
     }
-    state.print(&ANY.to_string());
+    state.print(Text::ANY);
     vec![state.ending(Status::Either)]
 }
 
@@ -118,6 +153,6 @@ pub(super) fn redefine(shell: &mut Shell, call: &Call, mut state: State) -> Stat
     if !is_harmless {
         return shell.anything(Cause::Code, state);
     }
-    state.print(&ANY.to_string());
+    state.print(Text::ANY);
     vec![state.ending(Status::Either)]
 }

@@ -1,12 +1,11 @@
 //! Arithmetic. A value is `None` when it is known only at run time.
 
-use super::is_name_character;
 use super::parameter::Held;
+use super::{Expander, Target, is_name_character};
+use crate::effects::Cause;
 use crate::limits::{self, Limit};
-use crate::shell::Shell;
-use crate::shell::state::State;
 use crate::syntax::Word;
-use crate::text::unknown::{self, NUMBER};
+use crate::text::{Text, TextBuf};
 
 type Number = Option<i64>;
 
@@ -26,53 +25,74 @@ const LEVELS: [&[&str]; 11] = [
 ];
 const ASSIGNMENTS: [&str; 11] = ["=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "^=", "|="];
 
-impl Shell<'_> {
-    pub(in crate::shell) fn arithmetic_word(&mut self, word: &Word, state: &mut State) -> Number {
-        let text = self.text(word, state);
-        self.arithmetic(&text, state)
+pub(super) fn spelled(value: Number) -> TextBuf {
+    value.map_or(Text::NUMBER.into(), |value| value.to_string().into())
+}
+
+impl Expander<'_, '_> {
+    pub fn arithmetic_word(&mut self, word: &Word) -> Number {
+        let text = self.text(word);
+        self.arithmetic(&text)
     }
 
-    pub(in crate::shell) fn arithmetic(&mut self, text: &str, state: &mut State) -> Number {
+    /// For a command, which merely fails on an error.
+    pub fn arithmetic(&mut self, text: &Text) -> Number {
+        self.calculate(text).0
+    }
+
+    /// For an expansion, where an error ends the line.
+    pub(super) fn required_number(&mut self, text: &Text) -> Number {
+        let (value, is_faulty) = self.calculate(text);
+        if is_faulty {
+            self.may_discard();
+        }
+        value
+    }
+
+    /// The value, and whether the expression has an error.
+    fn calculate(&mut self, text: &Text) -> (Number, bool) {
         let text = text.trim();
-        if text.is_empty() {
-            return Some(0);
+        if text.is_surely_empty() {
+            return (Some(0), false);
         }
-        if text.bytes().all(|byte| byte.is_ascii_digit()) {
-            return literal(text);
+        if let Some(digits) = text.known().filter(|text| text.bytes().all(|byte| byte.is_ascii_digit())) {
+            return (literal(digits), literal(digits).is_none());
         }
-        self.budget.steps += 1;
-        if self.is_exhausted() {
-            return None;
+        self.shell.budget.charge(1 + text.size() / 16);
+        if self.shell.is_exhausted() {
+            return (None, false);
         }
-        let mut reader = Reader { shell: self, state, rest: text, runs: Some(true) };
+        let mut reader = Reader { expander: self, rest: text.coded(), runs: Some(true), is_faulty: false };
         let value = reader.sequence();
-        value.filter(|_| reader.rest.trim().is_empty())
+        let is_faulty = reader.is_faulty || !reader.rest.trim().is_empty();
+        (value.filter(|_| !is_faulty), is_faulty)
     }
 }
 
-struct Reader<'a, 'b> {
-    shell: &'a mut Shell<'b>,
-    state: &'a mut State,
-    rest: &'a str,
+struct Reader<'r, 's, 'a> {
+    expander: &'r mut Expander<'s, 'a>,
+    /// Coded: a hole is read as part of an operand.
+    rest: &'r str,
     /// Whether the part being read is evaluated, or skipped by `&&`, `||` or `?:`.
     runs: Option<bool>,
+    is_faulty: bool,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'r> Reader<'r, '_, '_> {
     fn eat(&mut self, token: &str) -> bool {
         self.rest = self.rest.trim_start();
         self.rest.strip_prefix(token).inspect(|rest| self.rest = rest).is_some()
     }
 
     fn nested(&mut self, read: impl FnOnce(&mut Self) -> Number) -> Number {
-        if self.shell.scope.depth > limits::NESTING {
-            self.shell.unresolved(crate::effects::Cause::Limit(Limit::Nesting));
+        if self.expander.shell.scope.depth > limits::NESTING {
+            self.expander.shell.unresolved(Cause::Limit(Limit::Nesting));
             self.rest = "?";
             return None;
         }
-        self.shell.scope.depth += 1;
+        self.expander.shell.scope.depth += 1;
         let value = read(self);
-        self.shell.scope.depth -= 1;
+        self.expander.shell.scope.depth -= 1;
         value
     }
 
@@ -99,11 +119,10 @@ impl<'a> Reader<'a, '_> {
             && !self.rest.trim_start().starts_with("==")
             && let Some(operator) = ASSIGNMENTS.into_iter().find(|operator| self.eat(operator))
         {
+            let operator = operator.trim_end_matches('=');
+            let left = if operator.is_empty() { None } else { self.load(target) };
             let right = self.nested(Self::assignment);
-            let value = match operator.trim_end_matches('=') {
-                "" => right,
-                operator => apply(self.load(target), operator, right),
-            };
+            let value = if operator.is_empty() { right } else { self.apply(left, operator, right) };
             return self.store(target, value);
         }
         self.rest = start;
@@ -136,7 +155,7 @@ impl<'a> Reader<'a, '_> {
             left = if goes_on == Some(false) {
                 Some(i64::from(operator == "||"))
             } else {
-                apply(left, operator, right)
+                self.apply(left, operator, right)
             };
         }
     }
@@ -164,8 +183,11 @@ impl<'a> Reader<'a, '_> {
             let value = self.nested(Self::sequence);
             return value.filter(|_| self.eat(")"));
         }
-        let operand = self.operand()?;
+        let operand = self.operand();
+        self.is_faulty |= operand.is_none();
+        let operand = operand?;
         if operand.starts_with(|c: char| c.is_ascii_digit()) {
+            self.is_faulty |= literal(operand).is_none() && Text::new(operand).is_known();
             return literal(operand);
         }
         let value = self.load(operand);
@@ -180,10 +202,10 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// A number, or a name with its subscript.
-    fn operand(&mut self) -> Option<&'a str> {
+    fn operand(&mut self) -> Option<&'r str> {
         let text = self.rest.trim_start();
         let mut end =
-            text.find(|c| !is_name_character(c) && c != '#' && !unknown::is_mark(c)).unwrap_or(text.len());
+            text.find(|c: char| !is_name_character(c) && c != '#' && Text::new(c.encode_utf8(&mut [0; 4])).is_known()).unwrap_or(text.len());
         if text[end..].starts_with('[') {
             let mut depth = 0;
             let close = text[end..].find(|c| {
@@ -201,23 +223,39 @@ impl<'a> Reader<'a, '_> {
         if self.runs == Some(false) {
             return Some(0);
         }
-        self.nested(|reader| match reader.shell.held(target, reader.state) {
-            Held::One { text, .. } if text.chars().all(unknown::is_mark) && !text.is_empty() => None,
-            Held::One { text, .. } => reader.shell.arithmetic(&text, reader.state),
+        self.nested(|reader| match reader.expander.held(&Target::parse(Text::new(target))) {
+            Held::One { text, .. } if text.is_filled().is_none() => None,
+            Held::One { text, .. } => {
+                let (value, is_faulty) = reader.expander.calculate(&text);
+                reader.is_faulty |= is_faulty;
+                value
+            }
             Held::Unset => Some(0),
             Held::Many { .. } => None,
         })
     }
 
+    fn apply(&mut self, left: Number, operator: &str, right: Number) -> Number {
+        let value = apply(left, operator, right);
+        self.is_faulty |= value.is_none() && apply(left.or(Some(1)), operator, right.or(Some(1))).is_none();
+        value
+    }
+
+    /// After an error, or where it may be skipped, a variable may also keep its value.
     fn store(&mut self, target: &str, value: Number) -> Number {
-        if self.runs != Some(false) {
-            let text = value.filter(|_| self.runs.is_some()).map_or(NUMBER.into(), |value| value.to_string());
+        let is_sure = self.runs == Some(true) && !self.is_faulty && self.is_at_an_end();
+        if self.runs != Some(false) && (is_sure || self.expander.shell.choices.either(target) != Some(false)) {
             self.nested(|reader| {
-                reader.shell.set_variable(target, text, reader.state);
+                reader.is_faulty |= !reader.expander.set(Text::new(target), spelled(value));
                 None
             });
         }
         value
+    }
+
+    /// Whether an operator or the end comes next, as it must.
+    fn is_at_an_end(&self) -> bool {
+        self.rest.trim_start().chars().next().is_none_or(|c| ",)]:?+-*/%<>=!&|^".contains(c))
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::is_name_character;
 use crate::limits::{self, Limit};
 use crate::syntax::{Expansion, Operator, Parameter, Part};
-use crate::text::unknown::NUMBER;
+use crate::text::Text;
 
 /// Characters of the longest `{first..last..step}`.
 const SEQUENCE_LENGTH: usize = 64;
@@ -125,7 +125,7 @@ fn sequence(items: &[Item]) -> Option<Vec<String>> {
     let (from, to) = letters.or_else(|| first.parse().ok().zip(last.parse().ok()))?;
     let steps = from.abs_diff(to) / step;
     if steps >= limits::EXPANSION as u64 {
-        return Some(vec![NUMBER.into()]);
+        return Some(vec![Text::NUMBER.coded().to_owned()]);
     }
     let is_padded =
         |text: &&str| text.trim_start_matches('-').len() > 1 && text.trim_start_matches('-').starts_with('0');

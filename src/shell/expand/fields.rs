@@ -2,18 +2,15 @@
 
 use std::mem;
 
+use super::{Binding, Expander};
 use crate::effects::Span;
-use crate::shell::Shell;
-use crate::shell::assign::Binding;
-use crate::shell::state::State;
-use crate::shell::variables::Array;
-use crate::text::glob;
-use crate::text::unknown::{self, ANY};
+use crate::shell::value::Array;
+use crate::text::{Hole, Piece, Text, TextBuf};
 
 /// The words of a command.
 #[derive(Default)]
 pub(in crate::shell) struct Fields {
-    pub words: Vec<String>,
+    pub words: Vec<TextBuf>,
     /// For each word, the source that it comes from.
     pub spans: Vec<Span>,
     /// The first word that may turn out to be any number of words, or none.
@@ -26,7 +23,7 @@ pub(in crate::shell) struct Fields {
 }
 
 impl Fields {
-    pub fn of(words: Vec<String>, span: &Span) -> Self {
+    pub fn of(words: Vec<TextBuf>, span: &Span) -> Self {
         Self { spans: vec![span.clone(); words.len()], words, ..Self::default() }
     }
 
@@ -34,16 +31,16 @@ impl Fields {
         Self { is_single: true, ..Self::default() }
     }
 
-    pub fn push(&mut self, word: String, span: &Span) {
+    pub fn push(&mut self, word: TextBuf, span: &Span) {
         // Two unknown words stand for any number, so that doubling them comes to rest.
-        let is_unknown = |word: &String| word.chars().eq([ANY]);
+        let is_unknown = |word: &TextBuf| word == Text::ANY;
         if self.loose_from.is_some()
             && is_unknown(&word)
             && self.words.last_chunk::<2>().is_some_and(|last| last.iter().all(is_unknown))
         {
             return;
         }
-        self.bytes += word.len();
+        self.bytes += word.size();
         self.words.push(word);
         self.spans.push(span.clone());
     }
@@ -60,10 +57,10 @@ impl Fields {
     /// Puts unknown words in place of those that come from `span`, and of all but the first `most`.
     pub(super) fn forget(&mut self, span: &Span, most: usize) {
         let kept = self.spans.iter().rposition(|other| other != span).map_or(0, |last| last + 1).min(most);
-        self.bytes -= self.words.drain(kept..).map(|word| word.len()).sum::<usize>().min(self.bytes);
+        self.bytes -= self.words.drain(kept..).map(|word| word.size()).sum::<usize>().min(self.bytes);
         self.spans.truncate(kept);
         self.loose_from = Some(self.loose_from.map_or(kept, |loose| loose.min(kept)));
-        (0..2).for_each(|_| self.push(ANY.into(), span));
+        (0..2).for_each(|_| self.push(Text::ANY.into(), span));
     }
 }
 
@@ -76,6 +73,8 @@ pub(super) enum Quoting {
     Split,
     /// Ends a word, as between the elements of `"$@"`. Its text joins them where nothing is split.
     Break,
+    /// The same between the elements of an unquoted `$@`, which bash first joins with a separator.
+    Gap,
     /// No text: the number of words is uncertain from here on.
     Loose,
 }
@@ -86,14 +85,15 @@ impl Quoting {
     }
 }
 
+/// What one part of a word expands to.
 #[derive(Debug)]
-pub(super) struct Piece {
-    pub text: String,
+pub(super) struct Fragment {
+    pub text: TextBuf,
     pub quoting: Quoting,
 }
 
-impl Piece {
-    pub fn new(text: impl Into<String>, quoting: Quoting) -> Self {
+impl Fragment {
+    pub fn new(text: impl Into<TextBuf>, quoting: Quoting) -> Self {
         Self { text: text.into(), quoting }
     }
 }
@@ -101,8 +101,8 @@ impl Piece {
 /// A word in the making.
 #[derive(Default)]
 struct Field {
-    text: String,
-    pattern: String,
+    text: TextBuf,
+    pattern: TextBuf,
     /// It is a word even if it stays empty.
     exists: bool,
     is_loose: bool,
@@ -114,13 +114,19 @@ struct Splitter {
     field: Field,
     /// The last word ended at white space, so one more separator adds no empty word.
     after_space: bool,
-    keeps_marks_whole: bool,
+    keeps_holes_whole: bool,
 }
 
 impl Splitter {
-    fn add(&mut self, text: &str, pattern: &str) {
-        self.field.text.push_str(text);
-        self.field.pattern.push_str(pattern);
+    fn add(&mut self, text: &Text, pattern: &Text) {
+        self.field.text.push(text);
+        self.field.pattern.push(pattern);
+        (self.field.exists, self.after_space) = (true, false);
+    }
+
+    fn add_piece(&mut self, piece: Piece) {
+        self.field.text.push_piece(piece);
+        self.field.pattern.push_piece(piece);
         (self.field.exists, self.after_space) = (true, false);
     }
 
@@ -130,70 +136,58 @@ impl Splitter {
         }
     }
 
-    fn split(&mut self, text: &str, separators: &str) {
-        if !text.is_empty()
-            && text.is_ascii()
-            && !separators.chars().any(|separator| text.contains(separator))
-        {
+    fn split(&mut self, text: &Text, separators: &str) {
+        if text.known().is_some_and(|text| !text.is_empty() && !text.contains(|c| separators.contains(c))) {
             return self.add(text, text);
         }
-        for c in text.chars() {
-            let mut buffer = [0; 4];
-            let one = &*c.encode_utf8(&mut buffer);
-            if unknown::is_mark(c) {
-                self.add_mark(one, c, separators);
-            } else if !separators.contains(c) {
-                self.add(one, one);
-            } else if c.is_ascii_whitespace() {
-                self.after_space |= self.field.exists;
-                self.end();
-            } else {
-                self.field.exists |= !mem::take(&mut self.after_space);
-                self.end();
+        self.field.is_loose |= text.has_open_lines();
+        for piece in text.pieces() {
+            match piece {
+                Piece::Unknown(hole) => self.add_hole(hole, separators),
+                Piece::Known(c) if !separators.contains(c) => self.add_piece(piece),
+                Piece::Known(c) if c.is_ascii_whitespace() => {
+                    self.after_space |= self.field.exists;
+                    self.end();
+                }
+                Piece::Known(_) => {
+                    self.field.exists |= !mem::take(&mut self.after_space);
+                    self.end();
+                }
             }
         }
     }
 
     /// What may hold a separator ends one word and starts another.
-    fn add_mark(&mut self, text: &str, mark: char, separators: &str) {
-        let is_listing = unknown::listing_of(mark).is_some();
-        let holds = |c: char| if c.is_ascii_whitespace() { mark == ANY } else { unknown::may_hold(mark, c) };
-        self.add(text, text);
+    fn add_hole(&mut self, hole: Hole, separators: &str) {
+        let is_listing = hole.listing().is_some();
+        self.add_piece(Piece::Unknown(hole));
         self.field.is_loose |= is_listing;
-        if !self.keeps_marks_whole && separators.chars().any(holds) {
+        if !self.keeps_holes_whole && separators.chars().any(|c| hole.may_split_at(c)) {
             self.field.is_loose = true;
             self.end();
-            let rest = if is_listing { unknown::PATH.to_string() } else { text.to_owned() };
-            self.add(&rest, &rest);
+            self.add_piece(Piece::Unknown(if is_listing || !hole.may_be_empty() { Hole::PATH } else { hole }));
         }
     }
 }
 
-impl Shell<'_> {
-    pub(super) fn add_fields(&mut self, pieces: Vec<Piece>, span: &Span, state: &State, fields: &mut Fields) {
-        let mut splitter = Splitter { keeps_marks_whole: fields.is_single, ..Splitter::default() };
-        let globs = !state.options.noglob
-            && pieces
-                .iter()
-                .any(|piece| piece.quoting != Quoting::Quoted && piece.text.contains(['*', '?', '[', '(']));
-        for Piece { text, quoting } in pieces {
+impl Expander<'_, '_> {
+    pub(super) fn add_fields(&mut self, fragments: Vec<Fragment>, span: &Span, fields: &mut Fields) {
+        let mut splitter = Splitter { keeps_holes_whole: fields.is_single, ..Splitter::default() };
+        let may_glob = |it: &Fragment| it.quoting != Quoting::Quoted && it.text.contains(['*', '?', '[', '(']);
+        let globs = !self.state.options.noglob && fragments.iter().any(may_glob);
+        for Fragment { text, quoting } in fragments {
             match quoting {
-                Quoting::Bare if text.is_empty() => {}
+                Quoting::Bare if text.is_surely_empty() => {}
                 Quoting::Bare => splitter.add(&text, &text),
                 Quoting::Quoted => {
                     let text = self.lines_present(text);
-                    splitter.add(&text, &if globs { glob::escape(&text) } else { String::new() })
+                    splitter.add(&text, &if globs { text.escaped() } else { TextBuf::default() })
                 }
-                Quoting::Split => {
-                    let separators = self.separators(state);
-                    if unknown::is_known(&separators) {
-                        splitter.split(&text, &separators);
-                    } else {
-                        splitter.split(&text, " \t\n");
-                        splitter.split(&format!(" {ANY}"), " ");
-                    }
+                Quoting::Split => self.split(&text, &mut splitter),
+                Quoting::Gap if !self.first_separator().is_surely_empty() => {
+                    self.split(&self.first_separator(), &mut splitter);
                 }
-                Quoting::Break => splitter.end(),
+                Quoting::Break | Quoting::Gap => splitter.end(),
                 Quoting::Loose => splitter.field.is_loose = true,
             }
         }
@@ -203,8 +197,8 @@ impl Shell<'_> {
             if is_loose {
                 fields.loosen();
             }
-            if globs && glob::has_wildcards(&pattern) {
-                self.add_paths(&pattern, text, span, state, fields);
+            if globs && pattern.has_wildcards() {
+                self.add_paths(&pattern, text, span, fields);
             } else {
                 fields.push(text, span);
             }
@@ -214,21 +208,37 @@ impl Shell<'_> {
         }
     }
 
+    fn split(&self, text: &Text, splitter: &mut Splitter) {
+        match self.separators().known() {
+            Some(separators) => splitter.split(text, separators),
+            None => {
+                splitter.split(text, " \t\n");
+                splitter.split(&(TextBuf::from(" ") + Text::ANY), " ");
+            }
+        }
+    }
+
     /// A listing may be empty, so `"$(find a b -name c)"` may be any one of its lines.
-    fn lines_present(&mut self, text: String) -> String {
-        if unknown::first_listing(&text).is_none() || !text.contains('\n') {
+    fn lines_present(&mut self, text: TextBuf) -> TextBuf {
+        if text.first_listing().is_none() || !text.contains('\n') {
             return text;
         }
         let (listed, sure): (Vec<_>, Vec<_>) =
-            text.lines().map(str::to_owned).partition(|line| unknown::first_listing(line).is_some());
+            text.lines().map(Text::to_owned).partition(|line| line.first_listing().is_some());
         match sure.len() {
-            0 => self.pick([listed, vec![text]].concat()),
-            1 => self.pick([sure, vec![text]].concat()),
+            0 => self.shell.choices.pick([listed, vec![text]].concat()),
+            1 => self.shell.choices.pick([sure, vec![text]].concat()),
             _ => text,
         }
     }
 
-    pub(in crate::shell) fn separators(&self, state: &State) -> String {
-        self.variable("IFS", state).scalar().unwrap_or_else(|| " \t\n".to_owned())
+    pub fn separators(&self) -> TextBuf {
+        let variable = self.state.variable("IFS", self.shell.context);
+        if variable.may_be_unset { Text::ANY.into() } else { variable.scalar().unwrap_or(" \t\n".into()) }
+    }
+
+    /// What `$*` joins its elements with.
+    pub(super) fn first_separator(&self) -> TextBuf {
+        self.separators().pieces().take(1).collect()
     }
 }

@@ -1,43 +1,51 @@
 //! Word expansion, with one entry point for each context: fields, plain text, an assignment, a pattern.
 
 mod arithmetic;
+mod assign;
 mod braces;
+mod condition;
 mod fields;
 mod operators;
 mod parameter;
 mod pathname;
 mod substitution;
+mod target;
+mod tilde;
 
+pub(super) use self::assign::{Binding, Bound};
 pub(super) use self::fields::Fields;
-use self::fields::{Piece, Quoting};
+use self::fields::{Fragment, Quoting};
+pub(super) use self::target::{Element, Subscript, Target};
+use self::tilde::Tildes;
 use super::Shell;
 use super::state::State;
 use crate::effects::Cause;
-use crate::fs;
 use crate::limits::{self, Limit};
 use crate::syntax::{self, Assigned, Assignment, Expansion, Part, Word};
-use crate::text::glob;
-use crate::text::unknown::{self, ANY, NUMBER};
+use crate::text::{Text, TextBuf};
 
-/// Where in a word a tilde is expanded.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Tildes {
-    Start,
-    /// Also after each `:`.
-    Value,
-    /// Also after the first `=`, as in `if=~/file`.
-    Assignment,
+/// Expands words and assigns values in one state. Where there are several possibilities it chooses one, and
+/// is run again for the others.
+pub(super) struct Expander<'s, 'a> {
+    shell: &'s mut Shell<'a>,
+    state: &'s mut State,
 }
 
-impl Shell<'_> {
+impl<'a> Shell<'a> {
+    pub(super) fn expander<'s>(&'s mut self, state: &'s mut State) -> Expander<'s, 'a> {
+        Expander { shell: self, state }
+    }
+}
+
+impl Expander<'_, '_> {
     /// Adds the words that a word of a command expands to.
-    pub(super) fn expand(&mut self, word: &Word, state: &mut State, fields: &mut Fields) {
+    pub fn fields(&mut self, word: &Word, fields: &mut Fields) {
         match &*word.parts {
-            [Part::Quoted(text)] => fields.push(text.clone(), &word.span),
+            [Part::Quoted(text)] => fields.push(text.as_str().into(), &word.span),
             [Part::Bare(text)] if !text.contains(['{', '~', '*', '?', '[', '(']) => {
-                fields.push(text.clone(), &word.span)
+                fields.push(text.as_str().into(), &word.span)
             }
-            _ => self.expand_parts(word, state, fields),
+            _ => self.expand_parts(word, fields),
         }
         if self.is_too_large(fields) {
             self.too_many(Limit::Expansion, word, fields);
@@ -45,26 +53,25 @@ impl Shell<'_> {
     }
 
     fn is_too_large(&self, fields: &Fields) -> bool {
-        fields.words.len() > self.allowed(limits::EXPANSION)
-            || fields.bytes > self.allowed(limits::TEXT_BYTES) * 16
+        fields.words.len() > self.shell.budget.allowed(limits::EXPANSION)
+            || fields.bytes > self.shell.budget.allowed(limits::TEXT_BYTES) * 16
     }
 
-    fn expand_parts(&mut self, word: &Word, state: &mut State, fields: &mut Fields) {
-        let alternatives = if state.options.nobraces { Ok(None) } else { braces::expand(&word.parts) };
+    fn expand_parts(&mut self, word: &Word, fields: &mut Fields) {
+        let alternatives = if self.state.options.nobraces { Ok(None) } else { braces::expand(&word.parts) };
         let alternatives = match alternatives {
             Ok(alternatives) => alternatives,
             Err(limit) => return self.too_many(limit, word, fields),
         };
         let all = alternatives.as_ref().map_or(vec![&word.parts], |all| all.iter().collect());
-        self.budget.steps += all.len() / 8;
+        self.shell.budget.charge(all.len() / 8);
         for parts in all {
             let is_assignment = alternatives.is_none() && looks_like_assignment(parts);
-            let tildes = if is_assignment { Tildes::Assignment } else { Tildes::Start };
-            let pieces = self.pieces(parts, tildes, state);
-            if alternatives.is_some() && pieces.iter().any(|piece| piece.text.contains(NUMBER)) {
+            let fragments = self.fragments(parts, if is_assignment { Tildes::Assignment } else { Tildes::Start });
+            if alternatives.is_some() && fragments.iter().any(|it| it.text.contains(Text::NUMBER)) {
                 fields.loosen();
             }
-            self.add_fields(pieces, &word.span, state, fields);
+            self.add_fields(fragments, &word.span, fields);
             if self.is_too_large(fields) {
                 return;
             }
@@ -72,155 +79,103 @@ impl Shell<'_> {
     }
 
     fn too_many(&mut self, limit: Limit, word: &Word, fields: &mut Fields) {
-        self.overflow(limit);
-        fields.forget(&word.span, self.allowed(limits::EXPANSION) / 2);
+        self.shell.overflow(limit);
+        fields.forget(&word.span, self.shell.budget.allowed(limits::EXPANSION) / 2);
     }
 
     /// The one text that a word gives where nothing is split or globbed.
-    pub(super) fn text(&mut self, word: &Word, state: &mut State) -> String {
-        joined(self.pieces(&word.parts, Tildes::Start, state))
+    pub fn text(&mut self, word: &Word) -> TextBuf {
+        joined(self.fragments(&word.parts, Tildes::Start))
     }
 
-    pub(super) fn assigned_text(&mut self, word: &Word, state: &mut State) -> String {
-        joined(self.pieces(&word.parts, Tildes::Value, state))
+    fn assigned_text(&mut self, word: &Word) -> TextBuf {
+        joined(self.fragments(&word.parts, Tildes::Value))
     }
 
     /// A word as a pattern, in which what was quoted is escaped.
-    pub(super) fn pattern(&mut self, word: &Word, state: &mut State) -> String {
-        let pieces = self.pieces(&word.parts, Tildes::Start, state).into_iter();
-        pieces
-            .map(
-                |piece| if piece.quoting == Quoting::Quoted { glob::escape(&piece.text) } else { piece.text },
-            )
-            .collect()
+    fn pattern(&mut self, word: &Word) -> TextBuf {
+        let fragments = self.fragments(&word.parts, Tildes::Start).into_iter();
+        fragments.map(|it| if it.quoting == Quoting::Quoted { it.text.escaped() } else { it.text }).collect()
     }
 
     /// Expands a value as if it stood in double quotes, as bash does with subscripts and prompts.
-    pub(super) fn expand_again(&mut self, text: &str, state: &mut State) -> String {
-        let source = self.scope.source.nested(text, &self.scope.span, false);
-        self.scoped(|shell| {
+    pub fn again(&mut self, text: &Text) -> TextBuf {
+        let source = self.shell.scope.source.nested(text, &self.shell.scope.span, false);
+        self.shell.scoped(|shell| {
             if !shell.descend() || shell.is_exhausted() {
-                return ANY.into();
+                return Text::ANY.into();
             }
-            (shell.scope.source, shell.scope.span) = (source, 0..text.len());
-            shell.text(&syntax::parse_quoted(text, shell.deadline), state)
+            (shell.scope.source, shell.scope.span) = (source, 0..text.size());
+            let word = syntax::parse_quoted(text.coded(), shell.deadline);
+            shell.expander(self.state).text(&word)
         })
     }
 
-    fn pieces(&mut self, parts: &[Part], tildes: Tildes, state: &mut State) -> Vec<Piece> {
-        let mut pieces = Vec::with_capacity(parts.len());
+    fn fragments(&mut self, parts: &[Part], tildes: Tildes) -> Vec<Fragment> {
+        let mut fragments = Vec::with_capacity(parts.len());
         let mut bytes = 0;
         for (index, part) in parts.iter().enumerate() {
-            let before = pieces.len();
+            let before = fragments.len();
             match part {
-                Part::Quoted(text) => pieces.push(Piece::new(text, Quoting::Quoted)),
+                Part::Quoted(text) => fragments.push(Fragment::new(text.as_str(), Quoting::Quoted)),
                 Part::Bare(text) if text.contains('~') => {
-                    self.with_tildes(
-                        text,
-                        (index == 0, index + 1 == parts.len()),
-                        tildes,
-                        state,
-                        &mut pieces,
-                    );
+                    self.with_tildes(text, (index == 0, index + 1 == parts.len()), tildes, &mut fragments);
                 }
-                Part::Bare(text) => pieces.push(Piece::new(text, Quoting::Bare)),
-                Part::Expansion { kind, quoted, .. } => self.expansion(kind, *quoted, state, &mut pieces),
+                Part::Bare(text) => fragments.push(Fragment::new(text.as_str(), Quoting::Bare)),
+                Part::Expansion { kind, quoted, .. } => self.expansion(kind, *quoted, &mut fragments),
             }
-            bytes += pieces[before..].iter().map(|piece| piece.text.len()).sum::<usize>();
-            if bytes > self.allowed(limits::TEXT_BYTES) {
-                self.overflow(Limit::Text);
-                (pieces, bytes) = (vec![Piece::new(ANY, Quoting::Split)], 0);
+            bytes += fragments[before..].iter().map(|it| it.text.size()).sum::<usize>();
+            if bytes > self.shell.budget.allowed(limits::TEXT_BYTES) {
+                self.shell.overflow(Limit::Text);
+                (fragments, bytes) = (vec![Fragment::new(Text::ANY, Quoting::Split)], 0);
             }
         }
-        self.spend(0, bytes);
-        pieces
+        self.shell.spend(0, bytes);
+        fragments
     }
 
-    fn expansion(&mut self, kind: &Expansion, quoted: bool, state: &mut State, pieces: &mut Vec<Piece>) {
+    fn expansion(&mut self, kind: &Expansion, quoted: bool, fragments: &mut Vec<Fragment>) {
         let text = match kind {
-            Expansion::Parameter(parameter) => return self.parameter(parameter, quoted, state, pieces),
-            Expansion::Command(list) => self.substitute(state, |shell, state| shell.list(list, vec![state])),
-            Expansion::Backticks(text) => self.substitute(state, |shell, state| shell.evaluate(text, state)),
+            Expansion::Parameter(parameter) => return self.parameter(parameter, quoted, fragments),
+            Expansion::Command(list) => self.substitute(|shell, state| shell.list(list, vec![state])),
+            Expansion::Backticks(text) => self.substitute(|shell, state| shell.evaluate(Text::new(text), state)),
             Expansion::Process { writes, body } => {
-                return pieces.push(Piece::new(self.open_pipe(body, *writes, state), Quoting::Quoted));
+                return fragments.push(Fragment::new(self.open_pipe(body, *writes), Quoting::Quoted));
             }
             Expansion::Arithmetic(word) => {
-                self.arithmetic_word(word, state).map_or(NUMBER.into(), |value| value.to_string())
+                let expression = self.text(word);
+                arithmetic::spelled(self.required_number(&expression))
             }
             // Another shell, or a later bash, may give it a meaning.
             Expansion::Invalid(word) => {
-                self.text(word, state);
-                self.unresolved(Cause::Syntax);
-                ANY.into()
+                self.text(word);
+                self.shell.unresolved(Cause::Syntax);
+                Text::ANY.into()
             }
             Expansion::Unparsed(cause) => {
-                self.unresolved(*cause);
-                ANY.into()
+                self.shell.unresolved(*cause);
+                Text::ANY.into()
             }
         };
-        pieces.push(Piece::new(text, Quoting::of_expansion(quoted)));
+        fragments.push(Fragment::new(text, Quoting::of_expansion(quoted)));
     }
 
-    /// `ends` tells whether the text starts and whether it ends its word.
-    fn with_tildes(
-        &self,
-        text: &str,
-        ends: (bool, bool),
-        tildes: Tildes,
-        state: &State,
-        pieces: &mut Vec<Piece>,
-    ) {
-        let first_equals = text.find('=').filter(|_| ends.0 && tildes == Tildes::Assignment);
-        let mut done = 0;
-        for (at, _) in text.match_indices('~') {
-            let applies = match text[..at].chars().next_back() {
-                None => ends.0,
-                Some(':') => tildes != Tildes::Start,
-                Some(_) => first_equals == Some(at - 1),
-            };
-            let length =
-                applies.then(|| text[at..].find(['/', ':']).or(ends.1.then_some(text.len() - at))).flatten();
-            if let Some((length, directory)) =
-                length.and_then(|length| Some((length, self.tilde(&text[at + 1..at + length], state)?)))
-            {
-                pieces.extend([
-                    Piece::new(&text[done..at], Quoting::Bare),
-                    Piece::new(directory, Quoting::Quoted),
-                ]);
-                done = at + length;
-            }
-        }
-        pieces.push(Piece::new(&text[done..], Quoting::Bare));
-    }
-
-    fn tilde(&self, name: &str, state: &State) -> Option<String> {
-        let home = self.context.home.as_ref().map(|home| home.path.to_string());
-        let is_ours = |home: &String| {
-            fs::base_name(home) == name || self.context.variables.get("USER").is_some_and(|user| user == name)
-        };
-        match name {
-            "" => self.variable("HOME", state).scalar().or(home).or(Some(unknown::PATH.into())),
-            "+" => self.variable("PWD", state).scalar(),
-            "-" => self.variable("OLDPWD", state).scalar(),
-            _ if name.trim_start_matches(['+', '-']).parse::<usize>().is_ok() => state.stack_entry(name),
-            _ if !name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c)) => None,
-            "root" => home.filter(is_ours).or(Some("/root".to_owned())),
-            _ if home.as_ref().is_some_and(is_ours) => home,
-            // Another user's home is taken to lie beside ours. Without one, the word stays as it is.
-            _ => {
-                let beside = self.context.home.as_ref()?.path.parent().join(name);
-                (self.kind(&beside, &beside, state) != fs::Kind::Missing).then(|| beside.to_string())
-            }
-        }
+    /// Whether the locale surely takes UTF-8 for characters, and not for bytes.
+    fn knows_characters(&self) -> bool {
+        let settings = ["LC_ALL", "LC_CTYPE", "LANG"].map(|name| self.state.variable(name, self.shell.context));
+        let first = settings.iter().filter_map(|it| it.scalar()).find(|text| !text.is_surely_empty());
+        first.is_some_and(|text| text.is_known() && text.to_ascii_lowercase().ends_with(".utf-8"))
     }
 }
 
-fn joined(mut pieces: Vec<Piece>) -> String {
-    match pieces.as_mut_slice() {
+fn joined(mut fragments: Vec<Fragment>) -> TextBuf {
+    match fragments.as_mut_slice() {
         [only] => std::mem::take(&mut only.text),
+        // Elements of unknown number and order make a text of which nothing is known.
+        all if all.iter().any(|fragment| fragment.quoting == Quoting::Loose) => Text::ANY.into(),
         _ => {
-            pieces.dedup_by(|next, last| last.text.ends_with(ANY) && next.text.chars().eq([ANY]));
-            pieces.into_iter().map(|piece| piece.text).collect()
+            fragments.dedup_by(|next, last| last.text.ends_with(Text::ANY) && next.text == Text::ANY);
+            fragments.into_iter().map(|fragment| fragment.text).collect()
         }
     }
 }
@@ -237,7 +192,8 @@ pub(super) fn with_braces(assignment: &Assignment) -> Option<Word> {
 }
 
 fn looks_like_assignment(parts: &[Part]) -> bool {
-    matches!(parts.first(), Some(Part::Bare(text)) if text.split_once('=').is_some_and(|(name, _)| is_name(name)))
+    let is_target = |target: &str| is_name(target.split(['[', '+']).next().unwrap_or_default());
+    matches!(parts.first(), Some(Part::Bare(text)) if text.split_once('=').is_some_and(|(it, _)| is_target(it)))
 }
 
 pub(super) fn is_name(text: &str) -> bool {

@@ -1,22 +1,16 @@
 //! `$name` and `${..}`: what a parameter holds, and the operators that choose between values.
 
-use std::rc::Rc;
-
-use super::fields::{Piece, Quoting};
-use super::{Tildes, joined};
-use crate::shell::Shell;
-use crate::shell::assign::{Place, Subscript};
-use crate::shell::condition::is_filled;
-use crate::shell::state::{State, Status};
-use crate::shell::variables::{Array, Key, Value, Variable};
+use super::{Binding, Bound, Element, Expander, Fragment, Quoting, Subscript, Target, Tildes, joined};
+use crate::shell::state::{Jump, Status};
+use crate::shell::value::{Array, Key, Value, Variable};
 use crate::syntax::{Fallback, Operator, Parameter, Word};
-use crate::text::unknown::{self, ANY, LETTERS, NUMBER, PATH};
+use crate::text::{Text, TextBuf};
 
 /// What a parameter holds.
 pub(super) enum Held {
     Unset,
     One {
-        text: String,
+        text: TextBuf,
         may_be_unset: bool,
     },
     /// The elements of `$@`, or of `$*` when `joined`.
@@ -27,8 +21,12 @@ pub(super) enum Held {
 }
 
 impl Held {
-    pub fn one(text: impl Into<String>) -> Self {
+    pub fn one(text: impl Into<TextBuf>) -> Self {
         Self::One { text: text.into(), may_be_unset: false }
+    }
+
+    fn anything() -> Self {
+        Self::One { text: Text::ANY.into(), may_be_unset: true }
     }
 
     /// Whether it counts as set; with a `colon`, an empty value does not.
@@ -36,101 +34,78 @@ impl Held {
         match self {
             Self::Unset => Some(false),
             Self::One { text, may_be_unset } => {
-                if colon { is_filled(text) } else { Some(true) }.filter(|set| !set || !may_be_unset)
+                if colon { text.is_filled() } else { Some(true) }.filter(|set| !set || !may_be_unset)
             }
             Self::Many { array, .. } if array.loose => None,
-            Self::Many { array, .. } if colon => is_filled(&array.values().join(" ")),
+            // Several empty elements may or may not have something between them.
+            Self::Many { array, joined: true } if colon && array.elements.size() > 1 => {
+                array.elements.values().collect::<TextBuf>().is_filled().filter(|filled| *filled)
+            }
+            Self::Many { array, .. } if colon => TextBuf::join(array.elements.values(), " ").is_filled(),
             Self::Many { array, .. } => Some(!array.elements.is_empty()),
         }
     }
 }
 
-impl Shell<'_> {
-    /// A variable as the text sees it, without following references.
-    pub(in crate::shell) fn variable(&self, name: &str, state: &State) -> Rc<Variable> {
-        match name {
-            "PWD" if state.variables.own(name).is_none() => {
-                Rc::new(Variable::text(&*state.directory.logical).exported())
-            }
-            "DIRSTACK" => {
-                let value = Value::Array(Array::new(state.directories(), state.stack.loose));
-                Rc::new(Variable { value, ..Variable::default() })
-            }
-            _ => state.variables.get(name, self.context),
-        }
-    }
-
-    pub(super) fn parameter(
-        &mut self,
-        parameter: &Parameter,
-        quoted: bool,
-        state: &mut State,
-        pieces: &mut Vec<Piece>,
-    ) {
+impl Expander<'_, '_> {
+    pub(super) fn parameter(&mut self, parameter: &Parameter, quoted: bool, to: &mut Vec<Fragment>) {
         let Parameter { name, index, indirect, operator } = parameter;
-        let mut target = match index {
-            Some(index) => format!("{name}[{}]", self.text(index, state)),
-            None => name.clone(),
-        };
+        let index = index.as_ref().map(|index| self.text(index));
+        let mut target = Target { name: name.as_str().into(), index, is_raw: false };
         if *indirect && !matches!(operator, Operator::Keys | Operator::Names) {
-            let is_reference = state.variables.own(name).is_some_and(|found| found.attributes.reference);
-            if is_reference {
-                let text = self.variable(name, state).scalar().unwrap_or_default();
-                return self.emit(Held::one(text), quoted, state, pieces);
+            if self.state.variables.own(name).is_some_and(|found| found.attributes.reference) {
+                let is_plain = matches!(operator, Operator::Value);
+                let text = self.variable(name).scalar().filter(|_| is_plain).unwrap_or(Text::ANY.into());
+                return self.emit(Held::one(text), quoted, to);
             }
-            target = if let Held::One { text, .. } = self.held(&target, state) { text } else { ANY.into() };
+            target = Target::parse(&if let Held::One { text, .. } = self.held(&target) { text } else { Text::ANY.into() });
         }
-        let held = self.held(&target, state);
-        let held = match operator {
-            Operator::Fallback { kind, colon, word } => {
-                match self.fallback(&target, held, (*kind, *colon), word, state) {
+        let held = self.held(&target);
+        let held = match (operator, held) {
+            (Operator::Fallback { kind, colon, word }, held) => {
+                match self.fallback(&target, held, (*kind, *colon), word) {
                     Ok(held) => held,
-                    Err(replacement) => return pieces.extend(requoted(replacement, quoted)),
+                    Err(replacement) => return to.extend(requoted(replacement, quoted)),
                 }
             }
-            Operator::Keys => keys(held),
-            Operator::Names => {
-                Held::Many { array: Array::new([format!("{name}{LETTERS}")], true), joined: false }
+            (Operator::Keys, held) => keys(held),
+            (Operator::Names, _) => {
+                Held::Many { array: Array::of_any(&(target.name + Text::NAME)), joined: false }
             }
-            Operator::Slice { offset, length } if matches!(&*target, "@" | "*") => {
-                let all = std::iter::once(self.scope.name.to_string()).chain(state.arguments.values());
-                let held =
-                    Held::Many { array: Array::new(all, state.arguments.loose), joined: target == "*" };
-                self.slice(held, offset, length.as_ref(), state)
+            (Operator::Slice { offset, length }, Held::Many { array, joined }) => {
+                let held = match target.name.known() {
+                    Some("@" | "*") => {
+                        let all = std::iter::once((*self.shell.scope.name).to_owned()).chain(array.values());
+                        Held::Many { array: Array::new(all, array.loose), joined }
+                    }
+                    // Of a variable that is no array, `[@]` slices the text.
+                    Some(name) if matches!(self.variable(name).value, Value::Text(_)) => {
+                        self.held(&Target { index: None, ..target })
+                    }
+                    _ => Held::Many { array, joined },
+                };
+                self.slice(held, offset, length.as_ref())
             }
-            // Of a variable that is no array, `[@]` slices the text.
-            Operator::Slice { .. }
-                if index.is_some() && matches!(self.variable(name, state).value, Value::Text(_)) =>
-            {
-                let held = self.held(name, state);
-                self.operate(operator, held, state)
-            }
-            other => self.operate(other, held, state),
+            (other, held) => self.operate(other, held),
         };
-        self.emit(held, quoted, state, pieces);
+        self.emit(held, quoted, to);
     }
 
     /// What a name, a position or an element holds.
-    pub(super) fn held(&mut self, target: &str, state: &mut State) -> Held {
-        let arguments = &state.arguments;
-        match (target, target.parse::<i64>()) {
-            ("@" | "*", _) => Held::Many { array: Array::clone(arguments), joined: target == "*" },
-            ("#", _) if !arguments.loose => Held::one(arguments.elements.size().to_string()),
-            ("?", _) => Held::one(if let Status::Code(code) = state.status {
-                code.to_string()
-            } else {
-                NUMBER.into()
-            }),
-            ("#" | "$" | "!", _) => Held::one(NUMBER),
-            ("-", _) => Held::one(LETTERS),
-            (_, Ok(0)) => Held::one(&*self.scope.name),
-            (_, Ok(position)) => self.element(&arguments.clone(), Some(&Key::Index(position - 1))),
-            _ if !unknown::is_known(target.split('[').next().unwrap_or_default()) => {
-                Held::One { text: ANY.into(), may_be_unset: true }
-            }
+    pub(super) fn held(&mut self, target: &Target) -> Held {
+        let arguments = self.state.arguments.clone();
+        let Some(name) = target.name.known() else { return Held::anything() };
+        match (name, name.parse::<i64>(), self.state.status) {
+            ("@" | "*", ..) => Held::Many { array: Array::clone(&arguments), joined: name == "*" },
+            ("#", ..) if !arguments.loose => Held::one(arguments.elements.size().to_string()),
+            ("?", _, Status::Code(code)) => Held::one(code.to_string()),
+            ("?" | "#" | "$", ..) => Held::one(Text::NUMBER),
+            ("-", ..) => Held::one(Text::LETTERS),
+            (_, Ok(0), _) => Held::one(&*self.shell.scope.name),
+            (_, Ok(position), _) => self.one_of(&arguments, Some(&Key::Index(position.saturating_sub(1)))),
             _ => {
-                let Place { name, subscript } = self.place(target, state);
-                let variable = self.variable(&name, state);
+                let Some(Element { name, subscript }) = self.element(target) else { return Held::anything() };
+                let variable = self.variable(&name);
                 self.part_of(&variable, subscript)
             }
         }
@@ -144,120 +119,123 @@ impl Shell<'_> {
             }
             (Value::Unset, _) => Held::Unset,
             (Value::Text(text), Subscript::None | Subscript::Key(Key::Index(0))) => {
-                // A mark covers the empty text already.
-                let is_unset =
-                    variable.may_be_unset && is_filled(text) == Some(true) && self.choose(2) != Some(0);
-                if is_unset {
-                    Held::One { text: String::new(), may_be_unset: true }
-                } else {
-                    Held::One { text: text.clone(), may_be_unset: variable.may_be_unset }
-                }
+                let may_be_unset = variable.may_be_unset;
+                let blank = (may_be_unset && !text.may_be_empty()).then(TextBuf::default);
+                let text = self.shell.choices.pick(blank.into_iter().chain([text.clone()]).collect());
+                Held::One { text, may_be_unset }
             }
-            (Value::Text(text), _) if !unknown::is_known(text) => {
+            // It may be an array of the user's shell.
+            (Value::Text(text), _) if variable.may_be_unset && text.may_be_empty() => {
                 Held::One { text: text.clone(), may_be_unset: true }
             }
-            (value, Subscript::Unknown) => self.element(&value.clone().into_array(), None),
-            (Value::Array(array), Subscript::Key(key)) => self.element(array, Some(&key)),
-            (Value::Array(array), Subscript::None) => self.element(array, Some(&Key::Index(0))),
+            (value, Subscript::Unknown) => self.one_of(&value.clone().into_array(), None),
+            (Value::Array(array), Subscript::Key(key)) => self.one_of(array, Some(&key)),
+            (Value::Array(array), Subscript::None) => self.one_of(array, Some(&variable.first_key())),
             (Value::Text(_), Subscript::Key(_)) => Held::Unset,
         }
     }
 
-    fn element(&mut self, array: &Array, key: Option<&Key>) -> Held {
+    fn one_of(&mut self, array: &Array, key: Option<&Key>) -> Held {
         match key.filter(|_| !array.loose) {
-            Some(key) => array.elements.get(key).map_or(Held::Unset, Held::one),
-            None => Held::One {
-                text: self.pick([array.values(), vec![String::new()]].concat()),
-                may_be_unset: true,
-            },
+            Some(key) => array.elements.get(key).cloned().map_or(Held::Unset, Held::one),
+            None => {
+                let text = self.shell.choices.pick([array.values(), vec![TextBuf::default()]].concat());
+                Held::One { text, may_be_unset: true }
+            }
         }
     }
 
-    /// The parameter's value, or as the error the pieces of the word that stands in for it.
+    /// The parameter's value, or as the error the fragments of the word that stands in for it.
     fn fallback(
         &mut self,
-        target: &str,
+        target: &Target,
         held: Held,
         (kind, colon): (Fallback, bool),
         word: &Word,
-        state: &mut State,
-    ) -> Result<Held, Vec<Piece>> {
+    ) -> Result<Held, Vec<Fragment>> {
         let is_set = match held.is_set(colon) {
             None if kind == Fallback::Error => {
-                self.text(word, state);
+                self.text(word);
                 Some(true)
             }
-            None => self.choose(2).map(|chosen| chosen == 0),
+            None => self.shell.choices.either(target),
             known => known,
         };
         let replaces = is_set.map(|is_set| is_set == (kind == Fallback::Alternative));
         if replaces == Some(false) {
-            return Ok(if kind == Fallback::Alternative { Held::Unset } else { held });
+            return Ok(match held {
+                _ if kind != Fallback::Alternative => held,
+                Held::Many { array, joined } if array.elements.is_empty() || array.loose => {
+                    Held::Many { array: Array::new([], array.loose), joined }
+                }
+                _ => Held::Unset,
+            });
         }
-        let mut pieces = self.pieces(&word.parts, Tildes::Start, state);
+        let mut fragments = self.fragments(&word.parts, Tildes::Start);
         if replaces.is_none() {
-            let is_one_word = |text: &str| !text.contains([' ', '\t', '\n', '*', '?', '[', ANY]);
-            let is_plain = pieces.iter().all(|piece| is_one_word(&piece.text))
+            let is_one_word = |text: &Text| matches!(text.any_part().as_hole(), Some(hole) if hole.to_text() != Text::ANY);
+            let is_plain = fragments.iter().all(|fragment| is_one_word(&fragment.text))
                 && matches!(&held, Held::One { text, .. } if is_one_word(text));
-            pieces = vec![Piece::new(if is_plain { PATH } else { ANY }, Quoting::Split)];
+            fragments = vec![Fragment::new(if is_plain { Text::PATH } else { Text::ANY }, Quoting::Split)];
         }
         match kind {
             Fallback::Assign => {
-                let text = joined(pieces);
-                self.set_variable(target, text.clone(), state);
-                Ok(Held::one(text))
+                let value = Bound::Text(joined(fragments));
+                if !self.assign(Binding { target: target.clone(), append: false, value }) {
+                    self.may_discard();
+                }
+                Ok(self.held(target))
             }
             Fallback::Error => {
-                state.abort();
+                self.state.abort(Jump::Exit);
                 Ok(Held::Unset)
             }
-            Fallback::Default | Fallback::Alternative => Err(pieces),
+            Fallback::Default | Fallback::Alternative => Err(fragments),
         }
     }
 
-    fn emit(&self, held: Held, quoted: bool, state: &State, pieces: &mut Vec<Piece>) {
+    fn emit(&self, held: Held, quoted: bool, to: &mut Vec<Fragment>) {
         let quoting = Quoting::of_expansion(quoted);
         match held {
-            Held::Unset => pieces.push(Piece::new("", quoting)),
-            Held::One { text, .. } => pieces.push(Piece::new(text, quoting)),
+            Held::Unset => to.push(Fragment::new("", quoting)),
+            Held::One { text, .. } => to.push(Fragment::new(text, quoting)),
             Held::Many { array, joined } => {
-                let separator =
-                    if joined { self.separators(state).chars().take(1).collect() } else { " ".to_owned() };
+                let separator = if joined { self.first_separator() } else { " ".into() };
+                let is_ordered = array.is_ordered();
                 if joined && quoted {
-                    let text = if array.loose { ANY.into() } else { array.values().join(&separator) };
-                    return pieces.push(Piece::new(text, quoting));
+                    let text = if is_ordered { TextBuf::join(array.elements.values(), separator) } else { Text::ANY.into() };
+                    return to.push(Fragment::new(text, quoting));
                 }
-                pieces.extend(array.loose.then(|| Piece::new("", Quoting::Loose)));
+                to.extend((!is_ordered).then(|| Fragment::new("", Quoting::Loose)));
+                let gap = if quoted { Quoting::Break } else { Quoting::Gap };
                 for (index, text) in array.elements.values().enumerate() {
-                    let between = if array.loose { ANY.into() } else { separator.clone() };
-                    pieces.extend((index > 0).then(|| Piece::new(between, Quoting::Break)));
-                    pieces.push(Piece::new(text, quoting));
+                    to.extend((index > 0).then(|| Fragment::new(separator.clone(), gap)));
+                    to.push(Fragment::new(text.clone(), quoting));
                 }
             }
         }
     }
 }
 
-/// The pieces of an operator's word as the result of the expansion.
-fn requoted(pieces: Vec<Piece>, quoted: bool) -> impl Iterator<Item = Piece> {
+/// The fragments of an operator's word as the result of the expansion.
+fn requoted(fragments: Vec<Fragment>, quoted: bool) -> impl Iterator<Item = Fragment> {
     let quoting = Quoting::of_expansion(quoted);
-    let requote = move |piece: Piece| match piece.quoting {
-        Quoting::Bare | Quoting::Split => Piece { quoting, ..piece },
-        _ => piece,
+    let requote = move |fragment: Fragment| match fragment.quoting {
+        Quoting::Bare | Quoting::Split => Fragment { quoting, ..fragment },
+        Quoting::Gap if quoted => Fragment { quoting: Quoting::Break, ..fragment },
+        _ => fragment,
     };
-    pieces.into_iter().map(requote).chain([Piece::new("", quoting)])
+    fragments.into_iter().map(requote).chain([Fragment::new("", quoting)])
 }
 
 fn keys(held: Held) -> Held {
     let Held::Many { array, joined } = held else { return Held::Unset };
     if array.loose {
-        return Held::Many { array: Array::new([PATH.into()], true), joined };
+        return Held::Many { array: Array::of_any(Text::PATH), joined };
     }
-    let is_unordered =
-        array.elements.size() > 1 && array.elements.keys().any(|key| matches!(key, Key::Name(_)));
     let keys = array.elements.keys().map(|key| match key {
-        Key::Index(index) => index.to_string(),
-        Key::Name(name) => name.clone(),
+        Key::Index(index) => index.to_string().into(),
+        Key::Name(name) => name.as_str().into(),
     });
-    Held::Many { array: Array::new(keys, is_unordered), joined }
+    Held::Many { array: Array::new(keys, !array.is_ordered()), joined }
 }

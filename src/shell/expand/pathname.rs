@@ -1,67 +1,67 @@
 //! Globs, matched on disk.
 
-use super::Fields;
+use super::{Expander, Fields};
 use crate::effects::{Cause, Span};
 use crate::fs::{self, AbsPath, Kind, Last, View};
 use crate::limits::{self, Limit};
-use crate::shell::Shell;
-use crate::shell::state::{Options, State};
+use crate::shell::options::Options;
 use crate::text::glob::{self, Glob, Syntax};
-use crate::text::unknown::{self, NAME, PATH};
+use crate::text::{Text, TextBuf};
 
-impl Shell<'_> {
+impl Expander<'_, '_> {
     /// Adds the paths that match a pattern, or `text` if none does.
-    pub(super) fn add_paths(
-        &mut self,
-        pattern: &str,
-        text: String,
-        span: &Span,
-        state: &State,
-        fields: &mut Fields,
-    ) {
-        let search = Search { view: self.disk.now(), from: &state.directory.real, options: state.options };
-        let can_look =
-            unknown::is_known(pattern) && (pattern.starts_with('/') || unknown::is_known(search.from));
-        let found = if can_look { search.paths(pattern) } else { Err(Cause::Path) };
+    pub(super) fn add_paths(&mut self, pattern: &Text, text: TextBuf, span: &Span, fields: &mut Fields) {
+        // Setting this drops some matches, and lets hidden names in.
+        let may_ignore = self.state.variables.own("GLOBIGNORE").is_some();
+        let search = Search {
+            view: self.shell.disk.now(),
+            from: &self.state.directory.real,
+            options: Options { dotglob: self.state.options.dotglob || may_ignore, ..self.state.options },
+            may_count_bytes: !self.knows_characters(),
+        };
+        let known = pattern.known().filter(|it| it.starts_with('/') || Text::new(search.from).is_known());
+        let found = known.map_or(Err(Cause::Path), |pattern| search.paths(pattern));
         let Ok(paths) = found else {
             if let Err(cause @ Cause::Limit(_)) = found {
-                self.unresolved(cause);
+                self.shell.unresolved(cause);
             }
             fields.loosen();
             return fields.push(widened(pattern), span);
         };
         let is_doubtful = |path: &String| search.view.kind_from(search.from, path) == Kind::Unknown;
-        let may_ignore = state.variables.own("GLOBIGNORE").is_some();
         if may_ignore || search.view.has_changes() && paths.iter().any(is_doubtful) {
             fields.loosen();
         }
-        if paths.is_empty() && !state.options.nullglob {
+        if paths.is_empty() && !search.options.nullglob {
             fields.push(text, span);
         }
-        paths.into_iter().for_each(|path| fields.push(path, span));
+        self.shell.budget.charge(paths.len() / 8);
+        paths.into_iter().for_each(|path| fields.push(path.into(), span));
     }
 }
 
 /// What any match of the pattern looks like.
-fn widened(pattern: &str) -> String {
-    let name = |name: &str| {
-        let start = name.find(['*', '?', '[', '(']).filter(|_| glob::has_wildcards(name));
-        let Some((start, end)) =
-            start.zip(name.rfind(['*', '?', ']', ')'])).filter(|(start, end)| start <= end)
-        else {
-            return glob::unescape(name);
+fn widened(pattern: &Text) -> TextBuf {
+    let name = |name: &Text| {
+        let start = name.split_once(['*', '?', '[', '(']).filter(|_| name.has_wildcards());
+        let Some(((before, _), (_, after))) = start.zip(name.rsplit_once(['*', '?', ']', ')'])) else {
+            return name.unescaped();
         };
-        let mark = if name == "**" || name[start..end].contains(unknown::may_leave) { PATH } else { NAME };
-        let before = name[..start].trim_end_matches(['+', '@', '!', '\\']);
-        format!("{}{mark}{}", glob::unescape(before), glob::unescape(&name[end + 1..]))
+        let Some(middle) = name.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)) else {
+            return name.unescaped();
+        };
+        let hole = if name == "**" || middle.may_leave() { Text::PATH } else { Text::NAME };
+        before.trim_end_matches(['+', '@', '!', '\\']).unescaped() + hole + after.unescaped()
     };
-    pattern.split('/').map(name).collect::<Vec<_>>().join("/")
+    TextBuf::join(pattern.split('/').map(name), "/")
 }
 
 struct Search<'a> {
     view: View<'a>,
     from: &'a AbsPath,
     options: Options,
+    /// The locale may be one in which `?` matches a byte.
+    may_count_bytes: bool,
 }
 
 impl Search<'_> {
@@ -118,7 +118,12 @@ impl Search<'_> {
         for real in self.view.resolve(self.from, directory, Last::Follow) {
             names.extend(self.view.names(&real)?);
         }
-        names.retain(|name| (sees_dots || !name.starts_with('.')) && glob.may_match(name));
+        let in_bytes = |name: &Text| {
+            self.may_count_bytes
+                && name.has_wide_characters()
+                && name.as_single_bytes().fits(&Text::new(pattern).as_single_bytes(), false) != Some(false)
+        };
+        names.retain(|name| (sees_dots || !name.starts_with('.')) && (glob.may_match(name) || in_bytes(Text::new(name))));
         Ok(names)
     }
 

@@ -2,62 +2,58 @@
 
 use std::rc::Rc;
 
+use super::Expander;
 use crate::fs::{AbsPath, Change};
 use crate::shell::Shell;
 use crate::shell::state::{Input, State, States, Status};
 use crate::syntax::List;
-use crate::text::unknown::{self, ANY};
+use crate::text::{Text, TextBuf, text};
 
 /// Bash numbers the pipes of process substitutions down from here.
 const FIRST_PIPE: usize = 63;
 
-impl Shell<'_> {
+impl<'a> Expander<'_, 'a> {
     /// What a command prints, without the newlines at its end.
-    pub(super) fn substitute(
-        &mut self,
-        state: &mut State,
-        run: impl FnOnce(&mut Self, State) -> States,
-    ) -> String {
-        let (mut text, status) = self.capture(state, run);
-        (self.substituted, state.status) = (Some(status), status);
-        text.retain(|c| c != '\0');
-        text.truncate(text.trim_end_matches('\n').len());
-        text
+    pub(super) fn substitute(&mut self, run: impl FnOnce(&mut Shell<'a>, State) -> States) -> TextBuf {
+        let (text, status) = self.capture(run);
+        (self.shell.substituted, self.state.status) = (Some(status), status);
+        self.shell.choices.pick(text.replace('\0', "").without_last_newlines())
     }
 
-    fn capture(
-        &mut self,
-        state: &mut State,
-        run: impl FnOnce(&mut Self, State) -> States,
-    ) -> (String, Status) {
-        let mut start = State { output: Some(Rc::default()), ..state.clone() };
-        start.options.errexit &= start.options.inherit_errexit;
+    fn capture(&mut self, run: impl FnOnce(&mut Shell<'a>, State) -> States) -> (TextBuf, Status) {
+        let mut start = State { output: Some(Rc::default()), ..self.state.clone() };
+        start.options.errexit &= start.options.inherit_errexit || start.options.posix;
         start.options.errors_join_output = false;
-        let mut ends = self.subshell(&start, run);
-        let output = |end: &State| end.output.as_deref().cloned().unwrap_or_default();
-        match self.choose(ends.len()).filter(|_| !ends.is_empty()) {
-            Some(chosen) => {
-                let end = ends.swap_remove(chosen);
-                let text = output(&end);
-                (state.certain, state.input) = (end.certain, end.input);
-                (text, end.status)
-            }
-            None if ends.is_empty() => (ANY.into(), Status::Either),
-            None => (unknown::any_of(&ends.iter().map(output).collect::<Vec<_>>()), Status::Either),
+        // Here alone, a `break` still counts the loops outside.
+        let loops = self.shell.scope.loops;
+        let mut ends = self.shell.subshell(&start, |shell, start| {
+            shell.scope.loops = loops;
+            run(shell, start)
+        });
+        let mut outcomes: Vec<_> =
+            ends.iter().map(|end| (end.output.as_deref().cloned().unwrap_or_default(), end.status)).collect();
+        if let Some(chosen) = self.shell.choices.choose(ends.len(), &outcomes) {
+            let end = ends.swap_remove(chosen);
+            (self.state.past, self.state.input) = (end.past, end.input);
+            return outcomes.swap_remove(chosen);
         }
+        ends.iter().for_each(|end| self.state.past.join(&end.past));
+        let texts = outcomes.iter().map(|(text, _)| text.without_last_newlines()).collect::<Vec<_>>().concat();
+        (if ends.is_empty() { Text::ANY.into() } else { Text::any_of(texts) }, Status::Either)
     }
 
     /// The name of the pipe to or from a command.
-    pub(super) fn open_pipe(&mut self, body: &List, writes: bool, state: &mut State) -> String {
-        let name = format!("/dev/fd/{}", FIRST_PIPE.saturating_sub(self.scope.pipes));
-        self.scope.pipes += 1;
+    pub(super) fn open_pipe(&mut self, body: &List, writes: bool) -> TextBuf {
+        let name = text!("/dev/fd/{}", FIRST_PIPE.saturating_sub(self.shell.scope.pipes));
+        self.shell.scope.pipes += 1;
         if writes {
-            let start = State { input: Some(Input::new(ANY)), ..state.clone() };
-            self.subshell(&start, |shell, start| shell.list(body, vec![start]));
-            state.print(&ANY.to_string());
+            let start = State { input: Some(Input::new(Text::ANY)), ..self.state.clone() };
+            self.shell.subshell(&start, |shell, start| shell.list(body, vec![start]));
+            self.state.print(Text::ANY);
         } else {
-            let (text, _) = self.capture(state, |shell, start| shell.list(body, vec![start]));
-            self.change(&AbsPath::root(), &name, Change::Written(text.into()), true, state);
+            let (text, _) = self.capture(|shell, start| shell.list(body, vec![start]));
+            let written = Change::Written(text.coded().into());
+            self.state.change(self.shell.disk, &AbsPath::root(), &name, written, true);
         }
         name
     }

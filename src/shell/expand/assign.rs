@@ -1,0 +1,212 @@
+//! Assignments, with all that a variable's attributes do to them.
+
+use super::arithmetic::spelled;
+use super::{Element, Expander, Fields, Subscript, Target};
+use crate::effects::Cause;
+use crate::limits::{self, Limit};
+use crate::shell::state::Jump;
+use crate::shell::value::{Array, Attributes, Key, Value, Variable};
+use crate::shell::variables::{COUNTERS, Variables};
+use crate::syntax::{Assigned, Assignment};
+use crate::text::{Text, TextBuf};
+
+/// Assigning to one of these changes the shell in a way that is not followed.
+const UNFOLLOWED: [&str; 6] =
+    ["BASH_ALIASES", "BASH_CMDS", "BASH_ARGV0", "BASH_COMPAT", "POSIXLY_CORRECT", "DIRSTACK"];
+
+/// An assignment with its words expanded.
+#[derive(Debug, Clone)]
+pub(in crate::shell) struct Binding {
+    pub target: Target,
+    pub append: bool,
+    pub value: Bound,
+}
+
+#[derive(Debug, Clone)]
+pub(in crate::shell) enum Bound {
+    Text(TextBuf),
+    /// Each element with its subscript, if it has one, and whether their number is unknown.
+    List(Vec<(Option<TextBuf>, TextBuf)>, bool),
+}
+
+impl Binding {
+    /// Reads `name=value` as `declare` does when it gets it as one word.
+    pub fn parse(word: &Text) -> Option<Self> {
+        let (mut target, mut value) = word.split_once('=')?;
+        if target.contains('[') && !target.contains(']') {
+            value = word.split_once("]=")?.1;
+            target = word.strip_suffix(value)?.strip_suffix('=')?;
+        }
+        let (append, target) = (target.ends_with('+'), Target::parse(target.trim_end_matches('+')));
+        Some(Self { target, append, value: Bound::Text(value.into()) })
+    }
+
+    pub fn to_word(&self) -> TextBuf {
+        let start = self.target.to_word() + if self.append { "+=" } else { "=" };
+        match &self.value {
+            Bound::Text(text) => start + text,
+            Bound::List(elements, _) => start + "(" + TextBuf::join(elements.iter().map(|it| &it.1), " ") + ")",
+        }
+    }
+}
+
+impl Expander<'_, '_> {
+    pub fn binding(&mut self, assignment: &Assignment) -> Binding {
+        let value = match &assignment.value {
+            Assigned::Scalar(word) => Bound::Text(self.assigned_text(word)),
+            Assigned::Array(words) => {
+                let (mut elements, mut loose) = (Vec::new(), false);
+                for (index, word) in words {
+                    if let Some(index) = index {
+                        elements.push((Some(self.text(index)), self.assigned_text(word)));
+                        // Only an associative array takes the braces as they are.
+                        loose |= super::braces::expand(&word.parts).map_or(true, |words| words.is_some());
+                        continue;
+                    }
+                    let mut fields = Fields::default();
+                    self.fields(word, &mut fields);
+                    loose |= fields.loose_from.is_some();
+                    elements.extend(fields.words.into_iter().map(|word| (None, word)));
+                }
+                Bound::List(elements, loose)
+            }
+        };
+        let index = assignment.index.as_ref().map(|index| self.text(index));
+        let target = Target { name: assignment.name.as_str().into(), index, is_raw: false };
+        Binding { target, append: assignment.append, value }
+    }
+
+    /// Assigns to a name that came in a value. Returns whether it worked.
+    pub fn set(&mut self, target: &Text, text: TextBuf) -> bool {
+        self.assign(Binding { target: Target::parse(target), append: false, value: Bound::Text(text) })
+    }
+
+    /// The same, for one item of a list.
+    pub fn set_item(&mut self, target: &Text, text: TextBuf) -> bool {
+        let is_listed = text.first_listing().is_some();
+        let worked = self.set(target, text);
+        let own = target.known().filter(|_| is_listed && worked).and_then(|it| Some((it, self.state.variables.own(it)?)));
+        if let Some((name, variable)) = own {
+            self.state.variables.insert(name, Variable { is_one_item: true, ..variable.clone() });
+        }
+        worked
+    }
+
+    /// An error that ends the line. Other shells and versions of bash go on, so that is followed too.
+    pub fn may_discard(&mut self) {
+        if self.shell.choices.either("error") == Some(false) {
+            self.state.abort(Jump::Discard);
+        }
+    }
+
+    /// Returns whether it worked: a read-only variable keeps its value.
+    pub fn assign(&mut self, binding: Binding) -> bool {
+        let Some(Element { name, subscript }) = self.element(&binding.target) else {
+            self.state.variables = Variables::forgotten();
+            return true;
+        };
+        let keeps_some = binding.append || !matches!(subscript, Subscript::None);
+        let mut old = self.state.variable(&name, self.shell.context);
+        if keeps_some || matches!((&old.value, &binding.value), (Value::Array(_), Bound::Text(_))) {
+            old = self.variable(&name);
+        }
+        let attributes = old.attributes;
+        if attributes.readonly || self.state.jump.is_some() {
+            return false;
+        }
+        // A variable that only the environment may have set is taken to start out as an empty array.
+        let is_ours = !old.may_be_unset || self.state.variables.own(&name).is_some();
+        let kept = || {
+            let array = if is_ours { old.value.clone().into_array() } else { Array::default() };
+            Array { loose: array.loose || is_ours && old.may_be_unset, ..array }
+        };
+        let value = match (binding.value, subscript, &old.value) {
+            (Bound::Text(_), Subscript::None, _) if COUNTERS.contains(&&*name) => Value::Text(Text::NUMBER.into()),
+            (Bound::Text(text), Subscript::None, Value::Unset | Value::Text(_)) => {
+                let start = binding.append.then(|| self.start_of(&old)).flatten();
+                Value::Text(self.converted(start, text, attributes))
+            }
+            (Bound::Text(text), subscript, _) => {
+                let mut array = kept();
+                let key = if let Subscript::None = subscript { Subscript::Key(old.first_key()) } else { subscript };
+                self.put(&mut array, key, text, binding.append, attributes);
+                Value::Array(array)
+            }
+            (Bound::List(elements, loose), ..) => {
+                let mut array = if binding.append { kept() } else { Array::default() };
+                self.fill(&name, &mut array, elements, attributes);
+                Value::Array(Array { loose: array.loose || loose, ..array })
+            }
+        };
+        let attributes = Attributes { exported: attributes.exported || self.state.options.allexport, ..attributes };
+        self.state.variables.insert(&name, Variable { value, attributes, ..Variable::default() });
+        if UNFOLLOWED.contains(&&*name) {
+            self.shell.unresolved(Cause::Code);
+        } else if name == "PS4" && self.state.options.xtrace {
+            self.trace_prompt();
+        }
+        true
+    }
+
+    /// Follows the commands in the prompt that `set -x` prints.
+    pub fn trace_prompt(&mut self) {
+        if let Some(prompt) = self.state.variables.own("PS4").and_then(Variable::scalar) {
+            self.again(&prompt);
+        }
+    }
+
+    /// The text that is appended to.
+    fn start_of(&mut self, old: &Variable) -> Option<TextBuf> {
+        let text = old.scalar()?;
+        Some(if old.may_be_unset && !text.may_be_empty() {
+            self.shell.choices.pick(vec![text, TextBuf::default()])
+        } else {
+            text
+        })
+    }
+
+    fn fill(&mut self, name: &str, array: &mut Array, elements: Vec<(Option<TextBuf>, TextBuf)>, attributes: Attributes) {
+        let mut next = array.next_index();
+        for (index, text) in elements {
+            let subscript = match index {
+                Some(index) => self.subscript(name, &index, false),
+                None if attributes.associative => Subscript::Unknown,
+                None => Subscript::Key(Key::Index(next)),
+            };
+            if let Subscript::Key(Key::Index(index)) = subscript {
+                next = index.saturating_add(1);
+            }
+            self.put(array, subscript, text, false, attributes);
+        }
+    }
+
+    fn put(&mut self, array: &mut Array, at: Subscript, text: TextBuf, append: bool, attributes: Attributes) {
+        let key = match at {
+            Subscript::Key(key) if !array.loose => Some(key),
+            _ => None,
+        };
+        let old = key.as_ref().map_or(Some(Text::ANY.into()), |key| array.elements.get(key).cloned());
+        let text = self.converted(old.filter(|_| append), text, attributes);
+        match key {
+            Some(key) => array.elements.insert_mut(key, text),
+            None => *array = Array { loose: true, ..array.join(&Array::new([text], true)) },
+        }
+    }
+
+    /// The text that is stored when `text` is assigned, or appended to `old`.
+    fn converted(&mut self, old: Option<TextBuf>, text: TextBuf, attributes: Attributes) -> TextBuf {
+        if attributes.integer {
+            let expression = old.map_or(text.clone(), |old| old + "+(" + text + ")");
+            return spelled(self.required_number(&expression));
+        }
+        let text = if let Some(old) = old { old + text } else { text };
+        if text.size() > limits::TEXT_BYTES {
+            self.shell.unresolved(Cause::Limit(Limit::Text));
+            return Text::ANY.into();
+        }
+        if attributes.lower || attributes.upper {
+            return self.shell.choices.pick(text.in_case(attributes.upper, true, Text::EMPTY));
+        }
+        text
+    }
+}
