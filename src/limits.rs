@@ -15,10 +15,15 @@ pub(crate) const EXPANSION: usize = 100_000;
 pub(crate) const EXPANDED_BYTES: usize = 64 << 20;
 /// Shell states followed side by side.
 pub(crate) const STATES: usize = 32;
+/// Values that one variable of one state may have, before they are widened.
+pub(crate) const ALTERNATIVES: usize = 32;
 /// Directories on the stack of `pushd` whose order is kept.
 pub(crate) const STACK: usize = 32;
-/// Commands followed in one request, counting each loop round and state.
-pub(crate) const STEPS: usize = 500_000;
+/// Commands followed in one request, counting each loop round and state. Each of its own commands may take
+/// half of what is left.
+pub(crate) const STEPS: usize = 200_000;
+/// Steps that a command of the request gets even so, until as many again are spent.
+pub(crate) const LEAST_STEPS: usize = 1_000;
 /// Ways in which one command is expanded, before its values are widened.
 pub(crate) const WAYS: usize = 128;
 /// Steps after which loops are widened instead of unrolled.

@@ -22,6 +22,8 @@ pub(crate) struct Call<'a> {
     pub variable: &'a dyn Fn(&str) -> Option<TextBuf>,
     /// Whether anything reads the output. If not, `Meaning::output` is not worth working out.
     pub wants_output: bool,
+    /// How many fresh names were made up before this call.
+    pub fresh_names: usize,
 }
 
 #[derive(Debug, Default)]
@@ -34,12 +36,36 @@ pub(crate) struct Meaning {
     pub inner: Vec<Inner>,
     /// What it does besides, as seen from `directory`.
     pub effects: Vec<EffectKind>,
-    /// What it prints besides the output of `inner`; `None` for anything at all.
+    /// What it prints if it works, besides the output of `inner`; `None` for anything at all.
     pub output: Option<TextBuf>,
+    pub reliance: Reliance,
+    /// It makes up a name that no other call gets.
+    pub takes_fresh_name: bool,
+    /// It may stop in the middle of its input, and leave the rest to the next command.
+    pub leaves_input: bool,
+    /// How it makes the directories among its `changes`, if nothing but the disk can keep it from that.
+    pub makes: Option<Making>,
     /// The file whose text it prints, and nothing else.
     pub copies: Option<TextBuf>,
     /// It ends as its one inner command does, as `env` and `nice` do.
     pub passes_status: bool,
+}
+
+/// What else a program may print, besides what it prints if it works.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Reliance {
+    /// Nothing can go wrong with these arguments.
+    Sure,
+    #[default]
+    OrNothing,
+    /// Nothing, or more lines of the same shape.
+    AnyNumberOfLines,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Making {
+    Alone,
+    WithParents,
 }
 
 #[derive(Debug, Clone)]

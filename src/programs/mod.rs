@@ -12,16 +12,17 @@ mod line;
 mod meaning;
 mod mention;
 mod reading;
+mod shebang;
 #[cfg(test)]
 mod testing;
 mod walkers;
 
-#[cfg(feature = "cli")]
 pub(crate) use catalogue::patched_paths;
 use entry::Entry;
 use line::Line;
 pub(crate) use meaning::*;
 use reading::Reading;
+pub(crate) use shebang::{interpreter, is_shell_script};
 
 use crate::effects::{Reach, Role};
 use crate::text::TextBuf;

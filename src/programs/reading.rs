@@ -44,6 +44,9 @@ impl<'a> Reading<'a> {
         if self.call.wants_output && self.meaning.output.is_none() {
             self.meaning.output = super::walkers::filtered(&self);
         }
+        if let Some(output) = self.meaning.output.as_ref().filter(|_| self.call.wants_output) {
+            self.meaning.reliance = super::catalogue::reliance::reliance(&self, output);
+        }
         for argument in self.arguments() {
             self.apply(argument, argument.purpose);
         }

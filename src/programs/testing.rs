@@ -41,6 +41,7 @@ impl Bench {
             view: self.disk.now(),
             variable: &variable,
             wants_output: true,
+            fresh_names: 0,
         })
     }
 

@@ -43,7 +43,10 @@ impl Budget {
     /// Gives the next command of the request half of what is left.
     pub fn start_command(&mut self) {
         let half = limits::STEPS.saturating_sub(self.steps) / 2;
-        self.share = Share { size: if self.is_spent() { 0 } else { half.max(limits::LEAST_STEPS) }, ..Share::default() };
+        self.share = Share {
+            size: if self.is_spent() { 0 } else { half.max(limits::LEAST_STEPS) },
+            ..Share::default()
+        };
     }
 
     /// Gives a script on disk its share. Returns the caller's, for [`Self::end_script`].

@@ -77,7 +77,7 @@ impl Choices {
     pub fn pick(&mut self, mut texts: Vec<TextBuf>) -> TextBuf {
         texts.sort();
         texts.dedup();
-        match self.choose(texts.len(), &texts) {
+        match self.choose(texts.len(), texts.iter().map(|text| outline(text)).collect::<Vec<_>>()) {
             Some(chosen) => texts.swap_remove(chosen),
             None => Text::any_of(&texts),
         }
@@ -96,7 +96,8 @@ impl Choices {
             return Name::none_in(text.coded());
         }
         names.sort();
-        let spelled: Vec<_> = names.iter().map(|name| name.put_into(text.coded())).collect();
+        let spelled: Vec<_> =
+            names.iter().map(|name| outline(Text::new(&name.put_into(text.coded())))).collect();
         self.choose(names.len(), spelled).map(|chosen| names.swap_remove(chosen))
     }
 
@@ -107,6 +108,14 @@ impl Choices {
             text = name.put_into(text.coded()).into();
         }
         text
+    }
+}
+
+/// What tells a text from others among the possibilities. A listing gets a new number each time it is printed.
+pub(super) fn outline(text: &Text) -> u64 {
+    match text.first_listing() {
+        Some(_) => digest(&text.fill(|hole| hole.listing().map(|_| Text::PATH))),
+        None => digest(text),
     }
 }
 

@@ -4,14 +4,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::files::Contents;
+use super::options::Setting;
 use super::source::Source;
 use super::state::{Definitions, Input, Jump, State, States, Status};
-use super::options::Setting;
 use super::value::{Array, Variable};
 use super::variables::Variables;
 use super::{Scope, Shell};
 use crate::effects::{Cause, Directory, Role};
-use crate::fs;
 use crate::fs::{AbsPath, Kind, Last};
 use crate::limits::{self, Limit};
 use crate::programs::Script;
@@ -38,7 +37,7 @@ impl Shell<'_> {
         if self.scope.source.from_disk {
             return vec![state];
         }
-        let anywhere = AbsPath::root().join(Text::PATH.coded());
+        let anywhere = AbsPath::unknown();
         let forgotten = State {
             directory: Arc::new(Directory::physical(anywhere)),
             variables: Variables::forgotten(),
@@ -92,7 +91,9 @@ impl Shell<'_> {
             return vec![state.ending(Status::Either)];
         }
         if source.text.len() > limits::TEXT_BYTES {
-            return self.within((source, false), &state.clone(), |shell| shell.anything(Cause::Limit(Limit::Text), state));
+            return self.within((source, false), &state.clone(), |shell| {
+                shell.anything(Cause::Limit(Limit::Text), state)
+            });
         }
         let script = self.parse(&source.text);
         self.within((source, is_script), &state.clone(), |shell| {
@@ -172,8 +173,7 @@ impl Shell<'_> {
     fn run_script(&mut self, path: &Text, codes: &[Code], mut state: State) -> States {
         if codes.is_empty() {
             // Anything may come out of a FIFO or a device.
-            let is_special =
-                path != "/dev/null" && self.files(&state).kind_here(path) == Kind::Special;
+            let is_special = path != "/dev/null" && self.files(&state).kind_here(path) == Kind::Special;
             if is_special || path.starts_with("/dev/fd/") || path.base_name().may_leave() {
                 return self.anything(Cause::Code, state);
             }
@@ -260,7 +260,7 @@ fn inherited(parent: &State) -> State {
     let functions = functions.map(|(name, function)| (name.clone(), function.clone())).collect();
     let (mut variables, mut directory) = (parent.variables.exported(), parent.directory.clone());
     // A shell believes the `PWD` that it inherits only if that is where it is.
-    if variables.own("PWD").is_some_and(|pwd| pwd.scalar().as_deref() != Some(Text::new(&directory.logical))) {
+    if variables.own("PWD").is_some_and(|pwd| pwd.scalar().as_deref() != Some(directory.logical.text())) {
         directory = Arc::new(Directory::physical(directory.real.clone()));
     }
     variables.settle("PWD", None);
@@ -273,17 +273,4 @@ fn inherited(parent: &State) -> State {
 
 fn is_text(start: &str) -> bool {
     !start.contains('\0')
-}
-
-/// The program that a script's first line names, without its directory or `env`.
-pub(super) fn interpreter(text: &str) -> Option<&str> {
-    let words = text.strip_prefix("#!")?.lines().next()?.split_whitespace();
-    words.map(fs::base_name).find(|word| *word != "env" && !word.starts_with('-') && !word.contains('='))
-}
-
-/// Whether a shell would run a file that starts like this.
-pub(super) fn is_shell_script(start: &str) -> bool {
-    is_text(start)
-        && interpreter(start)
-            .is_none_or(|name| matches!(name, "sh" | "bash" | "dash" | "ash" | "ksh" | "zsh"))
 }

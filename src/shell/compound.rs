@@ -50,7 +50,8 @@ impl Shell<'_> {
             CommandKind::Function { name, body } => self.define(name, body, state),
             CommandKind::Coprocess { name, body } => self.coprocess(name.as_deref(), body, state),
             CommandKind::Arithmetic(word) => {
-                let status = Status::of(self.expander(&mut state).arithmetic_word(word).map(|value| value != 0));
+                let status =
+                    Status::of(self.expander(&mut state).arithmetic_word(word).map(|value| value != 0));
                 vec![state.ending(status)]
             }
             CommandKind::Test(test) => {

@@ -49,13 +49,13 @@ impl State {
             Change::CopyOf(source) => view
                 .resolve(from, &source, Last::Follow)
                 .iter()
-                .map(|real| Change::CopyOf(real.to_string()))
+                .map(|real| Change::CopyOf(real.text().into()))
                 .collect(),
             other => vec![other],
         };
-        let reals = view.resolve(from, &view.anchored(path.coded()), last);
+        let reals = view.resolve(from, &*view.anchored(path.coded()), last);
         for (real, change) in reals.iter().flat_map(|real| changes.iter().map(move |change| (real, change))) {
-            if *change == Change::Removed && Text::new(real).may_leave() {
+            if *change == Change::Removed && real.text().may_leave() {
                 disk.record(&real.known_directory(), Change::Removed);
             }
             let moment = disk.record(real, change.clone());
@@ -101,7 +101,9 @@ impl Files<'_> {
         let (view, certain) = (self.disk.now(), &self.state.past.certain);
         let is_made = |path: &AbsPath| {
             view.changes_at(path).iter().any(|(moment, change)| {
-                *change == Change::Directory && certain.contains(moment) && view.last_removal(path) < Some(*moment)
+                *change == Change::Directory
+                    && certain.contains(moment)
+                    && view.last_removal(path) < Some(*moment)
             })
         };
         !certain.is_empty()
@@ -116,20 +118,20 @@ impl Files<'_> {
             return false;
         }
         let mut parent = self.disk.now().spell(from, from, path.coded()).parent();
-        while with_parents && parent.len() > 1 && self.kind(from, Text::new(&parent)) == Kind::Missing {
+        while with_parents && parent.len() > 1 && self.kind(from, parent.text()) == Kind::Missing {
             parent = parent.parent();
         }
         let roots = std::iter::once(&self.context.workspace).chain(&self.context.home);
         let mut places = roots.flat_map(|root| [&root.path, self.disk.real(root)]);
         let is_ours = places.any(|place| place.leads_to(&parent).is_some())
             || parent.split('/').any(|name| name == "tmp");
-        is_ours && self.kind(from, Text::new(&parent)) == Kind::Directory
+        is_ours && self.kind(from, parent.text()) == Kind::Directory
     }
 
     /// All that the file at `path` may hold. Nothing for one that is missing or that a compiler made.
     pub fn contents(&self, path: &Text) -> Vec<Contents> {
         let view = self.disk.now();
-        let reals = view.resolve(&self.state.directory.real, path.coded(), Last::Follow);
+        let reals = view.resolve(&self.state.directory.real, path, Last::Follow);
         let sources = reals.iter().flat_map(|real| view.sources(real));
         sources.flat_map(|real| self.versions(&real)).collect()
     }
@@ -139,7 +141,7 @@ impl Files<'_> {
         for (moment, change) in self.disk.now().changes_at(real) {
             let newer = match change {
                 Change::Written(text) => vec![Contents::Written((&*text).into())],
-                Change::Appended(text) => versions.iter().map(|old| self.appended(old, Text::new(&text))).collect(),
+                Change::Appended(text) => versions.iter().map(|old| self.appended(old, &text)).collect(),
                 _ => continue,
             };
             if self.state.past.certain.contains(&moment) {
@@ -166,7 +168,7 @@ impl Files<'_> {
     fn texts(&self, path: &Text) -> Vec<TextBuf> {
         let view = self.disk.now();
         let had_text = |real: &AbsPath| self.disk.at(Moment::START).kind(real) != Kind::Missing;
-        let reals = view.resolve(&self.state.directory.real, path.coded(), Last::Follow);
+        let reals = view.resolve(&self.state.directory.real, path, Last::Follow);
         let is_appended_to = reals.iter().any(|real| {
             had_text(real)
                 && view.changes_at(real).iter().any(|(_, change)| matches!(change, Change::Appended(_)))

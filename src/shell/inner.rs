@@ -26,7 +26,9 @@ impl Shell<'_> {
     ) -> States {
         let ends = self.each_way(state, |shell, mut start| {
             let mut inner = inner.clone();
-            if let Some(name) = inner.directory.as_ref().and_then(|directory| shell.choices.name_in(directory, shell.disk)) {
+            if let Some(name) =
+                inner.directory.as_ref().and_then(|directory| shell.choices.name_in(directory, shell.disk))
+            {
                 texts_of(&mut inner).for_each(|text| *text = name.put_into(text.coded()).into());
             }
             if inner.clears_environment {
@@ -38,7 +40,9 @@ impl Shell<'_> {
                 }
                 start.variables.insert(
                     name,
-                    value.as_ref().map_or(Variable::default(), |text| Variable::text(text.clone()).exported()),
+                    value
+                        .as_ref()
+                        .map_or(Variable::default(), |text| Variable::text(text.clone()).exported()),
                 );
             }
             start.input = start.input.filter(|_| inner.inherits_input);

@@ -51,7 +51,8 @@ impl Shell<'_> {
             shell.each(states, |shell, state| {
                 shell.each_way(&state, |shell, mut state| {
                     let is_blank = shell.scope.source.slice(&word.span).trim().is_empty();
-                    let truth = shell.expander(&mut state).arithmetic_word(word).map(|value| value != 0 || is_blank);
+                    let truth =
+                        shell.expander(&mut state).arithmetic_word(word).map(|value| value != 0 || is_blank);
                     vec![if tests { state.ending(Status::of(truth)) } else { state }]
                 })
             })
@@ -144,7 +145,9 @@ impl Shell<'_> {
             let with = |value: &TextBuf| {
                 let (mut state, old) = (state.clone(), state.variable(name, shell.context));
                 if old.attributes.reference {
-                    state.variables.insert(name, Variable { value: Value::Text(value.clone()), ..(*old).clone() });
+                    state
+                        .variables
+                        .insert(name, Variable { value: Value::Text(value.clone()), ..(*old).clone() });
                     return vec![state];
                 }
                 shell.each_way(&state, |shell, mut state| {
@@ -206,7 +209,8 @@ impl Shell<'_> {
                 seen.extend(states);
             }
             let again = self.tidy(again);
-            states = again.into_iter().filter_map(|state| unseen(state, &seen, uncertain, self.context)).collect();
+            states =
+                again.into_iter().filter_map(|state| unseen(state, &seen, uncertain, self.context)).collect();
             if uncertain > LAST_ROUND && !states.is_empty() {
                 self.give_up(Limit::States);
             }
@@ -229,8 +233,9 @@ fn unseen(state: State, seen: &[State], rounds: usize, context: &Context) -> Opt
     if seen.iter().any(|old| covers(old, &state)) {
         return None;
     }
-    let is_near =
-        |old: &&State| old.can_join(&state) && (old.directory == state.directory || rounds >= WIDEN_DIRECTORIES);
+    let is_near = |old: &&State| {
+        old.can_join(&state) && (old.directory == state.directory || rounds >= WIDEN_DIRECTORIES)
+    };
     match seen.iter().rev().find(is_near).filter(|_| rounds >= WIDEN_VALUES) {
         Some(old) => Some(old.join(&state, Joining::Rounds, context)).filter(|joined| !covers(old, joined)),
         None => Some(state),

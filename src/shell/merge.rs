@@ -53,7 +53,7 @@ impl State {
 
     /// A state that covers both.
     pub fn join(&self, other: &Self, joining: Joining, context: &Context) -> Self {
-        let path = |a: &AbsPath, b: &AbsPath| AbsPath::root().join(Text::new(a).either(Text::new(b)).coded());
+        let path = |a: &AbsPath, b: &AbsPath| AbsPath::root().join(a.text().either(b.text()));
         let directory = Directory {
             logical: path(&self.directory.logical, &other.directory.logical),
             real: path(&self.directory.real, &other.directory.real),

@@ -15,6 +15,7 @@ mod lists;
 mod loops;
 mod merge;
 mod options;
+mod output;
 mod program;
 mod record;
 mod redirect;

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use super::Shell;
-use super::code::{Code, NewShell, interpreter, is_shell_script};
+use super::code::{Code, NewShell};
+use super::output::Output;
 use super::record::{Line, plain_use};
 use super::state::{Input, State, States, Status};
 use crate::effects::{Cause, Directory, Role};
 use crate::fs::{Change, Kind, Last};
-use crate::programs::{self, Call, FileUse, Inner, Meaning, Run, Script};
+use crate::programs::{
+    self, Call, FileUse, Inner, Making, Meaning, Reliance, Run, Script, interpreter, is_shell_script,
+};
 use crate::text::{Text, TextBuf};
 
 /// Scripts in these places belong to installed programs, which the table speaks for.
@@ -27,9 +30,10 @@ impl Shell<'_> {
         self.recorder.programs_run = true;
         let scripts = self.run_if_script(line, invocation, &state);
         let meaning = self.describe(&line.fields.words, state.input.as_ref(), &state);
-        let Meaning { directory, mut files, changes, inner, effects, output, copies, passes_status } =
-            meaning;
-        self.copied = copies.as_ref().map(|file| Text::new(&state.directory.real).join_path(file).into());
+        let Meaning { directory, mut files, changes, inner, effects, output, copies, .. } = meaning;
+        let Meaning { passes_status, reliance, takes_fresh_name, leaves_input, makes, .. } = meaning;
+        state.past.fresh_names += usize::from(takes_fresh_name);
+        self.copied = copies.as_ref().map(|file| state.directory.real.text().join_path(file).into());
         files.extend(inner.iter().filter_map(|command| script_operand(command, &line.fields.words)));
         let directories =
             directory.map_or(vec![state.directory.clone()], |to| self.entered(&state.directory, &to));
@@ -39,7 +43,14 @@ impl Shell<'_> {
                 self.record_effect(kind.clone(), directory, &line.span, Some(invocation));
             }
             for (path, change) in &changes {
-                let surely = self.surely_happens(&line.fields.words, directory, path, change, &state);
+                let surely = match change {
+                    Change::Directory => makes,
+                    Change::Written(_) | Change::Appended(_) => Some(Making::Alone),
+                    _ => None,
+                }
+                .is_some_and(|making| {
+                    self.files(&state).can_make(&directory.real, path, making == Making::WithParents)
+                });
                 state.change(self.disk, &directory.real, path, change.clone(), surely);
             }
         }
@@ -47,16 +58,16 @@ impl Shell<'_> {
             return scripts;
         }
         let copy = copies.filter(|_| output.is_none() && state.output.is_some());
-        let output = copy.map(|file| self.read_value(&file, &state)).or(output);
-        state.print(output.as_deref().unwrap_or(Text::ANY));
-        let mut states = vec![state];
+        let output = match copy {
+            Some(file) => Output::new(Some(self.read_value(&file, &state)), Reliance::Sure),
+            None => Output::new(output, reliance),
+        };
+        let mut states = output.print(state);
         for command in &inner {
             states = self
                 .each(states, |shell, state| shell.inner(line, invocation, command, passes_status, &state));
         }
-        // These can stop in the middle of their input, and leave the rest to the next command.
-        let takes_some_input =
-            matches!(name.base_name().known(), Some("head" | "dd")) && files.iter().all(|file| file.role != Role::Read);
+        let takes_some_input = leaves_input && files.iter().all(|file| file.role != Role::Read);
         for state in &mut states {
             if !passes_status || inner.is_empty() {
                 state.status = Status::success_if(name == "echo");
@@ -86,37 +97,15 @@ impl Shell<'_> {
             view,
             variable: &variable,
             wants_output,
+            fresh_names: state.past.fresh_names,
         })
-    }
-
-    fn surely_happens(
-        &self,
-        words: &[TextBuf],
-        directory: &Directory,
-        path: &Text,
-        change: &Change,
-        state: &State,
-    ) -> bool {
-        match change {
-            Change::Directory => {
-                let options = programs::form(words).options;
-                let with_parents = options.iter().any(|option| option.name == "--parents");
-                let is_plain = match words.first().and_then(|name| name.base_name().known()) {
-                    Some("mkdir") => options.iter().all(|it| matches!(&*it.name, "--parents" | "--verbose")),
-                    name => name == Some("mktemp"),
-                };
-                is_plain && self.files(state).can_make(&directory.real, path, with_parents)
-            }
-            Change::Written(_) | Change::Appended(_) => self.files(state).can_make(&directory.real, path, false),
-            _ => false,
-        }
     }
 
     /// Where a program is after it has changed directory.
     pub(super) fn entered(&mut self, from: &Directory, to: &Text) -> Vec<Arc<Directory>> {
         let to = self.choices.pin(to, self.disk);
         let view = self.disk.now();
-        let reals = view.resolve(&from.real, &view.anchored(to.coded()), Last::Follow).into_iter();
+        let reals = view.resolve(&from.real, &*view.anchored(to.coded()), Last::Follow).into_iter();
         reals.map(|real| Arc::new(Directory::physical(real))).collect()
     }
 

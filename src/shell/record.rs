@@ -56,7 +56,8 @@ impl Shell<'_> {
         let Recorder { effects, invocations, commands_run, .. } = &mut self.recorder;
         *commands_run += usize::from(!needs_no_allow);
         let (source, outer) = (&self.scope.source, self.scope.outer);
-        let (span, words) = (source.in_request(&line.span), line.fields.words.iter().map(|word| word.coded().to_owned()));
+        let (span, words) =
+            (source.in_request(&line.span), line.fields.words.iter().map(|word| word.coded().to_owned()));
         let words: Arc<[String]> = words.collect();
         let key = (
             span.clone(),

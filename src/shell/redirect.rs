@@ -152,7 +152,7 @@ impl Shell<'_> {
         if reads && (descriptor > 2 || self.files(state).kind(from, &path) == Kind::Directory) {
             self.disk.record(
                 &AbsPath::root().join(&format!("dev/fd/{descriptor}")),
-                Change::Link(Text::new(from).join_path(&path).into_coded()),
+                Change::Link(from.text().join_path(&path)),
             );
         }
         for (role, applies) in [(Role::Read, reads), (Role::Edit, operator != Operator::Read)] {
@@ -162,7 +162,7 @@ impl Shell<'_> {
         }
         match descriptor {
             0 => {
-                let file = path.is_known().then(|| Text::new(from).join_path(&path).into());
+                let file = path.is_known().then(|| from.text().join_path(&path).into());
                 streams.input = Some(Input { file, ..Input::new(self.read_value(&path, state)) });
             }
             1 if is_file => {
@@ -197,10 +197,11 @@ impl Shell<'_> {
         for (path, ..) in
             streams.files.iter().filter(|(path, role, _)| *role == Role::Edit && Some(path) != written)
         {
-            state.change(self.disk, from, path, Change::Written(Text::ANY.coded().into()), false);
+            state.change(self.disk, from, path, Change::Written(Text::ANY.into()), false);
         }
         // A new file is there, and empty, while the command runs.
-        if let Some(path) = written.filter(|path| in_shell && self.files(&state).kind(from, path) == Kind::Missing)
+        if let Some(path) =
+            written.filter(|path| in_shell && self.files(&state).kind(from, path) == Kind::Missing)
         {
             state.change(self.disk, from, path, Change::Written("".into()), false);
         }
@@ -224,7 +225,7 @@ impl Shell<'_> {
         state.input = streams.input.clone().or(state.input.take());
         if let Some(Sink::File { path, .. }) = &streams.output {
             let from = state.directory.real.clone();
-            state.change(self.disk, &from, path, Change::Written(Text::ANY.coded().into()), false);
+            state.change(self.disk, &from, path, Change::Written(Text::ANY.into()), false);
         }
         if streams.output.is_some() || streams.output_is_shared {
             state.print(Text::ANY);
@@ -242,7 +243,7 @@ impl Shell<'_> {
         let Some(sink) = &streams.output else { return };
         let printed = std::mem::replace(&mut end.output, before.output.clone());
         if let (Sink::File { path, appends }, Some(text)) = (sink, printed) {
-            let text = text.coded().into();
+            let text = (&**text).into();
             let change = if *appends { Change::Appended(text) } else { Change::Written(text) };
             end.change(self.disk, from, path, change, path.is_known() && !before.options.noclobber);
         }

@@ -14,8 +14,8 @@ use crate::text::{Text, TextBuf};
 
 /// In POSIX mode, an assignment in front of one of these stays.
 const SPECIAL_BUILTINS: [&str; 15] = [
-    ":", ".", "break", "continue", "eval", "exec", "export", "readonly", "return", "set", "shift", "source", "times",
-    "trap", "unset",
+    ":", ".", "break", "continue", "eval", "exec", "export", "readonly", "return", "set", "shift", "source",
+    "times", "trap", "unset",
 ];
 
 impl Shell<'_> {
@@ -100,7 +100,9 @@ impl Shell<'_> {
             let [Part::Bare(name)] = &*word.parts else { return None };
             Some((name.clone(), state.definitions.aliases.get(name)?, word.span.clone()))
         };
-        let Some((name, value, _)) = arguments.first().filter(|_| state.options.expand_aliases).and_then(alias) else {
+        let Some((name, value, _)) =
+            arguments.first().filter(|_| state.options.expand_aliases).and_then(alias)
+        else {
             return States::new();
         };
         let (source, span) = (self.scope.source.clone(), self.scope.span.clone());
@@ -156,7 +158,11 @@ impl Shell<'_> {
         let old = state.variable(&assignment.name, self.context);
         let (readonly, lifetime) = (old.attributes.readonly, Lifetime::Temporary);
         let attributes = Attributes { exported: true, readonly, lifetime, ..Attributes::default() };
-        state.variables.hide(&assignment.name, self.scope.depth, Variable { attributes, ..Variable::clone(&old) });
+        state.variables.hide(
+            &assignment.name,
+            self.scope.depth,
+            Variable { attributes, ..Variable::clone(&old) },
+        );
         self.expander(state).assign(Binding { target: Target { index: None, ..binding.target }, ..binding });
     }
 

@@ -219,7 +219,8 @@ impl State {
 }
 
 fn without_line<'a>(output: &'a Text, line: &Text) -> Option<&'a Text> {
-    let is_whole = |rest: &&Text| rest.is_surely_empty() || rest.ends_with(['\n', '\0']) || rest.ends_with(Text::ANY);
+    let is_whole =
+        |rest: &&Text| rest.is_surely_empty() || rest.ends_with(['\n', '\0']) || rest.ends_with(Text::ANY);
     output.strip_suffix(line).filter(is_whole)
 }
 

@@ -83,8 +83,11 @@ impl<V: Clone + Default + Eq + Hash> Table<V> {
         if is_same || names.len() > most {
             return;
         }
-        let [our_entries, their_entries] = [ours, theirs].map(|node| node.map_or(&[][..], |node| &node.entries));
-        names.extend(our_entries.iter().filter(|it| !their_entries.contains(it)).map(|(name, _)| name.clone()));
+        let [our_entries, their_entries] =
+            [ours, theirs].map(|node| node.map_or(&[][..], |node| &node.entries));
+        names.extend(
+            our_entries.iter().filter(|it| !their_entries.contains(it)).map(|(name, _)| name.clone()),
+        );
         let is_new = |name: &Rc<str>| our_entries.iter().all(|(key, _)| key != name);
         names.extend(their_entries.iter().map(|(name, _)| name.clone()).filter(is_new));
         let none = Self::default();

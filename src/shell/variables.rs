@@ -177,7 +177,8 @@ impl Variables {
     /// Brings the global variable of a name into view. Returns what [`Self::leave_global`] needs.
     pub fn enter_global(&mut self, name: &str) -> Self {
         let (before, slot) = (self.clone(), self.slot(name));
-        let chain = std::iter::successors(Some(&slot), |slot| slot.hides.as_deref().map(|(_, hidden)| hidden));
+        let chain =
+            std::iter::successors(Some(&slot), |slot| slot.hides.as_deref().map(|(_, hidden)| hidden));
         self.slots.set(name, chain.last().cloned().unwrap_or_default());
         before
     }
@@ -233,7 +234,14 @@ impl Variables {
         joined
     }
 
-    fn join_slots(&self, ours: &Slot, theirs: &Slot, name: &str, joining: Joining, context: &Context) -> Slot {
+    fn join_slots(
+        &self,
+        ours: &Slot,
+        theirs: &Slot,
+        name: &str,
+        joining: Joining,
+        context: &Context,
+    ) -> Slot {
         let full = |own: &Own| self.or_inherited(own, name, context);
         let join = |a: &Own, b: &Own| if a == b { a.clone() } else { Some(Rc::new(full(a).join(&full(b)))) };
         let hides = match (ours.hides.as_deref(), theirs.hides.as_deref()) {
@@ -241,20 +249,27 @@ impl Variables {
             (Some((depth, a)), Some((other, b))) if depth == other => {
                 Some(Rc::new((*depth, self.join_slots(a, b, name, joining, context))))
             }
-            _ => return Slot { cover: Some(Rc::new(Variable::unknown(Text::ANY).exported())), ..Slot::default() },
+            _ => {
+                return Slot {
+                    cover: Some(Rc::new(Variable::unknown(Text::ANY).exported())),
+                    ..Slot::default()
+                };
+            }
         };
         let cover = join(&ours.cover, &theirs.cover);
         if !full(&ours.cover).attributes.are_like(full(&theirs.cover).attributes) {
             return Slot { cover, alternatives: Vec::new(), hides };
         }
-        let is_covered =
-            |new: &Own| ours.all().iter().any(|old| old == new || joining == Joining::Rounds && join(old, new) == *old);
+        let is_covered = |new: &Own| {
+            ours.all().iter().any(|old| old == new || joining == Joining::Rounds && join(old, new) == *old)
+        };
         let all = ours.all().iter().chain(theirs.all().iter().filter(|new| !is_covered(new))).cloned();
         if all.clone().count() == ours.all().len() {
             return Slot { hides, ..ours.clone() };
         }
         // Widening an empty value with the others would leave nothing of their shape.
-        let is_blank = |own: &Own| own.as_ref().and_then(|it| it.scalar()).is_none_or(|it| it.is_surely_empty());
+        let is_blank =
+            |own: &Own| own.as_ref().and_then(|it| it.scalar()).is_none_or(|it| it.is_surely_empty());
         let (mut alternatives, mut filled): (Vec<_>, Vec<_>) = all.partition(is_blank);
         let most = if joining == Joining::Rounds { LOOP_ALTERNATIVES } else { limits::ALTERNATIVES };
         if filled.len() > most || joining == Joining::Rounds && filled.iter().all(is_number) {
@@ -273,5 +288,7 @@ fn is_unset(variable: Rc<Variable>) -> bool {
 }
 
 fn is_number(own: &Own) -> bool {
-    own.as_ref().and_then(|it| it.scalar()).is_some_and(|text| text.any_part().as_hole() == Some(Hole::NUMBER))
+    own.as_ref()
+        .and_then(|it| it.scalar())
+        .is_some_and(|text| text.any_part().as_hole() == Some(Hole::NUMBER))
 }

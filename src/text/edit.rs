@@ -32,7 +32,11 @@ impl Text {
     /// Any part of it, or none.
     pub fn parts(&self) -> Outcomes {
         let part = self.any_part();
-        if part.may_be_empty() || self.is_surely_empty() { vec![part] } else { vec![part, TextBuf::default()] }
+        if part.may_be_empty() || self.is_surely_empty() {
+            vec![part]
+        } else {
+            vec![part, TextBuf::default()]
+        }
     }
 
     pub fn length(&self) -> TextBuf {
@@ -71,7 +75,9 @@ impl Text {
                 let end = if trim.longest { ends.next() } else { ends.next_back() };
                 vec![text[..end.unwrap_or(text.len())].into()]
             }
-            None if pattern == "*/" && trim == (Trim { suffix: false, longest: true }) => vec![self.last_name()],
+            None if pattern == "*/" && trim == (Trim { suffix: false, longest: true }) => {
+                vec![self.last_name()]
+            }
             None if self.size() <= SEARCHED_OPEN_BYTES && !is_negated(pattern) => self.cuts(&glob, trim),
             _ => self.parts(),
         }
@@ -91,7 +97,8 @@ impl Text {
         let pieces: Vec<_> = self.pieces().collect();
         let divide = |taken: usize| {
             let (start, end) = pieces.split_at(if suffix { pieces.len() - taken } else { taken });
-            let (start, end): (TextBuf, TextBuf) = (start.iter().copied().collect(), end.iter().copied().collect());
+            let (start, end): (TextBuf, TextBuf) =
+                (start.iter().copied().collect(), end.iter().copied().collect());
             if suffix { (end, start) } else { (start, end) }
         };
         let mut order: Vec<_> = (0..=pieces.len()).collect();
@@ -103,7 +110,8 @@ impl Text {
             let (cut, kept) = divide(taken);
             let is_sure = glob.matches(cut.coded());
             if glob.may_match(cut.coded()) {
-                let last = taken.checked_sub(1).map(|last| pieces[if suffix { pieces.len() - taken } else { last }]);
+                let last =
+                    taken.checked_sub(1).map(|last| pieces[if suffix { pieces.len() - taken } else { last }]);
                 if let Some(Piece::Unknown(hole)) = last.filter(|_| !(is_sure && longest)) {
                     let rest = hole.part().to_text();
                     outcomes.push(if suffix { kept.clone() + rest } else { rest + &kept });
@@ -254,7 +262,8 @@ fn distinct(mut outcomes: Outcomes) -> Outcomes {
     outcomes.sort();
     outcomes.dedup();
     let all = outcomes.clone();
-    outcomes.retain(|one| !all.iter().any(|other| other != one && other.may_be_empty() && one.is_surely_empty()));
+    outcomes
+        .retain(|one| !all.iter().any(|other| other != one && other.may_be_empty() && one.is_surely_empty()));
     outcomes
 }
 

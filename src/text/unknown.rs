@@ -118,11 +118,6 @@ pub(crate) fn either(a: &str, b: &str) -> String {
     format!("{before}{mark}{after}")
 }
 
-/// A value that covers all of these; empty for none.
-pub(crate) fn any_of(texts: &[String]) -> String {
-    texts.iter().skip(1).fold(texts.first().cloned().unwrap_or_default(), |all, text| either(&all, text))
-}
-
 /// A value that covers any part of this text.
 pub(crate) fn part_of(text: &str) -> String {
     let covers = |mark: &char| {

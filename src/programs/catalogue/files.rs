@@ -2,6 +2,7 @@
 
 use super::names::relative;
 use crate::fs::{Change, Kind, Last};
+use crate::programs::Making;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::Argument;
 use crate::programs::reading::written;
@@ -65,6 +66,9 @@ table! {
 }
 
 fn mkdir(reading: &mut Reading) {
+    let is_plain = reading.line.options.iter().all(|it| matches!(&*it.name, "--parents" | "--verbose"));
+    let making = if reading.has("--parents") { Making::WithParents } else { Making::Alone };
+    reading.meaning.makes = is_plain.then_some(making);
     for directory in reading.claim(Purpose::Edit) {
         make_directory(reading, directory);
     }
@@ -151,6 +155,7 @@ fn install(reading: &mut Reading) {
 }
 
 fn dd(reading: &mut Reading) {
+    reading.meaning.leaves_input = true;
     for operand in reading.operands() {
         match operand.text.split_once('=') {
             Some((key, path)) if key == "if" => reading.apply_to(path, operand, Purpose::Read),

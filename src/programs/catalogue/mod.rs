@@ -17,6 +17,7 @@ mod network;
 mod packages;
 mod patch;
 mod print;
+pub(super) mod reliance;
 mod runners;
 mod sed;
 mod shells;
@@ -24,7 +25,6 @@ mod system;
 mod text;
 mod wrappers;
 
-#[cfg(feature = "cli")]
 pub(crate) use self::patch::patched_paths;
 use super::entry::tables;
 

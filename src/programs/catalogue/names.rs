@@ -3,7 +3,7 @@
 use crate::fs::{AbsPath, Change, Last};
 use crate::programs::entry::{entry, table};
 use crate::programs::reading::written;
-use crate::programs::{Reading, Role, walkers};
+use crate::programs::{Making, Reading, Role, walkers};
 use crate::text::{Text, TextBuf, text};
 
 table! {
@@ -130,6 +130,12 @@ fn mktemp(reading: &mut Reading) {
     let directory =
         if is_in_temporary { directory.as_deref().unwrap_or(Text::new("/tmp")) } else { Text::EMPTY };
     let name = template.map_or(Text::new("tmp.XXXXXXXXXX"), |template| template.text);
+    // A number after the template's last `X` keeps the names of two calls apart.
+    let (start, end) = name.split_after_last("XXX");
+    let serial =
+        Some(reading.call.fresh_names).filter(|earlier| *earlier > 0).map(|earlier| earlier.to_string());
+    let name = start.to_owned() + serial.unwrap_or_default() + end;
+    (reading.meaning.takes_fresh_name, reading.meaning.makes) = (true, Some(Making::Alone));
     let path =
         directory.join_path(name) + reading.value("--suffix").map_or(Text::EMPTY, |suffix| suffix.text);
     if !reading.has("--dry-run") {

@@ -12,7 +12,7 @@ table! {
         "-A|--show-all -b|--number-nonblank -E|--show-ends -n|--number -s|--squeeze-blank -T|--show-tabs \
          -v|--show-nonprinting -u",
     ).then(cat),
-    "head" => entry("+gnu <read>...", ENDS),
+    "head" => entry("+gnu <read>...", ENDS).then(|reading| reading.meaning.leaves_input = true),
     "tail" => entry(
         "+gnu +plus <read>...",
         "-f -F --follow=? --retry --pid= -s|--sleep-interval= --max-unchanged-stats= -r",

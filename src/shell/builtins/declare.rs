@@ -21,7 +21,8 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
         return show(call, &flags, state);
     }
     let function = shell.scope.function;
-    let local = function.filter(|_| matches!(call.name(), "local" | "declare" | "typeset") && !flags.has('g'));
+    let local =
+        function.filter(|_| matches!(call.name(), "local" | "declare" | "typeset") && !flags.has('g'));
     if call.name() == "local" && function.is_none() {
         return vec![state.ending(Status::ERROR)];
     }
@@ -55,13 +56,16 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
         worked &= declare_one(shell, call, &flags, name, binding, &mut state);
         hidden.iter().for_each(|before| state.variables.leave_global(name, before));
     }
-    vec![state.ending(status(&flags, worked))]
+    vec![state.ending(status(call, &flags, worked))]
 }
 
-fn status(flags: &Flags, worked: bool) -> Status {
-    let is_valid = |word: &TextBuf| word.before('=').trim_end_matches('+').known().is_some_and(is_name);
-    let is_usual = flags.given.iter().all(|(letter, ..)| "aAfgrx".contains(*letter))
-        && flags.operands.iter().all(is_valid);
+fn status(call: &Call, flags: &Flags, worked: bool) -> Status {
+    let is_valid =
+        |word: &TextBuf| word.before(['=', '[']).trim_end_matches('+').known().is_some_and(is_name);
+    // What a reference may refer to is not checked here.
+    let usual = if matches!(call.name(), "export" | "unset") { "aAfgnrx" } else { "aAfgrx" };
+    let is_usual =
+        flags.given.iter().all(|(letter, ..)| usual.contains(*letter)) && flags.operands.iter().all(is_valid);
     if worked { Status::success_if(is_usual) } else { Status::ERROR }
 }
 
@@ -118,7 +122,11 @@ fn declare_one(
     let referred = (!is_named).then(|| shell.expander(state).element(&Target::parse(Text::new(name))));
     let place = referred.flatten().map_or(name.to_owned(), |element| element.name);
     let is_replaced = binding.as_ref().is_some_and(|it| !it.append && it.target.index.is_none());
-    let old = if is_replaced { state.variable(&place, shell.context) } else { shell.expander(state).variable(&place) };
+    let old = if is_replaced {
+        state.variable(&place, shell.context)
+    } else {
+        shell.expander(state).variable(&place)
+    };
     let mut variable = Variable::clone(&old);
     let attributes = &mut variable.attributes;
     attributes.exported = if is_export { !flags.has('n') } else { attributes.exported };
@@ -181,7 +189,7 @@ pub(super) fn unset(shell: &mut Shell, call: &Call, mut state: State) -> States 
             worked &= unset_variable(shell, word, flags.has('n'), &mut state);
         }
     }
-    vec![state.ending(status(&flags, worked))]
+    vec![state.ending(status(call, &flags, worked))]
 }
 
 /// With `is_reference`, a reference itself is meant, and any other variable stays.
@@ -196,12 +204,15 @@ fn unset_variable(shell: &mut Shell, word: &Text, is_reference: bool, state: &mu
         return true;
     };
     let is_whole = matches!(subscript, Subscript::None);
-    let old = if is_whole { state.variable(&name, shell.context) } else { shell.expander(state).variable(&name) };
+    let old =
+        if is_whole { state.variable(&name, shell.context) } else { shell.expander(state).variable(&name) };
     let mut variable = Variable::clone(&old);
     match (&mut variable.value, subscript) {
         _ if variable.attributes.readonly => return false,
         (Value::Array(array), Subscript::Key(key)) if !array.loose => _ = array.elements.remove_mut(&key),
-        (Value::Array(array), Subscript::Key(_) | Subscript::Unknown | Subscript::All { .. }) => array.loose = true,
+        (Value::Array(array), Subscript::Key(_) | Subscript::Unknown | Subscript::All { .. }) => {
+            array.loose = true
+        }
         (_, Subscript::None | Subscript::Key(Key::Index(0))) => {
             // Only a local of the innermost function goes on hiding what is beneath it.
             match state.variables.depth_of(&name).filter(|depth| Some(*depth) != shell.scope.function) {

@@ -31,7 +31,9 @@ pub(super) fn cd(shell: &mut Shell, call: &Call, mut state: State) -> States {
         [only] => Some(only.clone()),
         several if is_loose => Some(shell.choices.pick(several.to_vec())),
         // zsh puts the second word in place of the first in the current path.
-        [old, new] if shell.context.zsh => Some(state.directory.logical.replacen(old.coded(), new.coded(), 1).into()),
+        [old, new] if shell.context.zsh => {
+            Some(state.directory.logical.replacen(old.coded(), new.coded(), 1).into())
+        }
         _ => None,
     };
     let may_fail = target.is_none() || is_loose || flags.operands.len() > 1;
@@ -73,11 +75,19 @@ fn go(shell: &mut Shell, call: &Call, target: &Text, physical: bool, state: &Sta
 /// The places that `cd` tries, in order.
 fn searched(shell: &Shell, target: &Text, state: &State) -> Vec<TextBuf> {
     let is_anchored = target.starts_with('/') || matches!(target.before('/').known(), Some("." | ".."));
-    let search = state.variable("CDPATH", shell.context).scalar().filter(|search| !is_anchored && !search.is_surely_empty());
+    let search = state
+        .variable("CDPATH", shell.context)
+        .scalar()
+        .filter(|search| !is_anchored && !search.is_surely_empty());
     let mut places: Vec<_> =
         search.iter().flat_map(|search| search.split(':')).map(|place| place.join_path(target)).collect();
     places.push(target.to_owned());
-    places.extend(target.known().filter(|_| state.options.cdable_vars).and_then(|name| state.variable(name, shell.context).scalar()));
+    places.extend(
+        target
+            .known()
+            .filter(|_| state.options.cdable_vars)
+            .and_then(|name| state.variable(name, shell.context).scalar()),
+    );
     places
 }
 
@@ -86,7 +96,7 @@ fn attempt(shell: &Shell, target: &Text, physical: bool, state: &State) -> (Vec<
     let (view, root, here) = (shell.disk.now(), AbsPath::root(), &*state.directory);
     let target = view.anchored(target.coded());
     let by_kernel = || {
-        let reals = view.resolve(&here.real, &target, Last::Follow).into_iter();
+        let reals = view.resolve(&here.real, &*target, Last::Follow).into_iter();
         reals.map(Directory::physical).collect::<Vec<_>>()
     };
     let real_kind = || shell.files(state).kind_here(Text::new(&target));
@@ -95,11 +105,13 @@ fn attempt(shell: &Shell, target: &Text, physical: bool, state: &State) -> (Vec<
     } else if physical {
         (by_kernel(), real_kind())
     } else {
-        let logical = here.logical.join(&target);
+        let logical = here.logical.join(&*target);
         // `a/..` is taken out by its text, but only if `a` is a directory.
         let parents = target.match_indices("/..").map(|(end, _)| here.logical.join(&target[..end]));
-        let kinds: Vec<_> =
-            parents.chain([logical.clone()]).map(|path| shell.files(state).kind(&root, Text::new(&path))).collect();
+        let kinds: Vec<_> = parents
+            .chain([logical.clone()])
+            .map(|path| shell.files(state).kind(&root, Text::new(&path)))
+            .collect();
         let kind = kinds.into_iter().find(|kind| *kind != Kind::Directory).unwrap_or(Kind::Directory);
         let reals = view.resolve(&root, &logical, Last::Follow).into_iter();
         let mut found: Vec<_> = reals.map(|real| Directory { logical: logical.clone(), real }).collect();

@@ -102,18 +102,22 @@ pub(super) fn run_through(shell: &mut Shell, call: &Call, mut state: State) -> S
 pub(super) fn test(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let mut arguments = call.arguments();
     if call.name() == "[" {
-        let Some(inside) = arguments.strip_suffix(&["]".into()]) else { return vec![state.ending(Status::Either)] };
+        let Some(inside) = arguments.strip_suffix(&["]".into()]) else {
+            return vec![state.ending(Status::Either)];
+        };
         arguments = inside;
     }
     let is_file_test = |word: &Text| {
-        word.strip_prefix('-').and_then(Text::known).is_some_and(|it| it.len() == 1 && "defhLrswx".contains(it))
+        word.strip_prefix('-')
+            .and_then(Text::known)
+            .is_some_and(|it| it.len() == 1 && "defhLrswx".contains(it))
     };
     let operands = (2..).zip(arguments.windows(2)).filter(|(_, pair)| is_file_test(&pair[0]));
     let uses = operands.map(|(word, pair)| plain_use(&pair[1], Some(word), Role::Metadata));
     shell.record_arguments(call.line, call.invocation, &state.directory, uses);
     // An unquoted unknown word may vanish, which changes how the rest is read.
-    let may_shift = call.line.fields.loose_from.is_some()
-        || arguments.iter().any(|word| word.is_filled().is_none());
+    let may_shift =
+        call.line.fields.loose_from.is_some() || arguments.iter().any(|word| word.is_filled().is_none());
     let truth = shell.expander(&mut state).test_arguments(arguments).filter(|_| !may_shift);
     vec![state.ending(Status::of(truth))]
 }

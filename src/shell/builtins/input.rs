@@ -58,15 +58,18 @@ fn store(shell: &mut Shell, flags: &Flags, line: &Text, mut state: State) -> Sta
     let pieces = unescaped(&line.replace('\0', ""), flags.has('r'));
     let line: TextBuf = pieces.iter().map(|(piece, _)| *piece).collect();
     let all = shell.expander(&mut state).separators();
-    let is_whole = |separators: &&str| !line.holes().any(|hole| separators.chars().any(|c| hole.may_split_at(c)));
+    let is_whole =
+        |separators: &&str| !line.holes().any(|hole| separators.chars().any(|c| hole.may_split_at(c)));
     let separators = all.known().filter(|it| is_whole(it) || flags.operands.len() == 1 && !flags.has('a'));
     if let Some(name) = flags.value('a') {
-        let words = separators.map_or_else(|| line.parts(), |separators| split(&pieces, separators, usize::MAX));
+        let words =
+            separators.map_or_else(|| line.parts(), |separators| split(&pieces, separators, usize::MAX));
         assign_list(shell.expander(&mut state), name, words, separators.is_none());
     } else if flags.operands.is_empty() {
         shell.expander(&mut state).set_item(Text::new("REPLY"), line);
     } else {
-        let mut words = separators.map(|separators| split(&pieces, separators, flags.operands.len()).into_iter());
+        let mut words =
+            separators.map(|separators| split(&pieces, separators, flags.operands.len()).into_iter());
         for name in flags.operands {
             let word = match &mut words {
                 Some(words) => words.next().unwrap_or_default(),
@@ -158,8 +161,10 @@ pub(super) fn wait(shell: &mut Shell, call: &Call, mut state: State) -> States {
 pub(super) fn getopts(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let [_, name, given @ ..] = call.arguments() else { return vec![state.ending(Status::Either)] };
     let arguments = if given.is_empty() { state.arguments.values() } else { given.to_vec() };
-    let is_fresh = state.variables.own("OPTIND").is_none_or(|it| it.scalar().is_some_and(|index| index == "1"));
-    if is_fresh && !state.arguments.loose && !arguments.first().is_some_and(|first| first.may_start_with('-')) {
+    let is_fresh =
+        state.variables.own("OPTIND").is_none_or(|it| it.scalar().is_some_and(|index| index == "1"));
+    if is_fresh && !state.arguments.loose && !arguments.first().is_some_and(|first| first.may_start_with('-'))
+    {
         let mut expander = shell.expander(&mut state);
         expander.set(Text::new("OPTIND"), "1".into());
         expander.set(name, "?".into());

@@ -98,7 +98,8 @@ impl<'a> Call<'a> {
         }
         let flags = self.flags();
         let is_odd = |word: &TextBuf| {
-            word.strip_prefix('-').is_some_and(|rest| !rest.is_surely_empty() && rest.parse::<u32>().is_none())
+            word.strip_prefix('-')
+                .is_some_and(|rest| !rest.is_surely_empty() && rest.parse::<u32>().is_none())
         };
         self.has_unknown_letter(&flags)
             || flags.operands.first().is_some_and(is_odd) && self.words()[flags.first - 1] != "--"

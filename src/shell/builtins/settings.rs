@@ -120,7 +120,8 @@ pub(super) fn trap(shell: &mut Shell, call: &Call, mut state: State) -> States {
             _ => traps.insert(name.to_owned(), shell.scope.source.nested(action, &shell.scope.span, false)),
         };
     }
-    let is_common = |signal: &TextBuf| matches!(signal.known(), Some("EXIT" | "ERR" | "INT" | "TERM" | "HUP"));
+    let is_common =
+        |signal: &TextBuf| matches!(signal.known(), Some("EXIT" | "ERR" | "INT" | "TERM" | "HUP"));
     vec![state.ending(Status::success_if(!signals.is_empty() && signals.iter().all(is_common)))]
 }
 

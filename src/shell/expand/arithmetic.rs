@@ -204,8 +204,11 @@ impl<'r> Reader<'r, '_, '_> {
     /// A number, or a name with its subscript.
     fn operand(&mut self) -> Option<&'r str> {
         let text = self.rest.trim_start();
-        let mut end =
-            text.find(|c: char| !is_name_character(c) && c != '#' && Text::new(c.encode_utf8(&mut [0; 4])).is_known()).unwrap_or(text.len());
+        let mut end = text
+            .find(|c: char| {
+                !is_name_character(c) && c != '#' && Text::new(c.encode_utf8(&mut [0; 4])).is_known()
+            })
+            .unwrap_or(text.len());
         if text[end..].starts_with('[') {
             let mut depth = 0;
             let close = text[end..].find(|c| {
@@ -244,7 +247,8 @@ impl<'r> Reader<'r, '_, '_> {
     /// After an error, or where it may be skipped, a variable may also keep its value.
     fn store(&mut self, target: &str, value: Number) -> Number {
         let is_sure = self.runs == Some(true) && !self.is_faulty && self.is_at_an_end();
-        if self.runs != Some(false) && (is_sure || self.expander.shell.choices.either(target) != Some(false)) {
+        if self.runs != Some(false) && (is_sure || self.expander.shell.choices.either(target) != Some(false))
+        {
             self.nested(|reader| {
                 reader.is_faulty |= !reader.expander.set(Text::new(target), spelled(value));
                 None

@@ -45,7 +45,9 @@ impl Binding {
         let start = self.target.to_word() + if self.append { "+=" } else { "=" };
         match &self.value {
             Bound::Text(text) => start + text,
-            Bound::List(elements, _) => start + "(" + TextBuf::join(elements.iter().map(|it| &it.1), " ") + ")",
+            Bound::List(elements, _) => {
+                start + "(" + TextBuf::join(elements.iter().map(|it| &it.1), " ") + ")"
+            }
         }
     }
 }
@@ -85,7 +87,10 @@ impl Expander<'_, '_> {
     pub fn set_item(&mut self, target: &Text, text: TextBuf) -> bool {
         let is_listed = text.first_listing().is_some();
         let worked = self.set(target, text);
-        let own = target.known().filter(|_| is_listed && worked).and_then(|it| Some((it, self.state.variables.own(it)?)));
+        let own = target
+            .known()
+            .filter(|_| is_listed && worked)
+            .and_then(|it| Some((it, self.state.variables.own(it)?)));
         if let Some((name, variable)) = own {
             self.state.variables.insert(name, Variable { is_one_item: true, ..variable.clone() });
         }
@@ -121,14 +126,17 @@ impl Expander<'_, '_> {
             Array { loose: array.loose || is_ours && old.may_be_unset, ..array }
         };
         let value = match (binding.value, subscript, &old.value) {
-            (Bound::Text(_), Subscript::None, _) if COUNTERS.contains(&&*name) => Value::Text(Text::NUMBER.into()),
+            (Bound::Text(_), Subscript::None, _) if COUNTERS.contains(&&*name) => {
+                Value::Text(Text::NUMBER.into())
+            }
             (Bound::Text(text), Subscript::None, Value::Unset | Value::Text(_)) => {
                 let start = binding.append.then(|| self.start_of(&old)).flatten();
                 Value::Text(self.converted(start, text, attributes))
             }
             (Bound::Text(text), subscript, _) => {
                 let mut array = kept();
-                let key = if let Subscript::None = subscript { Subscript::Key(old.first_key()) } else { subscript };
+                let key =
+                    if let Subscript::None = subscript { Subscript::Key(old.first_key()) } else { subscript };
                 self.put(&mut array, key, text, binding.append, attributes);
                 Value::Array(array)
             }
@@ -138,7 +146,8 @@ impl Expander<'_, '_> {
                 Value::Array(Array { loose: array.loose || loose, ..array })
             }
         };
-        let attributes = Attributes { exported: attributes.exported || self.state.options.allexport, ..attributes };
+        let attributes =
+            Attributes { exported: attributes.exported || self.state.options.allexport, ..attributes };
         self.state.variables.insert(&name, Variable { value, attributes, ..Variable::default() });
         if UNFOLLOWED.contains(&&*name) {
             self.shell.unresolved(Cause::Code);
@@ -165,7 +174,13 @@ impl Expander<'_, '_> {
         })
     }
 
-    fn fill(&mut self, name: &str, array: &mut Array, elements: Vec<(Option<TextBuf>, TextBuf)>, attributes: Attributes) {
+    fn fill(
+        &mut self,
+        name: &str,
+        array: &mut Array,
+        elements: Vec<(Option<TextBuf>, TextBuf)>,
+        attributes: Attributes,
+    ) {
         let mut next = array.next_index();
         for (index, text) in elements {
             let subscript = match index {

@@ -26,7 +26,12 @@ impl Expander<'_, '_> {
 
     /// Stops at the first outcome that is surely `decisive`, as `&&` and `||` do. What follows an open one
     /// may not be expanded, and then assigns nothing.
-    fn any_is<T>(&mut self, decisive: bool, tests: &[T], test: impl Fn(&mut Self, &T) -> Option<bool>) -> Option<bool> {
+    fn any_is<T>(
+        &mut self,
+        decisive: bool,
+        tests: &[T],
+        test: impl Fn(&mut Self, &T) -> Option<bool>,
+    ) -> Option<bool> {
         let (mut result, mut unexpanded) = (Some(!decisive), None);
         for one in tests {
             match test(self, one) {
@@ -49,7 +54,9 @@ impl Expander<'_, '_> {
 
     fn compare_words(&mut self, left: &Text, operator: &str, right: &Word) -> Option<bool> {
         if matches!(operator, "=" | "==" | "!=") {
-            return self.matches_any(left, std::slice::from_ref(right)).map(|found| found != (operator == "!="));
+            return self
+                .matches_any(left, std::slice::from_ref(right))
+                .map(|found| found != (operator == "!="));
         }
         let right = self.text(right);
         match operator {
@@ -69,7 +76,8 @@ impl Expander<'_, '_> {
         self.any_is(true, patterns, |expander, word| {
             let pattern = expander.pattern(word);
             let (subject, pattern) = (without_stand_in(subject), without_stand_in(&pattern));
-            let fits = |subject: &Text, pattern: &Text| subject.fits(pattern, expander.state.options.nocasematch);
+            let fits =
+                |subject: &Text, pattern: &Text| subject.fits(pattern, expander.state.options.nocasematch);
             let outcome = fits(&subject, &pattern);
             let is_settled = !subject.has_wide_characters()
                 || expander.knows_characters()
@@ -94,7 +102,9 @@ impl Expander<'_, '_> {
                 _ if left == "!" => self.test_arguments(&arguments[1..]).map(|truth| !truth),
                 _ => None,
             },
-            [first, rest @ ..] if first == "!" && rest.len() < 4 => self.test_arguments(rest).map(|truth| !truth),
+            [first, rest @ ..] if first == "!" && rest.len() < 4 => {
+                self.test_arguments(rest).map(|truth| !truth)
+            }
             [operator, operand] => self.unary(operator.known()?, operand),
             _ => None,
         }
@@ -124,7 +134,7 @@ impl Expander<'_, '_> {
             },
             "-L" | "-h" => {
                 let view = self.shell.disk.now();
-                let [real] = &view.resolve(&self.state.directory.real, path.coded(), Last::Keep)[..] else {
+                let [real] = &view.resolve(&self.state.directory.real, path, Last::Keep)[..] else {
                     return None;
                 };
                 let kind = view.kind(real);

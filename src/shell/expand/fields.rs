@@ -165,7 +165,11 @@ impl Splitter {
         if !self.keeps_holes_whole && separators.chars().any(|c| hole.may_split_at(c)) {
             self.field.is_loose = true;
             self.end();
-            self.add_piece(Piece::Unknown(if is_listing || !hole.may_be_empty() { Hole::PATH } else { hole }));
+            self.add_piece(Piece::Unknown(if is_listing || !hole.may_be_empty() {
+                Hole::PATH
+            } else {
+                hole
+            }));
         }
     }
 }
@@ -173,7 +177,8 @@ impl Splitter {
 impl Expander<'_, '_> {
     pub(super) fn add_fields(&mut self, fragments: Vec<Fragment>, span: &Span, fields: &mut Fields) {
         let mut splitter = Splitter { keeps_holes_whole: fields.is_single, ..Splitter::default() };
-        let may_glob = |it: &Fragment| it.quoting != Quoting::Quoted && it.text.contains(['*', '?', '[', '(']);
+        let may_glob =
+            |it: &Fragment| it.quoting != Quoting::Quoted && it.text.contains(['*', '?', '[', '(']);
         let globs = !self.state.options.noglob && fragments.iter().any(may_glob);
         for Fragment { text, quoting } in fragments {
             match quoting {

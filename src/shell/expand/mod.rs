@@ -67,7 +67,8 @@ impl Expander<'_, '_> {
         self.shell.budget.charge(all.len() / 8);
         for parts in all {
             let is_assignment = alternatives.is_none() && looks_like_assignment(parts);
-            let fragments = self.fragments(parts, if is_assignment { Tildes::Assignment } else { Tildes::Start });
+            let fragments =
+                self.fragments(parts, if is_assignment { Tildes::Assignment } else { Tildes::Start });
             if alternatives.is_some() && fragments.iter().any(|it| it.text.contains(Text::NUMBER)) {
                 fields.loosen();
             }
@@ -138,7 +139,9 @@ impl Expander<'_, '_> {
         let text = match kind {
             Expansion::Parameter(parameter) => return self.parameter(parameter, quoted, fragments),
             Expansion::Command(list) => self.substitute(|shell, state| shell.list(list, vec![state])),
-            Expansion::Backticks(text) => self.substitute(|shell, state| shell.evaluate(Text::new(text), state)),
+            Expansion::Backticks(text) => {
+                self.substitute(|shell, state| shell.evaluate(Text::new(text), state))
+            }
             Expansion::Process { writes, body } => {
                 return fragments.push(Fragment::new(self.open_pipe(body, *writes), Quoting::Quoted));
             }
@@ -162,7 +165,8 @@ impl Expander<'_, '_> {
 
     /// Whether the locale surely takes UTF-8 for characters, and not for bytes.
     fn knows_characters(&self) -> bool {
-        let settings = ["LC_ALL", "LC_CTYPE", "LANG"].map(|name| self.state.variable(name, self.shell.context));
+        let settings =
+            ["LC_ALL", "LC_CTYPE", "LANG"].map(|name| self.state.variable(name, self.shell.context));
         let first = settings.iter().filter_map(|it| it.scalar()).find(|text| !text.is_surely_empty());
         first.is_some_and(|text| text.is_known() && text.to_ascii_lowercase().ends_with(".utf-8"))
     }

@@ -16,7 +16,9 @@ impl Expander<'_, '_> {
             Operator::Value | Operator::Keys | Operator::Names | Operator::Fallback { .. } => held,
             Operator::Length => match held {
                 Held::Unset => Held::one("0"),
-                Held::One { ref text, .. } if text.is_known() => self.edit(held, |text, _| vec![text.length()]),
+                Held::One { ref text, .. } if text.is_known() => {
+                    self.edit(held, |text, _| vec![text.length()])
+                }
                 Held::Many { array, .. } if !array.loose => Held::one(array.elements.size().to_string()),
                 _ => Held::one(Text::NUMBER),
             },
@@ -121,13 +123,18 @@ impl Expander<'_, '_> {
         };
         let offset = number(offset);
         let bounds = offset.zip(length.map_or(Some(None), |length| number(length).map(Some)));
-        if bounds.is_some_and(|(_, length)| length < Some(0) && length.is_some()) && matches!(held, Held::Many { .. }) {
+        if bounds.is_some_and(|(_, length)| length < Some(0) && length.is_some())
+            && matches!(held, Held::Many { .. })
+        {
             self.may_discard();
         }
         match (held, bounds) {
-            (Held::Many { array, joined }, Some((offset, length))) if array.is_ordered() && !has_names(&array) => {
+            (Held::Many { array, joined }, Some((offset, length)))
+                if array.is_ordered() && !has_names(&array) =>
+            {
                 let first = if offset < 0 { array.next_index() + offset } else { offset };
-                let count = if first < 0 { 0 } else { usize::try_from(length.unwrap_or(i64::MAX)).unwrap_or(0) };
+                let count =
+                    if first < 0 { 0 } else { usize::try_from(length.unwrap_or(i64::MAX)).unwrap_or(0) };
                 let taken = array.elements.range(Key::Index(first)..).take(count);
                 Held::Many { array: Array::new(taken.map(|(_, text)| text.clone()), false), joined }
             }

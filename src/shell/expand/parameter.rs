@@ -58,7 +58,11 @@ impl Expander<'_, '_> {
                 let text = self.variable(name).scalar().filter(|_| is_plain).unwrap_or(Text::ANY.into());
                 return self.emit(Held::one(text), quoted, to);
             }
-            target = Target::parse(&if let Held::One { text, .. } = self.held(&target) { text } else { Text::ANY.into() });
+            target = Target::parse(&if let Held::One { text, .. } = self.held(&target) {
+                text
+            } else {
+                Text::ANY.into()
+            });
         }
         let held = self.held(&target);
         let held = match (operator, held) {
@@ -173,7 +177,8 @@ impl Expander<'_, '_> {
         }
         let mut fragments = self.fragments(&word.parts, Tildes::Start);
         if replaces.is_none() {
-            let is_one_word = |text: &Text| matches!(text.any_part().as_hole(), Some(hole) if hole.to_text() != Text::ANY);
+            let is_one_word =
+                |text: &Text| matches!(text.any_part().as_hole(), Some(hole) if hole.to_text() != Text::ANY);
             let is_plain = fragments.iter().all(|fragment| is_one_word(&fragment.text))
                 && matches!(&held, Held::One { text, .. } if is_one_word(text));
             fragments = vec![Fragment::new(if is_plain { Text::PATH } else { Text::ANY }, Quoting::Split)];
@@ -203,7 +208,11 @@ impl Expander<'_, '_> {
                 let separator = if joined { self.first_separator() } else { " ".into() };
                 let is_ordered = array.is_ordered();
                 if joined && quoted {
-                    let text = if is_ordered { TextBuf::join(array.elements.values(), separator) } else { Text::ANY.into() };
+                    let text = if is_ordered {
+                        TextBuf::join(array.elements.values(), separator)
+                    } else {
+                        Text::ANY.into()
+                    };
                     return to.push(Fragment::new(text, quoting));
                 }
                 to.extend((!is_ordered).then(|| Fragment::new("", Quoting::Loose)));

@@ -19,7 +19,7 @@ impl Expander<'_, '_> {
             options: Options { dotglob: self.state.options.dotglob || may_ignore, ..self.state.options },
             may_count_bytes: !self.knows_characters(),
         };
-        let known = pattern.known().filter(|it| it.starts_with('/') || Text::new(search.from).is_known());
+        let known = pattern.known().filter(|it| it.starts_with('/') || search.from.text().is_known());
         let found = known.map_or(Err(Cause::Path), |pattern| search.paths(pattern));
         let Ok(paths) = found else {
             if let Err(cause @ Cause::Limit(_)) = found {
@@ -123,7 +123,9 @@ impl Search<'_> {
                 && name.has_wide_characters()
                 && name.as_single_bytes().fits(&Text::new(pattern).as_single_bytes(), false) != Some(false)
         };
-        names.retain(|name| (sees_dots || !name.starts_with('.')) && (glob.may_match(name) || in_bytes(Text::new(name))));
+        names.retain(|name| {
+            (sees_dots || !name.starts_with('.')) && (glob.may_match(name) || in_bytes(Text::new(name)))
+        });
         Ok(names)
     }
 

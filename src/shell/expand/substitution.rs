@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::Expander;
 use crate::fs::{AbsPath, Change};
 use crate::shell::Shell;
+use crate::shell::choices::outline;
 use crate::shell::state::{Input, State, States, Status};
 use crate::syntax::List;
 use crate::text::{Text, TextBuf, text};
@@ -17,7 +18,14 @@ impl<'a> Expander<'_, 'a> {
     pub(super) fn substitute(&mut self, run: impl FnOnce(&mut Shell<'a>, State) -> States) -> TextBuf {
         let (text, status) = self.capture(run);
         (self.shell.substituted, self.state.status) = (Some(status), status);
-        self.shell.choices.pick(text.replace('\0', "").without_last_newlines())
+        let text = text.replace('\0', "");
+        let mut texts = text.without_last_newlines();
+        // A listing may turn out empty.
+        if text.first_listing().is_some() {
+            let others = text.lines().filter(|line| line.first_listing().is_none());
+            texts.extend(TextBuf::join(others, "\n").without_last_newlines());
+        }
+        self.shell.choices.pick(texts)
     }
 
     fn capture(&mut self, run: impl FnOnce(&mut Shell<'a>, State) -> States) -> (TextBuf, Status) {
@@ -32,13 +40,15 @@ impl<'a> Expander<'_, 'a> {
         });
         let mut outcomes: Vec<_> =
             ends.iter().map(|end| (end.output.as_deref().cloned().unwrap_or_default(), end.status)).collect();
-        if let Some(chosen) = self.shell.choices.choose(ends.len(), &outcomes) {
+        let among: Vec<_> = outcomes.iter().map(|(text, status)| (outline(text), *status)).collect();
+        if let Some(chosen) = self.shell.choices.choose(ends.len(), among) {
             let end = ends.swap_remove(chosen);
             (self.state.past, self.state.input) = (end.past, end.input);
             return outcomes.swap_remove(chosen);
         }
         ends.iter().for_each(|end| self.state.past.join(&end.past));
-        let texts = outcomes.iter().map(|(text, _)| text.without_last_newlines()).collect::<Vec<_>>().concat();
+        let texts =
+            outcomes.iter().map(|(text, _)| text.without_last_newlines()).collect::<Vec<_>>().concat();
         (if ends.is_empty() { Text::ANY.into() } else { Text::any_of(texts) }, Status::Either)
     }
 
@@ -52,7 +62,7 @@ impl<'a> Expander<'_, 'a> {
             self.state.print(Text::ANY);
         } else {
             let (text, _) = self.capture(|shell, start| shell.list(body, vec![start]));
-            let written = Change::Written(text.coded().into());
+            let written = Change::Written(text.into());
             self.state.change(self.shell.disk, &AbsPath::root(), &name, written, true);
         }
         name

@@ -68,7 +68,8 @@ impl Expander<'_, '_> {
             target = if next.index.is_some() { next } else { Target { name: next.name, ..target } };
         }
         let name = target.name.known()?.to_owned();
-        let subscript = target.index.map_or(Subscript::None, |index| self.subscript(&name, &index, target.is_raw));
+        let subscript =
+            target.index.map_or(Subscript::None, |index| self.subscript(&name, &index, target.is_raw));
         Some(Element { name, subscript })
     }
 

@@ -30,7 +30,10 @@ impl Expander<'_, '_> {
             if let Some((length, directory)) =
                 length.and_then(|length| Some((length, self.tilde(&text[at + 1..at + length])?)))
             {
-                to.extend([Fragment::new(&text[done..at], Quoting::Bare), Fragment::new(directory, Quoting::Quoted)]);
+                to.extend([
+                    Fragment::new(&text[done..at], Quoting::Bare),
+                    Fragment::new(directory, Quoting::Quoted),
+                ]);
                 done = at + length;
             }
         }
@@ -56,7 +59,7 @@ impl Expander<'_, '_> {
             // Another user's home is taken to lie beside ours. Without one, the word stays as it is.
             _ => {
                 let beside = context.home.as_ref()?.path.parent().join(name);
-                let kind = self.shell.files(self.state).kind(&beside, Text::new(&beside));
+                let kind = self.shell.files(self.state).kind(&beside, beside.text());
                 (kind != Kind::Missing).then(|| (&*beside).into())
             }
         }

@@ -84,10 +84,6 @@ impl Glob {
         }
     }
 
-    pub fn matches_everything(&self) -> bool {
-        !self.tokens.is_empty() && self.tokens.iter().all(|token| matches!(token, Token::Run(Set::Any)))
-    }
-
     /// Whether the whole text matches, whatever its unknown marks stand for.
     pub fn matches(&self, text: &str) -> bool {
         let text = self.fold(text);

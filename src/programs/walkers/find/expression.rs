@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 use std::ops::{Range, RangeInclusive};
-use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
 use crate::fs::Kind;

@@ -1,0 +1,69 @@
+//! How far the output that an entry works out can be relied on. By default a program may fail, or print nothing.
+
+use crate::fs::Kind;
+use crate::programs::entry::Purpose;
+use crate::programs::{Reading, Reliance};
+use crate::text::Text;
+
+pub(in crate::programs) fn reliance(reading: &Reading, output: &Text) -> Reliance {
+    if cannot_fail(reading, output) {
+        Reliance::Sure
+    } else if repeats(reading) {
+        Reliance::AnyNumberOfLines
+    } else {
+        Reliance::OrNothing
+    }
+}
+
+/// Whether nothing can go wrong with these arguments, on this disk.
+fn cannot_fail(reading: &Reading, output: &Text) -> bool {
+    let (line, operands) = (&reading.line, reading.operands());
+    let only = |names: &[&str]| line.options.iter().all(|option| names.contains(&&*option.name));
+    let are_declared = line.options.iter().all(|option| line.entry.option(&option.name).is_some());
+    let is_there = |path: &Text| path.is_known() && reading.kind(path) != Kind::Missing;
+    let has_parent = |path: &Text| is_there(&(path.split_after_last('/').0.to_owned() + "."));
+    match &*line.name {
+        "echo" | "printf" => true,
+        "dirname" => are_declared,
+        "basename" => are_declared && (operands.len() < 2 || reading.has_any(&["--multiple", "--suffix"])),
+        "date" => only(&["--utc", "--iso-8601"]) && operands.len() < 2,
+        "whoami" | "nproc" | "id" | "uname" | "hostname" => {
+            operands.is_empty() && only(&["--user", "--group", "-s", "-m", "-r"])
+        }
+        "seq" | "printenv" | "git rev-parse" => output.is_known(),
+        "mktemp" => are_declared && operands.len() < 2 && output.contains("XXX") && has_parent(output),
+        "realpath" | "readlink" => {
+            let must_exist =
+                reading.call.words.iter().any(|word| word.starts_with('-') && word.contains('e'));
+            let works = |path: &Text| if must_exist { is_there(path) } else { has_parent(path) };
+            are_declared
+                && operands.iter().all(|operand| !operand.text.is_surely_empty() && works(operand.text))
+        }
+        "wc" | "md5sum" | "sha1sum" | "sha256sum" => {
+            are_declared && operands.iter().all(|operand| reading.kind(operand.text) == Kind::File)
+        }
+        // A filter whose input is known, or that passes it on.
+        _ => {
+            let is_worked_out = |input: &Text| input.is_known() && output.is_known();
+            let is_passed_on = |input: &Text| input == output && matches!(&*line.name, "cat" | "tee");
+            reading.operands_for(Purpose::Read).iter().all(|operand| operand.text == "-")
+                && reading.call.input.is_some_and(|input| is_worked_out(input) || is_passed_on(input))
+                && line.name != "which"
+        }
+    }
+}
+
+/// Whether one line with a hole stands for several.
+fn repeats(reading: &Reading) -> bool {
+    let is_open = |input: &Text| input.has_open_lines() || input.first_listing().is_some();
+    match &*reading.line.name {
+        "seq" | "pgrep" | "pidof" | "grep" | "rg" | "xxd" => true,
+        "git rev-list" | "git log" => !reading.has_any(&["--count", "-1"]),
+        "wc" | "head" | "tail" => false,
+        "awk" | "sed" | "sort" | "shuf" => reading
+            .call
+            .input
+            .is_none_or(|input| is_open(input) || input.contains(Text::ANY) || input.lines().count() > 1),
+        _ => reading.call.input.is_some_and(is_open),
+    }
+}
