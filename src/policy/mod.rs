@@ -80,6 +80,13 @@ impl Policy {
         self.layers.iter().any(|layer| layer.observes)
     }
 
+    /// The same policy out of observe mode.
+    #[must_use]
+    pub fn enforcing(mut self) -> Self {
+        self.layers.iter_mut().for_each(|layer| layer.observes = false);
+        self
+    }
+
     /// Adds the layers of another policy, which can make verdicts stricter but never lift a rule.
     #[must_use]
     pub fn and(mut self, other: Self) -> Self {

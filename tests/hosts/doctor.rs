@@ -78,7 +78,8 @@ fn a_switch_in_any_of_a_hosts_files_is_a_problem() {
         ("claude", "ws/.claude/settings.local.json", r#"{"disableAllHooks": true}"#, "disableAllHooks"),
         ("claude", "ws/.claude/settings.json", "\u{FEFF}{\"disableAllHooks\": true}\r\n", "disableAllHooks"),
         ("qwen", "ws/.qwen/settings.json", r#"{"disableAllHooks": true /* why */}"#, "disableAllHooks"),
-        ("copilot", "home/.copilot/settings.json", r#"{"disableAllHooks": true}"#, "disableAllHooks"),
+        ("copilot", "home/.copilot/config.json", r#"{"trustedFolders": ["/"]}"#, "disableAllHooks"),
+        ("droid", "home/.factory/hooks.json", r#"{"hooksDisabled": true}"#, "hooksDisabled"),
         ("gemini", "ws/.gemini/settings.json", r#"{"hooksConfig": {"enabled": false}}"#, "hooksConfig"),
         ("gemini", "home/.gemini/trustedFolders.json", r#"{"/": "DO_NOT_TRUST"}"#, "does not trust"),
         ("codex", "ws/.codex/config.toml", "[features]\nhooks = false", "features.hooks"),
@@ -87,8 +88,11 @@ fn a_switch_in_any_of_a_hosts_files_is_a_problem() {
     for (host, file, text, cause) in cases {
         let machine = Machine::new();
         machine.run(&["install", host]);
-        if host == "codex" {
-            machine.trust_codex_hook();
+        match host {
+            "codex" => machine.trust_codex_hook(),
+            // It has no effect until the folder is trusted.
+            "copilot" => machine.write("ws/.claude/settings.json", r#"{"disableAllHooks": true}"#),
+            _ => {}
         }
         assert_eq!(machine.run(&["doctor"]).status, 0, "{host}");
         machine.write(file, text);

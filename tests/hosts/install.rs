@@ -227,3 +227,16 @@ fn a_hook_that_shares_a_narrow_matcher_gets_a_group_of_its_own() {
     assert_eq!(groups[0], json!({"matcher": "Bash", "hooks": [{"command": "other"}]}));
     assert!(groups[1]["hooks"][0]["command"].as_str().unwrap().ends_with(" hook claude --policy p"));
 }
+
+#[test]
+fn droids_hook_goes_into_the_file_that_it_reads() {
+    const RIVAL: &str = "home/.factory/hooks.json";
+    let machine = Machine::new();
+    machine.run(&["install", "droid"]);
+    machine.write(RIVAL, r#"{"PreToolUse": []}"#);
+    assert_eq!(machine.run(&["doctor"]).status, 1);
+    machine.run(&["install", "droid"]);
+    assert!(machine.json(RIVAL)["PreToolUse"][0]["hooks"].is_array() && machine.run(&["doctor"]).status == 0);
+    machine.run(&["uninstall", "droid"]);
+    assert_eq!([machine.json(RIVAL), machine.json("home/.factory/settings.json")], [json!({}), json!({})]);
+}

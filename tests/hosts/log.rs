@@ -112,7 +112,7 @@ fn it_holds_no_token() {
     let padding = "x".repeat(60);
     for command in [
         "API_TOKEN=CANARY123 git push https://me:CANARY456@example.com/a.git",
-        "API_TOKEN=CANARY123; git push origin -o $API_TOKEN",
+        "API_TOKEN=CANARY123; git -C . push origin -o $API_TOKEN",
         &format!("env git push {padding} --token CANARY{padding}CANARY"),
     ] {
         assert_eq!(machine.shell("claude", command).decision(), "ask");

@@ -1,4 +1,4 @@
-//! `install` beyond one host's file: all agents, approval, and a program that lasts.
+//! Rolling out: all agents at once, approval, observe mode, and a program that lasts.
 
 use std::fs;
 use std::os::unix::fs::symlink;
@@ -90,4 +90,20 @@ fn an_install_that_cannot_write_leaves_the_file_as_it_was() {
         .assert_fails("cannot write");
     assert_eq!(machine.read("home/.claude/settings.json"), "{}");
     assert_eq!(fs::read_dir(machine.path("home/.claude")).unwrap().count(), 1);
+}
+
+#[test]
+fn an_observed_policy_shows_what_it_would_do() {
+    let machine = Machine::new();
+    let rules = "[[rule]]\naction = 'deny'\nbash = ['make *']\n[[test]]\ncommand = 'make'\nexpect = 'deny'";
+    machine.write(POLICY, format!("mode = 'observe'\n{rules}"));
+    machine.write("ws/past.jsonl", r#"{"command": "make"}"#);
+    let checked = machine.run(&["check", "make"]);
+    assert!(
+        checked.status == 0 && checked.out.starts_with("allow\nobserved deny: runs `make`"),
+        "{checked:?}"
+    );
+    assert!(machine.run(&["explain", "make"]).out.contains("this would deny"));
+    assert_eq!(machine.run(&["test"]).out, "1 passed, 0 failed\n");
+    assert!(machine.run(&["replay", "past.jsonl"]).out.contains("deny 1 "));
 }

@@ -58,13 +58,13 @@ pub(super) fn run(args: &Args) -> Outcome {
     }))
 }
 
-/// `allow`, or a line for each reason to stop, strictest first.
+/// `allow`, or a line for each reason to stop, strictest first. Then what is only observed.
 fn summary(answer: &Answer) -> String {
-    if answer.decision() == Decision::Allow {
-        return "allow\n".to_owned();
-    }
+    let allow = (answer.decision() == Decision::Allow).then(|| "allow".to_owned());
     let stops = answer.stops().map(|finding| format!("{}: {finding}", finding.decision()));
-    let lines = stops.chain(answer.error.iter().map(|error| format!("ask: {error}")));
+    let errors = answer.error.iter().map(|error| format!("ask: {error}"));
+    let observed = answer.verdict.observed().iter().map(|it| format!("observed {}: {it}", it.decision()));
+    let lines = allow.into_iter().chain(stops).chain(errors).chain(observed);
     output::distinct(lines.map(|line| output::shorten(&line, WIDTH) + "\n")).collect()
 }
 

@@ -104,6 +104,7 @@ pub(super) fn run(Args { target, approve }: &Args) -> Outcome {
 }
 
 pub(super) fn uninstall(UninstallArgs { target }: &UninstallArgs) -> Outcome {
+    const STATES: [&str; 2] = ["is not installed in", "is now removed from"];
     watchdog::survive_size_limit()?;
     let program = Program::locate(target.level())?.path;
     let has_hook =
@@ -115,7 +116,14 @@ pub(super) fn uninstall(UninstallArgs { target }: &UninstallArgs) -> Outcome {
     for_each(&hosts, |host| {
         let mut file = target.registration(host)?;
         let text = file.without_hook(&program)?;
-        target.change(&mut file, text, ["is not installed in", "is now removed from"])
+        target.change(&mut file, text, STATES)?;
+        // With that list gone, the host may fall back on one in another file.
+        let mut next = target.registration(host)?;
+        if next.path != file.path && next.command(&program)?.is_some() {
+            let text = next.without_hook(&program)?;
+            target.change(&mut next, text, STATES)?;
+        }
+        Ok(())
     })
 }
 

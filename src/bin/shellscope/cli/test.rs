@@ -62,8 +62,8 @@ struct RunJson<'a> {
 pub(super) fn run(args: &Args) -> Outcome {
     let context = args.root.context()?;
     let policies = args.policies.read(&context)?;
-    let runs: Vec<_> =
-        policies.tests().iter().map(|test| Run::new(test, policies.policy(), &context)).collect();
+    let policy = policies.policy().clone().enforcing();
+    let runs: Vec<_> = policies.tests().iter().map(|test| Run::new(test, &policy, &context)).collect();
     let failures: Vec<_> = runs.iter().filter(|run| !run.passed()).collect();
     let (passed, failed) = (runs.len() - failures.len(), failures.len());
     if runs.is_empty() {

@@ -59,6 +59,9 @@ impl<'a> LogLine<'a> {
         let decision = stop.as_ref().map_or(Decision::Allow, |stop| stop.decision());
         let observed = observed.as_ref().filter(|observed| observed.decision() > decision);
         let cause = observed.or(stop.as_ref());
+        let masked = mask_secrets(&action.text);
+        // A finding may quote the secret where a variable has put it, and nothing marks it.
+        let quotable = cause.filter(|_| masked == action.text);
         Self {
             version: VERSION,
             time: SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs()),
@@ -68,14 +71,14 @@ impl<'a> LogLine<'a> {
             workspace: workspace.to_string_lossy(),
             workdir: call.workdir.to_string_lossy(),
             request: match action.kind {
-                ActionKind::Command | ActionKind::FilesOf => Logged::Command(mask_secrets(&action.text)),
+                ActionKind::Command | ActionKind::FilesOf => Logged::Command(masked),
                 ActionKind::Read => Logged::Read(&action.text),
                 ActionKind::Edit => Logged::Edit(&action.text),
             },
             files_only: action.kind == ActionKind::FilesOf,
             decision,
             observed: observed.map(|observed| observed.decision()),
-            reason: cause.map(|stop| stop.cause(call, |text| mask_secrets(text).into_owned())),
+            reason: quotable.map(|stop| stop.cause(call, |text| mask_secrets(text).into_owned())),
             rule: cause.and_then(|stop| stop.finding.rule()),
             guard: cause.and_then(|stop| stop.finding.guard()).map(Guard::name),
         }

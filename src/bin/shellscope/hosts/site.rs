@@ -68,7 +68,7 @@ impl<'a> Site<'a> {
         })
     }
 
-    /// Says so if a key has the value that turns off the hooks of this level.
+    /// Says so if a key has the value that turns off hooks.
     pub(super) fn switch(&self, key: &str, off: bool) -> Option<String> {
         self.values(key).next()?.says(key, off)
     }
@@ -99,7 +99,7 @@ impl<'a> Site<'a> {
 }
 
 impl Setting<'_> {
-    fn says(&self, key: &str, off: bool) -> Option<String> {
+    pub fn says(&self, key: &str, off: bool) -> Option<String> {
         (*self.value == off).then(|| format!("`{key}` is {off} in {}", self.file.display()))
     }
 }

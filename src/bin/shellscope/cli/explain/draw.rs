@@ -32,6 +32,10 @@ pub(crate) fn draw(request: Request<'_>, answer: &Answer) -> String {
             allow.map_or_else(|| titled(Decision::Allow, "no rule stops it"), |it| finding(request, it)),
         );
     }
+    groups.extend(answer.verdict.observed().iter().take(MOST_DRAWN).map(|it| {
+        let title = format!("out of observe mode, this would {}: {it}", it.decision());
+        Group::with_title(Level::NOTE.primary_title(shorten(&title, WIDTH)))
+    }));
     let renderer = Renderer::styled().info(AnsiColor::BrightGreen.on_default().bold()).term_width(WIDTH);
     let drawn: Vec<_> = groups.into_iter().map(|group| renderer.render(&[group]) + "\n").collect();
     drawn.join("\n")

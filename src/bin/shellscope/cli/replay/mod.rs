@@ -63,9 +63,9 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Outcome {
     let context = args.location.context()?;
-    let policy = args.policies.load(&context)?;
+    let policy = args.policies.load(&context)?.enforcing();
     let old = PolicyArgs { files: args.against.clone() };
-    let old = (!old.files.is_empty()).then(|| old.load(&context)).transpose()?;
+    let old = (!old.files.is_empty()).then(|| old.load(&context)).transpose()?.map(Policy::enforcing);
 
     let queue =
         Mutex::new(Queue::new(files::below(&args.paths)?, context, args.location.workspace.is_some()));

@@ -14,6 +14,8 @@ pub(super) static HOST: Host = Host {
         user: &["hooks/shellscope.json", "config.json", "settings.json"],
         project: &[
             ".github/hooks/shellscope.json",
+            ".claude/settings.json",
+            ".claude/settings.local.json",
             ".github/copilot/settings.json",
             ".github/copilot/settings.local.json",
         ],
@@ -51,13 +53,19 @@ const PROTOCOL: Protocol = Protocol {
     ..Protocol::USUAL
 };
 
-fn dormancy(site: &Site<'_>, level: Level, _: &Path) -> Option<String> {
+fn dormancy(site: &Site<'_>, level: Level, file: &Path) -> Option<String> {
+    const SWITCH: &str = "disableAllHooks";
     if level == Level::System {
         return None;
     }
     let lists = site.values("trustedFolders").chain(site.values("trusted_folders"));
     let lists = lists.filter(|it| it.level == Level::User).filter_map(|it| it.value.as_array());
     let folders = lists.flatten().filter_map(|folder| Some((PathBuf::from(folder.as_str()?), ())));
-    let is_loaded = level == Level::User || site.nearest(folders).is_some();
-    site.switch("disableAllHooks", true).or_else(|| (!is_loaded).then(|| site.untrusted()))
+    let is_trusted = site.nearest(folders).is_some();
+    // The switch works in the hook's own file and in a trusted project's settings, but not in the user's.
+    let counts = |it: &Setting<'_>| {
+        it.file == file || is_trusted && it.level == Level::Project && it.file.file_name() != file.file_name()
+    };
+    let switch = site.values(SWITCH).filter(counts).find_map(|it| it.says(SWITCH, true));
+    switch.or_else(|| (level == Level::Project && !is_trusted).then(|| site.untrusted()))
 }

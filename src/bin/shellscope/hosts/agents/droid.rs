@@ -34,10 +34,19 @@ pub(super) static HOST: Host = Host {
         machine: ["/etc/factory", "/Library/Application Support/Factory"],
         system: &["settings.json"],
     },
-    format: Format::Json(JsonShape { syntax: Syntax::Comments, ..JsonShape::USUAL }),
-    dormancy: |site, level, _| match level {
-        Level::System => site.system_switch("hooksDisabled", true),
-        _ => site.switch("hooksDisabled", true).or_else(|| site.system_switch("allowManagedHooksOnly", true)),
+    format: Format::Json(JsonShape {
+        syntax: Syntax::Comments,
+        rival: Some("hooks.json"),
+        ..JsonShape::USUAL
+    }),
+    dormancy: |site, level, _| {
+        let is_bare = |it: &Setting<'_>| it.file.ends_with("hooks.json");
+        let bare = || site.values("hooksDisabled").find(is_bare)?.says("hooksDisabled", true);
+        match level {
+            Level::System => site.system_switch("hooks.hooksDisabled", true),
+            _ => (site.switch("hooks.hooksDisabled", true).or_else(bare))
+                .or_else(|| site.system_switch("allowManagedHooksOnly", true)),
+        }
     },
     approves: false,
     caveat: None,

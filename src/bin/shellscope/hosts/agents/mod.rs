@@ -23,7 +23,7 @@ use super::Host;
 use super::install::{Format, JsonShape, Syntax};
 use super::layout::{Layout, Level};
 use super::protocol::{Protocol, ShellChoice, Start};
-use super::site::Site;
+use super::site::{Setting, Site};
 use super::tool::Tool::{self, *};
 use super::tool::{PathHabits, SearchHabits};
 

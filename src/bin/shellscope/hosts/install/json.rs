@@ -1,10 +1,12 @@
 //! The hook as an entry in a host's JSON settings, edited so that all else stays as it was written.
 
+use std::path::{Path, PathBuf};
+
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
 use jsonc_parser::{ParseOptions, json};
 
 use super::{
-    HookCommand, NARROW_MATCHER, Registration, TIMEOUT_SECONDS, covers_tools, hook_command, matcher,
+    HookCommand, NARROW_MATCHER, Registration, TIMEOUT_SECONDS, covers_tools, file, hook_command, matcher,
 };
 use crate::failure::Failure;
 use crate::hosts::Host;
@@ -41,6 +43,9 @@ pub(in crate::hosts) struct JsonShape {
     /// The key and value that make a hook's failure block the call.
     pub fail_closed: Option<(&'static str, FixedValue)>,
     pub syntax: Syntax,
+    /// A file beside the settings that is a bare `hooks` object. If it has the event's list, the host
+    /// reads that one alone.
+    pub rival: Option<&'static str>,
 }
 
 impl JsonShape {
@@ -51,7 +56,15 @@ impl JsonShape {
         timeout: ("timeout", 1),
         fail_closed: None,
         syntax: Syntax::Strict,
+        rival: None,
     };
+
+    /// The rival of a file of settings, if that is where the host looks for the hook.
+    pub(super) fn winning_rival(&self, settings: &Path) -> Option<PathBuf> {
+        let rival = settings.with_file_name(self.rival?);
+        let root = CstRootNode::parse(&file::read(&rival).ok()??, &LENIENT).ok()?;
+        root.object_value()?.get(self.event).map(|_| rival)
+    }
 }
 
 /// The JSON that a host reads. It skips any other file, and the hook in it.
@@ -126,6 +139,8 @@ struct Settings<'a> {
     bom: &'static str,
     root: CstRootNode,
     top: CstObject,
+    /// `top` is the `hooks` object itself.
+    is_bare: bool,
 }
 
 impl<'a> Settings<'a> {
@@ -141,16 +156,24 @@ impl<'a> Settings<'a> {
         if let Some(hooks) = sole(&top, "hooks", "an object", CstNode::as_object).map_err(refuse)? {
             sole(&hooks, shape.event, "a list", CstNode::as_array).map_err(refuse)?;
         }
-        Ok(Self { host: file.host, shape, bom, root, top })
+        let is_bare = shape.rival.is_some_and(|name| file.path.ends_with(name));
+        if is_bare {
+            sole(&top, shape.event, "a list", CstNode::as_array).map_err(refuse)?;
+        }
+        Ok(Self { host: file.host, shape, bom, root, top, is_bare })
     }
 
     fn text(&self) -> String {
         format!("{}{}", self.bom, self.root)
     }
 
+    fn hooks(&self) -> Option<CstObject> {
+        if self.is_bare { Some(self.top.clone()) } else { self.top.object_value("hooks") }
+    }
+
     fn installed(&self, program: &str) -> Vec<Installed> {
         let mut installed = Vec::new();
-        for item in objects(self.top.object_value("hooks").and_then(|it| it.array_value(self.shape.event))) {
+        for item in objects(self.hooks().and_then(|it| it.array_value(self.shape.event))) {
             let list = item.array_value("hooks");
             let entries = if list.is_some() { objects(list.clone()) } else { vec![item.clone()] };
             let group = list.is_some_and(|list| list.elements().len() == 1).then(|| item.clone());
@@ -177,7 +200,10 @@ impl<'a> Settings<'a> {
         if !is_grouped && self.top.get("version").is_none() {
             self.top.append("version", json!(1));
         }
-        self.top.object_value_or_set("hooks").array_value_or_set(event).append(item);
+        self.hooks()
+            .unwrap_or_else(|| self.top.object_value_or_set("hooks"))
+            .array_value_or_set(event)
+            .append(item);
     }
 
     fn update(&self, hook: &Installed, program: &str) {
@@ -209,7 +235,7 @@ impl<'a> Settings<'a> {
                 property.remove();
             }
         };
-        remove_if_empty(self.top.object_value("hooks"), self.shape.event);
+        remove_if_empty(self.hooks(), self.shape.event);
         remove_if_empty(Some(self.top.clone()), "hooks");
     }
 }

@@ -45,6 +45,11 @@ impl Registration {
             Level::Project => Failure::new(format!("{host} takes no hook from a project")),
             Level::System => Failure::new(format!("{host} has no machine-wide place for a hook")),
         })?;
+        let rival = match &host.format {
+            Format::Json(shape) if level != Level::System => shape.winning_rival(&path),
+            _ => None,
+        };
+        let path = rival.unwrap_or(path);
         let text = file::read(&path).map_err(|error| Failure::in_file(&path, error))?;
         Ok(Self { host, level, path, text })
     }
