@@ -7,6 +7,7 @@ pub(crate) mod opaque;
 pub(crate) mod repository;
 mod unresolved;
 
+use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -30,7 +31,7 @@ pub(crate) struct Effects {
     pub unresolved: Vec<Unresolved>,
 }
 
-/// One thing that a request may do.
+/// One thing that a request may do. It displays as one sentence.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Effect {
     pub(crate) kind: EffectKind,
@@ -44,9 +45,50 @@ pub struct Effect {
 }
 
 impl Effect {
+    /// `run`, `file`, `flow`, `set`, `repository`, `network`, or `opaque` for what nothing vouches for. Later
+    /// releases may add more.
+    pub fn kind(&self) -> &'static str {
+        match self.kind {
+            EffectKind::Run(_) => "run",
+            EffectKind::File(_) => "file",
+            EffectKind::Flow(_) => "flow",
+            EffectKind::Set(_) => "set",
+            EffectKind::Repository(_) | EffectKind::UsesRepository { .. } => "repository",
+            EffectKind::Network(_) => "network",
+            EffectKind::Opaque(_) => "opaque",
+        }
+    }
+
+    /// The invocation that it is or belongs to, as an index in [`crate::Analysis::invocations`].
+    pub fn invocation(&self) -> Option<usize> {
+        self.invocation
+    }
+
+    /// The access that it is, as an index in [`crate::Analysis::files`].
+    pub fn file(&self) -> Option<usize> {
+        if let EffectKind::File(index) = self.kind { Some(index) } else { None }
+    }
+
     /// The bytes of the request that it comes from.
     pub fn span(&self) -> Range<usize> {
         self.span.clone()
+    }
+}
+
+impl fmt::Display for Effect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.kind {
+            EffectKind::Run(_) => f.write_str("it runs a command"),
+            EffectKind::File(_) => f.write_str("it uses a file"),
+            EffectKind::Flow(_) => f.write_str("it passes on what a file or a variable holds"),
+            EffectKind::Set(name) => write!(f, "it sets `{}`", unknown::display(name)),
+            EffectKind::UsesRepository { changes: false } => f.write_str("it reads the repository"),
+            EffectKind::Repository(_) | EffectKind::UsesRepository { .. } => {
+                f.write_str("it changes the repository")
+            }
+            EffectKind::Network(contact) => contact.fmt(f),
+            EffectKind::Opaque(opaque) => opaque.fmt(f),
+        }
     }
 }
 
@@ -60,7 +102,11 @@ pub(crate) enum EffectKind {
     /// Sets the variable of this name.
     Set(Arc<str>),
     Repository(repository::RepositoryChange),
-    Network,
+    /// Acts on the repository in the directory, as its settings say.
+    UsesRepository {
+        changes: bool,
+    },
+    Network(opaque::Contact),
     Opaque(opaque::Opaque),
 }
 

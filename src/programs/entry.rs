@@ -4,6 +4,7 @@
 //! size of the table adds nothing to the start of the process, not even relocations.
 
 use super::Reading;
+use super::vouch::Conduct;
 
 /// Declares a table: `find`, and for tests `NAMES`.
 macro_rules! table {
@@ -42,12 +43,14 @@ pub(super) struct Entry {
     usage: &'static str,
     options: [&'static str; 2],
     pub refine: Option<fn(&mut Reading)>,
+    pub provided: Option<fn(&Reading) -> bool>,
+    pub acting: Option<fn(&Reading) -> Option<Conduct>>,
 }
 
 /// `usage` holds settings and operands, as in `+gnu <text>/--regexp <read>...`.
 /// `options` holds options, as in `-v|--verbose -o|--output=write --color=?`.
 pub(super) const fn entry(usage: &'static str, options: &'static str) -> Entry {
-    Entry { usage, options: [options, ""], refine: None }
+    Entry { usage, options: [options, ""], refine: None, provided: None, acting: None }
 }
 
 impl Entry {
@@ -61,6 +64,18 @@ impl Entry {
     /// change them.
     pub const fn then(mut self, refine: fn(&mut Reading)) -> Self {
         self.refine = Some(refine);
+        self
+    }
+
+    /// Vouches only for the calls that meet a condition, those of its subcommands too.
+    pub const fn provided(mut self, condition: fn(&Reading) -> bool) -> Self {
+        self.provided = Some(condition);
+        self
+    }
+
+    /// Lets code say how a call acts, in place of the setting. `None` does not vouch for it.
+    pub const fn acting(mut self, conduct: fn(&Reading) -> Option<Conduct>) -> Self {
+        self.acting = Some(conduct);
         self
     }
 
@@ -80,7 +95,7 @@ impl Entry {
         })
     }
 
-    fn options(&self) -> impl Iterator<Item = OptionSpec> + use<> {
+    pub fn options(&self) -> impl Iterator<Item = OptionSpec> + use<> {
         self.options.into_iter().flat_map(str::split_ascii_whitespace).map(OptionSpec::new)
     }
 
@@ -89,7 +104,7 @@ impl Entry {
         self.options.into_iter().find_map(|list| {
             let bytes = list.as_bytes();
             let (start, _) = list.match_indices(spelling).find(|(start, _)| {
-                bytes[..*start].last().is_none_or(|before| b" \n|".contains(before))
+                bytes[..*start].last().is_none_or(|before| b" \n|^".contains(before))
                     && bytes.get(start + spelling.len()).is_none_or(|after| b" \n|=".contains(after))
             })?;
             let item = list[..start].rfind([' ', '\n']).map_or(0, |space| space + 1);
@@ -129,12 +144,23 @@ pub(super) struct Settings {
     pub transparent: bool,
     /// A word that starts with `+` is an option.
     pub plus: bool,
+    /// The entry vouches for its program: with the options that it declares, this is all that it does besides.
+    pub conduct: Option<Conduct>,
+    /// `--version` alone only prints, and the name may end in a version.
+    pub version: bool,
+    /// A call that is not vouched for may reach the network.
+    pub network: bool,
 }
 
 impl Settings {
     /// Whether there is such a setting.
     fn switch_on(&mut self, name: &str) -> bool {
+        if let Some(conduct) = Conduct::named(name) {
+            return self.conduct.replace(conduct).is_none();
+        }
         *match name {
+            "version" => &mut self.version,
+            "network" => &mut self.network,
             "gnu" => &mut self.gnu,
             "ordered" => &mut self.ordered,
             "words" => &mut self.words,
@@ -170,20 +196,27 @@ pub(super) struct OptionSpec {
     pub optional: bool,
     /// `!`: every word after its value is an operand.
     pub ends_options: bool,
+    /// `^`: it does more than the entry says, so nothing vouches for it.
+    pub is_doubted: bool,
 }
 
 impl OptionSpec {
     fn new(item: &'static str) -> Self {
         let (spellings, values) = item.split_once('=').map_or((item, None), |(a, b)| (a, Some(b)));
         Self {
-            spellings,
+            is_doubted: spellings.starts_with('^'),
+            spellings: spellings.trim_start_matches('^'),
             values: values.map(|values| values.trim_matches(['?', '!'])),
             optional: values.is_some_and(|values| values.starts_with('?')),
             ends_options: item.ends_with('!'),
         }
     }
 
-    fn spellings(&self) -> impl Iterator<Item = &'static str> + use<> {
+    pub fn doubted(self) -> Self {
+        Self { is_doubted: true, ..self }
+    }
+
+    pub fn spellings(&self) -> impl Iterator<Item = &'static str> + use<> {
         self.spellings.split('|')
     }
 
@@ -289,6 +322,9 @@ mod tests {
             let is_declared = entry.options().any(|spec| spec.name() == name);
             faults.extend((!is_declared).then(|| format!("{name} is not the name of an option")));
         }
+        let has_code = entry.provided.is_some() || entry.acting.is_some();
+        let is_idle = has_code && entry.settings().conduct.is_none();
+        faults.extend(is_idle.then(|| "a condition, but no setting that vouches".to_owned()));
         for list in entry.options {
             let mut seen = HashSet::new();
             for spec in list.split_ascii_whitespace().map(OptionSpec::new) {

@@ -30,6 +30,8 @@ pub(super) struct Given<'a> {
     pub words: Range<usize>,
     /// Comes before the subcommand.
     pub global: bool,
+    /// It is declared, not doubted, and spelled in full.
+    pub is_vouched: bool,
 }
 
 /// A command line, divided by its program's entry.
@@ -144,8 +146,9 @@ impl<'a> Line<'a> {
             let other = if is_long { Cow::Borrowed(&spelling[1..]) } else { format!("-{spelling}").into() };
             self.declared(spelling).or_else(|| self.declared(&other))
         } else if is_long {
+            // It may be the whole name of an option that is not declared.
             let abbreviated = || self.settings.gnu.then(|| self.entry.abbreviated(spelling)).flatten();
-            self.declared(spelling).or_else(abbreviated)
+            self.declared(spelling).or_else(|| abbreviated().map(OptionSpec::doubted))
         } else {
             (spelling.len() > 2).then(|| self.declared(spelling)).flatten()
         };
@@ -184,6 +187,9 @@ impl<'a> Line<'a> {
                 }
             }
         }
+        if text.coded().chars().nth(CLUSTER + 1).is_some() {
+            self.options.last_mut().into_iter().for_each(|last| last.is_vouched = false);
+        }
     }
 
     /// In `tar cfT a b`, each letter takes its value from the words that follow.
@@ -200,7 +206,7 @@ impl<'a> Line<'a> {
 
     fn give(&mut self, spec: OptionSpec, mut attached: Option<&'a Text>, word: usize) {
         let name = Cow::Borrowed(spec.name());
-        let given = self.options.len();
+        let (given, is_vouched) = (self.options.len(), !spec.is_doubted);
         for purpose in spec.purposes() {
             let value = match attached.take() {
                 Some(text) => Some(Argument { text, word, purpose }),
@@ -208,12 +214,19 @@ impl<'a> Line<'a> {
                 None => self.take_word(purpose),
             };
             let end = value.map_or(word, |value| value.word) + 1;
-            self.options.push(Given { name: name.clone(), value, words: word..end, global: false });
+            self.options.push(Given {
+                name: name.clone(),
+                value,
+                words: word..end,
+                global: false,
+                is_vouched,
+            });
         }
         if self.options.len() == given {
             let value = attached.map(|text| Argument { text, word, purpose: Purpose::Text });
+            let is_vouched = is_vouched && attached.is_none_or(|text| text.is_one_of(&["true", "false"]));
             for name in spec.name().split('+').map(Cow::Borrowed) {
-                self.options.push(Given { name, value, words: word..word + 1, global: false });
+                self.options.push(Given { name, value, words: word..word + 1, global: false, is_vouched });
             }
         }
         self.options_ended |= spec.ends_options;
@@ -223,7 +236,9 @@ impl<'a> Line<'a> {
     fn undeclared(&mut self, spelling: &str, attached: Option<&'a Text>, word: usize) {
         let value = attached.map(|text| Argument { text, word, purpose: Purpose::Mention });
         let name = Cow::Owned(spelling.to_owned());
-        self.options.push(Given { name, value, words: word..word + 1, global: false });
+        let is_vouched =
+            value.is_none() && is_count(Text::new(spelling)) && self.entry.option("-#").is_some();
+        self.options.push(Given { name, value, words: word..word + 1, global: false, is_vouched });
     }
 
     /// Operands that no slot takes stay mentions.
@@ -246,7 +261,7 @@ impl<'a> Line<'a> {
     }
 
     pub fn into_form(self) -> Form {
-        let options = self.options.into_iter().map(|Given { name, value, words, global }| OptionUse {
+        let options = self.options.into_iter().map(|Given { name, value, words, global, .. }| OptionUse {
             name,
             value: value.map(|value| value.text.to_owned()),
             words,

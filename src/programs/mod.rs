@@ -15,6 +15,7 @@ mod reading;
 mod shebang;
 #[cfg(test)]
 mod testing;
+mod vouch;
 mod walkers;
 
 pub(crate) use catalogue::patched_paths;
@@ -23,6 +24,7 @@ use line::Line;
 pub(crate) use meaning::*;
 use reading::Reading;
 pub(crate) use shebang::{interpreter, is_shell_script};
+pub(crate) use vouch::{reading_variable, setting_variable};
 
 use crate::effects::{Reach, Role};
 use crate::text::TextBuf;

@@ -3,9 +3,17 @@
 use super::names::print_directory;
 use crate::programs::Reading;
 use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::vouch::{project, usual};
 
 table! {
-    "gcc" | "g++" | "cc" | "c++" | "clang" | "clang++" | "cpp" | "nvcc" | "gfortran" | "as" | "ld" => entry(
+    "gcc" | "g++" | "cc" | "c++" | "clang" | "clang++" => entry(
+        "+project +version <read>...",
+        "-o|--output=build -I=metadata -L=metadata -isystem=metadata -iquote=metadata -isysroot=metadata \
+         -include=read -imacros=read -MF=write -MT= -MQ= -MD -MMD -MM -MP -T=read -D= -U= -l= -x= -O=? -W=? \
+         -f=? -m=? -g=? -std=? -arch= -target= -framework= ^-Xlinker= ^-Xcompiler= -shared -static -pthread \
+         -pedantic -pipe -pie -rdynamic -nostdlib -nostdinc -dumpversion -dumpmachine -c -S -E -w -v",
+    ).then(response_files),
+    "cpp" | "nvcc" | "gfortran" | "as" | "ld" => entry(
         "<read>...",
         "-o|--output=build -I=metadata -L=metadata -isystem=metadata -iquote=metadata -isysroot=metadata \
          -include=read -imacros=read -MF=write -MT= -MQ= -MD -MMD -MM -MP -T=read -D= -U= -l= -x= -O=? -W=? \
@@ -13,84 +21,174 @@ table! {
          -pedantic -pipe -pie -rdynamic -nostdlib -nostdinc -dumpversion -dumpmachine",
     ).then(response_files),
     "rustc" => entry(
-        "<read>...",
-        "-o=build --out-dir=build --edition= --crate-type= --crate-name= --target= --cfg= --emit= --print= \
-         --explain= --extern=input -C|--codegen= -L= -l= -A= -W= -D= -Z=",
+        "+project +version <read>...",
+        "-o=build --out-dir=build --edition= --crate-type= --crate-name= --target= --cfg= ^--emit= --print= \
+         --explain= --extern=input ^-C|--codegen= -L= -l= -A= -W= -D= ^-Z= -V|--version --test -O -g",
     ).then(rustc),
-    "javac" | "kotlinc" => entry("+words <input>...", "-d=build -cp|-classpath|--class-path=input"),
-    "tsc" => entry(
-        "+words <input>...",
-        "-p|--project=input --outDir=build --outFile=build -t|--target= -m|--module=",
+    "javac" => entry(
+        "+words +project <input>...",
+        "-d=build -cp|-classpath|--class-path=input -g -Xlint --release= -source= -target= -encoding=",
     ),
-    "nm" | "objdump" | "readelf" | "size" | "ldd" | "py_compile" => entry("<read>...", "-j|--section= -M= -x= -p=?"),
+    "kotlinc" => entry("+words <input>...", "-d=build -cp|-classpath|--class-path=input"),
+    "tsc" => entry(
+        "+words +project <input>...",
+        "-p|--project=input --outDir=build --outFile=build -t|--target= -m|--module= --noEmit -b|--build \
+         -w|--watch --pretty=? --strict --skipLibCheck --incremental --declaration --emitDeclarationOnly \
+         --listFiles --showConfig --force --verbose --esModuleInterop --moduleResolution= --jsx= --lib=",
+    ),
+    "nm" | "objdump" | "readelf" | "size" =>
+        entry("+vouched <read>...", "-j|--section= -M= -x= -p=? -a -C -d -D -g -h -l -r -s -S -t -T -u -W")
+        .provided(usual::has_no_option_file),
+    "py_compile" => entry("+project <read>...", "-j|--section= -M= -x= -p=?"),
+    "ldd" => entry("<read>...", "-j|--section= -M= -x= -p=?"),
     "objcopy" => entry("<read> <build>", "-O|--output-target= -I|--input-target= -B= -j|--only-section= -R="),
     "ar" => entry("+raw <text> <read>...", "").then(archive),
-    "otool" | "pdfinfo" | "ffprobe"
-    | "identify" | "shellcheck" | "hadolint" | "yamllint" | "actionlint" | "mypy" | "pyright" | "flake8"
-    | "pylint" | "staticcheck" | "unittest" | "cloc" | "tokei" => entry("<input>...", "--exclude= --ignore="),
+    "shellcheck" => entry(
+        "+vouched <input>...",
+        "--exclude= --ignore= -e= -f|--format= -s|--shell= -S|--severity= -x|--external-sources",
+    ),
+    "tokei" => entry("+vouched <input>...", "--exclude= --ignore="),
+    "hadolint" | "yamllint" | "actionlint" =>
+        entry("+project <input>...", "--exclude= --ignore= -c|--config=read -f|--format= -s|--strict"),
+    "mypy" => entry(
+        "+project <input>...",
+        "--exclude= --ignore= -p|--package= -m|--module= --config-file=read --strict \
+         --ignore-missing-imports --check-untyped-defs --explicit-package-bases --follow-imports= \
+         --python-version= --no-error-summary --no-incremental --show-error-codes --pretty",
+    ),
+    "pyright" => entry(
+        "+project <input>...",
+        "--exclude= --ignore= -p|--project=input --outputjson --level= --warnings",
+    ),
+    "flake8" | "pylint" => entry(
+        "+project <input>...",
+        "--exclude= --ignore= --select= --extend-ignore= --disable= --enable= --max-line-length= --count \
+         --statistics --show-source -E|--errors-only --rcfile=read --config=read -j|--jobs= -q|--quiet",
+    ),
+    "staticcheck" => entry("+project <input>...", "--exclude= --ignore= -checks= -tags="),
+    "unittest" => entry(
+        "+project <input>...",
+        "--exclude= --ignore= -v|--verbose -q|--quiet -f|--failfast -b|--buffer -k= \
+         -s|--start-directory=input -t|--top-level-directory=input -p|--pattern=",
+    ),
+    "otool" | "pdfinfo" | "ffprobe" | "identify" | "cloc" => entry("<input>...", "--exclude= --ignore="),
     "strip" => entry("<update>.../-o <read>...", "-o=build -K= -N= -R="),
-    "json.tool" => entry("<read> <write>", "--indent="),
+    "json.tool" => entry(
+        "+vouched <read> <write>",
+        "--indent= --sort-keys --compact --tab --json-lines --no-ensure-ascii",
+    ),
     "make" => entry(
-        "+gnu <text>...",
+        "+gnu +project +version <text>...",
         "-C|--directory=chdir -f|--file|--makefile=read -I|--include-dir=metadata -j|--jobs=? \
          -l|--load-average=? -o|--old-file= -W|--what-if= -E|--eval=code -n|--dry-run|--just-print \
-         -B|--always-make -k|--keep-going -s|--silent|--quiet",
-    ).then(make),
-    "ninja" => entry("<text>...", "-C=chdir -f=read -j= -k= -t="),
+         -B|--always-make -k|--keep-going -s|--silent|--quiet -w|--print-directory --no-print-directory",
+    ).then(make).provided(project::targets),
+    "ninja" => entry("+project +version <text>...", "-C=chdir -f=read -j= -k= ^-t= -v -n")
+        .provided(project::targets),
     "just" | "task" => entry(
-        "+ordered <text> <mention>...",
-        "-f|--justfile|-t|--taskfile=read -d|--working-directory|--dir=chdir -E|--dotenv-path=read",
-    ),
+        "+ordered +project <text> <mention>...",
+        "-f|--justfile|-t|--taskfile=read -d|--working-directory|--dir=chdir -E|--dotenv-path=read -l|--list \
+         --list-all --summary --dry-run",
+    ).provided(project::recipes),
     "cmake" => entry(
-        "<input>...",
-        "-S=metadata -B=build -G= -D=input -P=read -C=read -E=! --build=build --target= --config=",
-    ).then(cmake),
+        "+project +version <input>...",
+        "-S=metadata -B=build -G= -D=input ^-P=read ^-C=read ^-E=! --build=build --target= --config= \
+         -j|--parallel=? --preset= --clean-first --fresh",
+    ).then(cmake).provided(project::cmake),
     "cargo" => entry(
-        "+subcommands +inherited +plus",
-        "-C=chdir -Z= --config=input --color= --manifest-path=read --target-dir=build --target= \
+        "+subcommands +inherited +plus +project +version",
+        "-C=chdir ^-Z= ^--config=input --color= --manifest-path=read --target-dir=build --target= \
          -p|--package= -F|--features= --bin= --example= --test= --bench= --profile= --exclude= -j|--jobs= \
-         -r|--release -q|--quiet -v|--verbose",
+         -r|--release -q|--quiet -v|--verbose -V|--version --workspace --all --all-targets --all-features \
+         --no-default-features --lib --bins --tests --benches --examples --locked --frozen --offline \
+         --message-format= --keep-going",
+    ).provided(project::has_subcommand),
+    "cargo test" | "cargo t" | "cargo bench" | "cargo build" | "cargo b" | "cargo check"
+    | "cargo clippy" | "cargo doc" | "cargo tree" => entry(
+        "+project <text>...",
+        "--doc --no-run --no-fail-fast --no-deps --document-private-items --fix --allow-dirty --allow-staged \
+         --timings=? --depth= -i|--invert= -e|--edges= -d|--duplicates",
     ),
-    "cargo test" | "cargo t" | "cargo bench" | "cargo nextest" | "cargo build" | "cargo b" | "cargo check"
-    | "cargo clippy" | "cargo doc" | "cargo tree" | "cargo add" | "cargo remove" | "cargo search" =>
-        entry("<text>...", ""),
+    "cargo nextest" => entry("+project <text>...", "-E|--filterset= --no-fail-fast --no-capture --retries=")
+        .provided(project::nextest),
+    "cargo add" | "cargo remove" | "cargo search" => entry("<text>...", ""),
     "cargo new" | "cargo init" => entry("<build>", "--name= --edition= --vcs="),
-    "go" => entry("+subcommands +inherited +words", "-C=chdir -tags= -ldflags= -gcflags= -mod= -p="),
-    "go build" | "go install" | "go vet" | "go list" | "go test" => entry(
+    "cargo run" | "cargo r" => entry("+project <mention>...", ""),
+    "cargo clean" => entry("+project <text>...", "^--target-dir|--build-dir=build --doc"),
+    "cargo fmt" | "cargo c" | "cargo fetch" | "cargo metadata" =>
+        entry("+project <text>...", "--check --no-deps --format-version="),
+    "cargo publish" => entry("+network <text>...", ""),
+    "go" => entry(
+        "+subcommands +inherited +words +project",
+        "-C=chdir -tags= -ldflags= ^-gcflags= -mod= -p= -v -x -race -trimpath -buildvcs=?",
+    ).provided(project::go),
+    "go build" | "go vet" | "go list" | "go test" => entry(
+        "+words +project <input>...",
+        "-o=build -run= -skip= -bench= -count= -timeout= -f= -coverprofile=write -cpuprofile=write \
+         -memprofile=write -a -c -e -m -json -deps -short -failfast -cover -covermode= -coverpkg= -benchmem \
+         -benchtime= -fuzz= -fuzztime= -list= -parallel= -cpu= -shuffle= -vet=",
+    ),
+    "go install" => entry(
         "+words <input>...",
         "-o=build -run= -skip= -bench= -count= -timeout= -f= -coverprofile=write -cpuprofile=write \
          -memprofile=write",
     ),
-    "go run" => entry("+words +ordered <input> <mention>...", ""),
-    "go env" => entry("+words <text>...", "").then(go_env),
-    "go doc" | "go get" | "go mod" | "go version" => entry("+words <text>...", ""),
-    "golangci-lint" => entry("<input>...", "-c|--config=read -E|--enable= -D|--disable= --timeout=")
-        .then(fix),
+    "go run" => entry("+words +ordered +project <input> <mention>...", "").provided(project::go_run),
+    "go env" => entry("+words +vouched <text>...", "-json").then(go_env),
+    "go version" => entry("+words +vouched <text>...", ""),
+    "go doc" => entry("+words +project <text>...", "-all -src -short -u"),
+    "go mod" => entry("+words +project <text>...", "").provided(project::go_mod),
+    "go get" => entry("+words <text>...", ""),
+    "go generate" | "go fmt" => entry("+words +project <input>...", "-run= -n"),
+    "go tool" => entry("+words +project <text> <input>...", "-func=read -html=read -o=write")
+        .provided(project::go_tool),
+    "golangci-lint" => entry(
+        "+project <input>...",
+        "-c|--config=read -E|--enable= -D|--disable= --timeout= -v|--verbose --fix --fast --new=? \
+         --new-from-rev= --no-config --enable-only= --disable-all --build-tags= --max-issues-per-linter= \
+         --max-same-issues= --out-format=",
+    ).then(fix).provided(project::golangci),
     "pytest" | "py.test" => entry(
-        "<input>...",
-        "-k= -m= -c=read -p= -n= -o= -W= --tb= --maxfail= --ignore= --deselect= --junitxml|--junit-xml=write",
-    ),
+        "+project <input>...",
+        "-k= -m= -c=read -p= -n= ^-o= -W= --tb= --maxfail= --ignore= --deselect= \
+         --junitxml|--junit-xml=write -q|--quiet -v|--verbose -x|--exitfirst -s -l|--showlocals -r= \
+         --capture= --lf|--last-failed --ff|--failed-first --sw|--stepwise --co|--collect-only --durations= \
+         --timeout= --disable-warnings --no-header --no-summary --color= --strict-markers --doctest-modules \
+         --import-mode= --log-level= --log-cli-level= --asyncio-mode= --cov=? --cov-report=mention \
+         --cov-branch --cov-fail-under= --no-cov --dist= --rootdir=input",
+    ).provided(project::pytest),
     "jest" | "vitest" | "mocha" | "playwright" => entry(
-        "<input>...",
-        "-t|--testNamePattern= -g|--grep= -c|--config=read --reporter= --outputFile=write",
-    ),
-    "gofmt" | "goimports" | "gofumpt" | "shfmt" => entry("+words <input>...", "-w|--write -r= -i= -local=")
-        .then(fix),
+        "+project <input>...",
+        "-t|--testNamePattern= -g|--grep= -c|--config=read --reporter= --outputFile=write --run --ci \
+         --coverage=? --watch=? --watchAll=? --bail=? --silent=? --verbose -i|--runInBand \
+         -u|--update|--updateSnapshot --passWithNoTests --no-cache --no-coverage --no-color --forceExit \
+         --detectOpenHandles --findRelatedTests --testPathPattern= --testPathPatterns= --testTimeout= \
+         --timeout= --maxWorkers= --workers= --project= --retries= --recursive --exit --headed --list",
+    ).provided(project::test_runner),
+    "gofmt" | "gofumpt" | "shfmt" =>
+        entry("+words +vouched <input>...", "-w|--write -r= -i= -local= -l -d -s -e").then(fix)
+        .acting(project::formatter),
+    "goimports" => entry("+words +project <input>...", "-w|--write -r= -i= -local= -l -d -e").then(fix),
     "prettier" | "eslint" | "biome" | "stylelint" | "markdownlint" | "rubocop" | "clang-format" => entry(
-        "<input>...",
-        "-w|--write|--fix|-i|--apply --config=read --ignore-path=read --ignore-pattern= --ext= --parser= \
-         -o|--output-file=write --stdin-filepath= --stdin-filename=",
-    ).then(fix),
+        "+project <input>...",
+        "-w|--write|--fix|-i|--apply --config=read --ignore-path=read --ignore-pattern= --ext= ^--parser= \
+         -o|--output-file=write --stdin-filepath= --stdin-filename= --check -l|--list-different --quiet \
+         --cache --max-warnings= --format= --log-level= --ignore-unknown --no-color --unsafe \
+         -a|--autocorrect -A|--autocorrect-all --dry-run --Werror",
+    ).then(fix).provided(project::linter),
     "black" | "isort" | "rustfmt" => entry(
-        "<mention>.../--check <input>...",
-        "--check|--check-only|--diff -l|--line-length= --config=input --exclude= --edition= --profile=",
+        "+project <mention>.../--check <input>...",
+        "--check|--check-only|--diff -l|--line-length= --config=input --exclude= --edition= --profile= \
+         -q|--quiet",
     ),
     "ruff" => entry(
-        "+subcommands +inherited",
-        "--config=input --select= --ignore= --exclude= --write|--fix --check|--diff",
+        "+subcommands +inherited +project +version",
+        "--config=input --select= --ignore= --exclude= --write|--fix --check|--diff --extend-select= \
+         --line-length= --target-version= --output-format= --statistics --unsafe-fixes --no-fix --no-cache \
+         --preview -q|--quiet",
     ),
-    "ruff check" => entry("<input>...", "").then(fix),
-    "ruff format" => entry("<mention>...", "").then(ruff_format),
+    "ruff check" => entry("+project <input>...", "").then(fix),
+    "ruff format" => entry("+project <mention>...", "").then(ruff_format),
     "ffmpeg" => entry("+words <mention>...", "-i=input"),
 }
 

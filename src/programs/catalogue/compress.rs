@@ -8,11 +8,13 @@ use crate::programs::{Reach, Reading, Role};
 use crate::text::{Text, TextBuf, text};
 
 const COMMON: &str = "-c|--stdout|--to-stdout -d|--decompress|--uncompress -z|--compress -k|--keep -t|--test \
-    -l|--list -f|--force -r|--recursive -q|--quiet -v|--verbose -S|--suffix=";
+    -l|--list -f|--force ^-r|--recursive -q|--quiet -v|--verbose ^-S|--suffix=";
 
 table! {
-    "gzip" | "gunzip" | "pigz" | "unpigz" => entry("+gnu <read>...", "-p|--processes= -b|--blocksize=")
+    "gzip" | "gunzip" => entry("+gnu +vouched <read>...", "-p|--processes= -b|--blocksize= -# -n|--no-name")
         .and(COMMON).then(|reading| convert(reading, ".gz")),
+    "pigz" | "unpigz" => entry("+gnu <read>...", "-p|--processes= -b|--blocksize=").and(COMMON)
+        .then(|reading| convert(reading, ".gz")),
     "bzip2" | "bunzip2" => entry("<read>...", COMMON).then(|reading| convert(reading, ".bz2")),
     "xz" | "unxz" => entry(
         "+gnu <read>...",
@@ -24,9 +26,9 @@ table! {
     "brotli" => entry("<read>...", "-o|--output=build -q|--quality= -w|--lgwin= -j|--rm")
         .and(COMMON).then(|reading| convert_and_keep(reading, ".br")),
     "lz4" | "unlz4" => entry("<read> <build>", COMMON),
-    "zcat" | "gzcat" | "bzcat" | "xzcat" | "lzcat" | "zstdcat" | "lz4cat" | "zless" | "zmore" | "bzless"
-    | "xzless" | "zdiff" | "zcmp" | "zipinfo" | "bzmore" | "xzmore" | "zstdless" | "bzdiff" | "bzcmp" | "xzdiff" | "xzcmp"
-    | "funzip" => entry("<read>...", ""),
+    "zcat" | "gzcat" | "bzcat" | "xzcat" | "zstdcat" | "zipinfo" => entry("+vouched <read>...", ""),
+    "lzcat" | "lz4cat" | "zless" | "zmore" | "bzless" | "xzless" | "zdiff" | "zcmp" | "bzmore"
+    | "xzmore" | "zstdless" | "bzdiff" | "bzcmp" | "xzdiff" | "xzcmp" | "funzip" => entry("<read>...", ""),
 }
 
 fn convert(reading: &mut Reading, suffix: &str) {

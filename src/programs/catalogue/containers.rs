@@ -8,7 +8,7 @@ use crate::text::Text;
 
 /// Mounts through which the words of the command are followed.
 const FOLLOWED_MOUNTS: usize = 16;
-const DAEMON: &str = "-H|--host= -c|--context= --config=metadata -l|--log-level=";
+const DAEMON: &str = "^-H|--host= ^-c|--context= ^--config=metadata -l|--log-level=";
 const RUN: &str = "-v|--volume= --mount= --env-file=read --label-file=read --cidfile=write -w|--workdir= \
     -e|--env= -p|--publish= -u|--user= -l|--label= -h|--hostname= -m|--memory= -a|--attach= --name= \
     --network|--net= --entrypoint= --platform= --pull= --restart= --gpus= --cpus= --device= --add-host= \
@@ -17,7 +17,8 @@ const RUN: &str = "-v|--volume= --mount= --env-file=read --label-file=read --cid
     -d|--detach --rm --privileged";
 
 table! {
-    "docker" | "docker container" | "docker image" | "docker buildx" | "docker volume" | "docker network"
+    "docker" => entry("+subcommands +vouched", DAEMON),
+    "docker container" | "docker image" | "docker buildx" | "docker volume" | "docker network"
     | "docker system" => entry("+subcommands", DAEMON),
     "docker run" | "docker create" | "docker container run" | "docker container create"
     | "docker compose run" => entry("+ordered <text>...", RUN).then(mounts),
@@ -35,14 +36,17 @@ table! {
     "docker import" => entry("<input> <text>", "-c|--change= -m|--message="),
     "docker secret" | "docker config" => entry("<text> <text> <input>...", ""),
     "docker compose" => entry(
-        "+subcommands",
+        "+subcommands +vouched",
         "-f|--file=read --env-file=read -p|--project-name= --profile= --project-directory=metadata",
     ),
     "docker *" | "docker container *" | "docker image *" | "docker buildx *" | "docker volume *"
     | "docker network *" | "docker system *" | "docker compose *" =>
         entry("<text>...", "-f|--force -a|--all -v|--volumes -d|--detach -q|--quiet"),
+    "docker ps" | "docker images" | "docker version" | "docker compose ps" =>
+        entry("+vouched <text>...", "-a|--all -q|--quiet -f|--filter= --format= --no-trunc"),
+    "docker push" | "docker pull" | "docker login" => entry("+network <text>...", "-a|--all-tags -q|--quiet"),
     "kubectl" => entry(
-        "+subcommands +inherited",
+        "+subcommands +inherited +network",
         "-n|--namespace= --context= --cluster= --kubeconfig=read -f|--filename=input -k|--kustomize=input \
          -o|--output= -l|--selector= -c|--container= -A|--all-namespaces --from-file=input \
          --from-env-file=read --from-literal= --cert=read --key=read --patch-file=read -p|--patch=",
@@ -50,11 +54,13 @@ table! {
     "kubectl logs" => entry("<text>...", "-f|--follow -p|--previous"),
     "kubectl *" => entry("<text>...", ""),
     "helm" => entry(
-        "+subcommands +inherited",
+        "+subcommands +inherited +network",
         "-f|--values=input --set= --set-file=input -n|--namespace= --kubeconfig=read",
     ),
-    "terraform" | "tofu" =>
-        entry("+subcommands +inherited +words", "-chdir=chdir -var= -var-file=read -out=write -target="),
+    "terraform" | "tofu" => entry(
+        "+subcommands +inherited +words +network",
+        "-chdir=chdir -var= -var-file=read -out=write -target=",
+    ),
 }
 
 /// A mount hands a path to a program that is out of sight, and shows where that program's own paths lead.

@@ -2,45 +2,53 @@
 
 use crate::fs::Kind;
 use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::vouch::usual;
 use crate::programs::{Reading, mention};
 use crate::text::Text;
 
-const JQ: &str = "-f|--from-file --arg=text,text --argjson=text,text --rawfile=text,read \
-    --slurpfile=text,read --argfile=text,read --args --jsonargs --indent= -L|--library-path=metadata \
+const JQ: &str = "^-f|--from-file --arg=text,text --argjson=text,text --rawfile=text,read \
+    --slurpfile=text,read --argfile=text,read --args --jsonargs --indent= ^-L|--library-path=metadata \
     -n|--null-input -r|--raw-output -c|--compact-output -s|--slurp -R|--raw-input -e|--exit-status \
-    -j|--join-output -S|--sort-keys";
+    -j|--join-output -S|--sort-keys -C|--color-output -M|--monochrome-output -a|--ascii-output --tab \
+    --stream --seq --raw-output0";
 
 table! {
-    "jq" | "gojq" | "jaq" => entry("<text> <read>...", JQ).then(jq),
+    "jq" | "gojq" | "jaq" => entry("+vouched <text> <read>...", JQ).then(jq).provided(usual::filter),
     // Two programs have this name: one in Go, and one in Python that wraps jq.
-    "yq" | "xq" | "tomlq" => entry(
+    "yq" => entry(
+        "+vouched <text>/--expression <read>...",
+        "-i|--inplace|--in-place -o|--output-format= -p|--input-format= -I|--indent= --expression= \
+         --front-matter= -w|--width= -P|--prettyPrint -N|--no-doc -y|--yaml-output",
+    ).and(JQ).then(yq).provided(usual::yq),
+    "xq" | "tomlq" => entry(
         "<text>/--expression <read>...",
         "-i|--inplace|--in-place -o|--output-format= -p|--input-format= -I|--indent= --expression= \
          --front-matter= -w|--width=",
     ).and(JQ).then(yq),
     "xmllint" => entry(
-        "+words <read>...",
-        "-o|--output=write --xpath= --schema=read --relaxng=read --dtdvalid=read --encode= --pattern=",
+        "+words +vouched <read>...",
+        "-o|--output=write --xpath= ^--schema=read ^--relaxng=read ^--dtdvalid=read --encode= --pattern= \
+         --noout --format --nonet",
     ),
     "xsltproc" => entry("+words <read>...", "-o|--output=write --param=text,text --stringparam=text,text"),
     "pandoc" =>
         entry("<read>...", "-o|--output=write -f|-r|--from= -t|-w|--to= -M|--metadata= -V|--variable="),
     "sqlite3" | "duckdb" => entry(
-        "+words <mention> <code>...",
+        "+words +version <mention> <code>...",
         "-init=read -cmd|-c=code -separator= -newline= -nullvalue= -readonly",
     ).then(sqlite),
     "psql" => entry(
-        "<text>...",
+        "+network +version <text>...",
         "-c|--command=code -f|--file=read -o|--output=write -L|--log-file=write -d|--dbname= -h|--host= \
          -p|--port= -U|--username= -v|--set|--variable= -F|--field-separator=",
     ),
     "pg_dump" => entry("<text>...", "-f|--file=write -F|--format= -d|--dbname= -h|--host= -U|--username="),
     "mysql" | "mariadb" | "mysqldump" => entry(
-        "<text>...",
+        "+network <text>...",
         "-e|--execute=code -h|--host= -u|--user= -P|--port= -p|--password=? -D|--database= \
          --defaults-file=read -r|--result-file=write",
     ),
-    "redis-cli" => entry("+words <text>...", "--eval=read --rdb=write"),
+    "redis-cli" => entry("+words +network <text>...", "--eval=read --rdb=write"),
 }
 
 fn jq(reading: &mut Reading) {

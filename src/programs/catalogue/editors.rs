@@ -12,9 +12,10 @@ table! {
     ),
     "more" | "most" | "pg" | "pager" => entry("+plus <read>...", "-n|--lines="),
     "bat" | "batcat" => entry(
-        "<read>...",
+        "+vouched <read>...",
         "-l|--language= -r|--line-range= -H|--highlight-line= -m|--map-syntax= --style= --theme= --color= \
-         --paging= --pager=shell --wrap= --tabs= --file-name= --terminal-width= --decorations=",
+         --paging= --pager=shell --wrap= --tabs= --file-name= --terminal-width= --decorations= -p|--plain \
+         -n|--number -A|--show-all -P|--no-paging",
     ),
     "glow" | "mdcat" | "delta" | "difft" | "hexyl" => entry("<input>...", ""),
     "man" => entry("<input>...", "-P|--pager=shell -M|--manpath= -S|-s|--sections= -L|--locale= -C=read"),

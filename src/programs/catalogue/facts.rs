@@ -2,6 +2,7 @@
 
 use crate::programs::Reading;
 use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::vouch::usual;
 use crate::text::{Text, TextBuf, text};
 
 /// A longer sequence is not worth following one number at a time.
@@ -9,25 +10,28 @@ const EXACT_SEQUENCE: i64 = 32;
 
 table! {
     "date" => entry(
-        "+gnu <text>...",
-        "-d|--date= -f|--file=read -r|--reference=metadata -s|--set= -I|--iso-8601=? -R|--rfc-email \
+        "+gnu +vouched <text>...",
+        "-d|--date= -f|--file=read -r|--reference=metadata ^-s|--set= -I|--iso-8601=? -R|--rfc-email \
          --rfc-3339= -u|--utc|--universal -j -v=",
-    ).then(date),
-    "seq" => entry("+gnu +ordered <text>...", "-f|--format= -s|--separator= -w|--equal-width")
+    ).then(date).provided(usual::date),
+    "seq" => entry("+gnu +ordered +vouched <text>...", "-f|--format= -s|--separator= -w|--equal-width")
         .then(|reading| reading.print(seq)),
-    "expr" => entry("+raw <text>...", "").then(|reading| reading.print(expr)),
-    "whoami" | "logname" => entry("", "").then(|reading| reading.print(user)),
-    "id" => entry("+gnu <text>...", "-u|--user -g|--group -G|--groups -n|--name -r|--real")
+    "expr" => entry("+raw +vouched <text>...", "").then(|reading| reading.print(expr)),
+    "whoami" | "logname" => entry("+vouched", "").then(|reading| reading.print(user)),
+    "id" => entry("+gnu +vouched <text>...", "-u|--user -g|--group -G|--groups -n|--name -r|--real")
         .then(|reading| reading.print(id)),
-    "uname" | "arch" | "hostname" => entry("<text>...", "-a|--all -v|--kernel-version -F|--file=read")
-        .then(machine),
+    "uname" | "arch" | "hostname" =>
+        entry("+vouched <text>...", "-a|--all -v|--kernel-version ^-F|--file=read -s -n -r -m -p -o -I")
+        .then(machine).provided(usual::has_no_operands),
     "nproc" | "pgrep" | "pidof" => entry(
-        "<text>...",
-        "-a|--list-full -l|--list-name -d|--delimiter= -F|--pidfile=read -f|--full",
+        "+vouched <text>...",
+        "-a|--list-full -l|--list-name -d|--delimiter= -F|--pidfile=read -f|--full -x|--exact \
+         -i|--ignore-case -c|--count -n|--newest -o|--oldest -u= -P= --all",
     ).then(numbers),
-    "uuidgen" | "hostid" => entry("<text>...", "")
+    "uuidgen" | "hostid" => entry("+vouched <text>...", "")
         .then(|reading| reading.print(|_| Some(Text::HEX.line()))),
-    "printenv" => entry("<text>...", "-0|--null").then(|reading| reading.print(printenv)),
+    "printenv" => entry("+vouched <text>...", "-0|--null").then(|reading| reading.print(printenv))
+        .provided(usual::printenv),
 }
 
 fn date(reading: &mut Reading) {

@@ -6,23 +6,31 @@ use crate::programs::Making;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::Argument;
 use crate::programs::reading::written;
+use crate::programs::vouch::usual;
 use crate::programs::{Reading, Role};
 use crate::text::{Text, TextBuf};
 
-const PLACING: &str =
-    "-t|--target-directory= -T|--no-target-directory -b --backup=? -S|--suffix= -v|--verbose";
+const PLACING: &str = "-t|--target-directory= -T|--no-target-directory ^-b ^--backup=? ^-S|--suffix= \
+    -v|--verbose";
 
 table! {
-    "mkdir" => entry("+gnu +silent <edit>...", "-p|--parents -m|--mode= -v|--verbose -Z --context=?")
+    "mkdir" => entry("+gnu +silent +vouched <edit>...", "-p|--parents -m|--mode= -v|--verbose -Z --context=?")
         .then(mkdir),
-    "rmdir" => entry("+gnu +silent <remove>...", "-p|--parents -v|--verbose --ignore-fail-on-non-empty"),
+    "rmdir" =>
+        entry("+gnu +silent +vouched <remove>...", "^-p|--parents -v|--verbose --ignore-fail-on-non-empty"),
     "touch" => entry(
-        "+gnu +silent <edit>...",
-        "-c|--no-create -d|--date= -h|--no-dereference -r|--reference=metadata -t= --time= -A=",
+        "+gnu +silent +vouched <edit>...",
+        "-c|--no-create -d|--date= -h|--no-dereference -r|--reference=metadata -t= --time= -A= -a -m",
     ).then(touch),
-    "tee" => entry("+gnu <edit>...", "-a|--append -i|--ignore-interrupts -p --output-error=?").then(tee),
+    "tee" => entry("+gnu +vouched <edit>...", "-a|--append -i|--ignore-interrupts -p --output-error=?")
+        .then(tee),
     "sponge" => entry("+silent <edit>...", "-a|--append").then(tee),
-    "ln" | "link" => entry(
+    "ln" => entry(
+        "+gnu +silent +vouched <text>...",
+        "-s|--symbolic -f|--force -i|--interactive -n|-h|--no-dereference -r|--relative -L|--logical \
+         -P|--physical -d|-F|--directory",
+    ).and(PLACING).then(ln).provided(usual::link),
+    "link" => entry(
         "+gnu +silent <text>...",
         "-s|--symbolic -f|--force -i|--interactive -n|-h|--no-dereference -r|--relative -L|--logical \
          -P|--physical -d|-F|--directory",
@@ -52,14 +60,19 @@ table! {
     "dos2unix" | "unix2dos" | "mac2unix" =>
         entry("<update>.../--info <read>...", "-n|--newfile=read,write -i|--info=? -c|--convmode="),
     "stat" => entry(
-        "+gnu <metadata>...",
-        "-c|--format= --printf= -L|--dereference -f|--file-system -t|--terse",
+        "+gnu +vouched <metadata>...",
+        "-c|--format= --printf= -L|--dereference -f|--file-system -t|--terse -x",
     ).then(stat),
-    "df" | "sync" | "lsattr" | "getfacl" | "namei" | "pathchk" | "mountpoint" | "findmnt" | "fuser" =>
+    "df" => entry(
+        "+vouched <metadata>...",
+        "-h|--human-readable -H|--si -k -m -i|--inodes -T|--print-type -P|--portability -l|--local -a|--all \
+         --total --output=?",
+    ),
+    "sync" | "lsattr" | "getfacl" | "namei" | "pathchk" | "mountpoint" | "findmnt" | "fuser" =>
         entry("<metadata>...", ""),
-    "lsof" => entry("<metadata>...", "-t -i=? -s=?")
+    "lsof" => entry("+vouched <metadata>...", "-t -i=? -s=? -n -P -a -w -p= -c= -u=")
         .then(|reading| reading.print(|it| it.has("-t").then(|| Text::NUMBER.line()))),
-    "test" | "[" => entry("+raw +silent <text>...", ""),
+    "test" | "[" => entry("+raw +silent +vouched <text>...", ""),
     "chattr" | "chflags" => entry("+raw <mention>...", ""),
     "setfacl" =>
         entry("+silent <edit>...", "-m|--modify= -x|--remove= -M|--modify-file=read --set= --restore=read"),

@@ -1,44 +1,75 @@
 //! Interpreters of other languages than the shell's.
 
 use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::vouch::project;
 use crate::programs::{Call, FileUse, Reading, describe, mention};
 use crate::text::Text;
 
 const SCRIPT: &str = "+ordered <read>/-e <mention>...";
-const NODE: &str = "-e|--eval|-pe=code -p|--print -r|--require|--preload=input --import=input --loader=input \
-    --env-file=read --env-file-if-exists=read --input-type= -C|--conditions= --title= --test --run= \
-    -c|--check --test-name-pattern= --test-reporter= --test-reporter-destination=mention";
+const NODE: &str = "-e|--eval|-pe=code ^-p|--print -r|--require|--preload=input --import=input \
+    ^--loader=input --env-file=read --env-file-if-exists=read --input-type= -C|--conditions= --title= --test \
+    --run= -c|--check --test-name-pattern= --test-reporter= --test-reporter-destination=mention -v|--version \
+    --watch --test-only --test-concurrency= --enable-source-maps --no-warnings --trace-warnings \
+    --experimental-vm-modules --experimental-strip-types --experimental-test-coverage --max-old-space-size= \
+    --expose-gc -T|--transpile-only --tsconfig=input";
 
 table! {
-    "python" | "pypy" | "ipython" | "py" =>
-        entry("+ordered <read>/-c,-m <mention>...", "-c=code! -m=! -W= -X=").then(python),
-    "node" | "nodejs" | "tsx" | "ts-node" => entry("+ordered <read>/--eval,--test,--run <mention>...", NODE)
-        .then(node),
+    "python" | "pypy" => entry(
+        "+ordered +project +version <read>/-c,-m <mention>...",
+        "-c=code! -m=! ^-W= ^-X= -V|--version -u -B -O -I -E -s -q -b",
+    ).then(python).acting(project::python),
+    "ipython" | "py" => entry("+ordered <read>/-c,-m <mention>...", "-c=code! -m=! -W= -X=").then(python),
+    "node" | "nodejs" => entry("+ordered +project +version <read>/--eval,--test,--run <mention>...", NODE)
+        .then(node).provided(project::node),
+    "tsx" | "ts-node" => entry("+ordered +project <read>/--eval,--test,--run <mention>...", NODE).then(node)
+        .provided(project::node),
     "perl" => entry(
-        SCRIPT,
+        "+ordered +version <read>/-e <mention>...",
         "-e|-E=code -i=? -n -p -a -l -w -s -c -T -0 -1 -2 -3 -4 -5 -6 -7 -F=? -I= -M|-m=? -C=? -x=? -d=? \
-         -V=?",
+         -V=? -v|--version",
     ).then(perl),
-    "ruby" => entry(SCRIPT, "-e=code -i=? -n -p -a -l -w -c -0 -F=? -I= -r=input -C=chdir -E= -W=? -x=?")
-        .then(perl),
+    "ruby" => entry(
+        "+ordered +project +version <read>/-e <mention>...",
+        "-e=code ^-i=? ^-n ^-p ^-a -l -w -c -0 ^-F=? -I= ^-r=input -C=chdir -E= -W=? ^-x=? -v|--version",
+    ).then(perl).provided(project::runs_a_file),
     "php" => entry(
-        "+ordered <read>/--run,--file,--server <mention>...",
-        "-r|--run=code -f|--file=read -B=code -R=code -E=code -c=read -d|--define= -S|--server= -t=metadata",
-    ).then(interpret),
+        "+ordered +project +version <read>/--run,--file,--server <mention>...",
+        "-r|--run=code -f|--file=read -B=code -R=code -E=code ^-c=read ^-d|--define= ^-S|--server= \
+         -t=metadata -v|--version -l|--syntax-check",
+    ).then(interpret).provided(project::runs_a_file),
     "lua" | "luajit" | "Rscript" | "julia" | "osascript" | "groovy" | "elixir" | "tclsh" | "expect"
     | "swift" => entry(SCRIPT, "-e|-E|-c=code -l=").then(interpret),
     "pwsh" | "powershell" | "nu" => entry("+words <mention>...", "-c|-Command|-command= -File=read")
         .then(foreign_shell),
-    "bun" => entry("+subcommands +inherited", "--cwd=chdir -F|--filter= --config=read").and(NODE).then(bun),
-    "bun run" | "bun *" => entry("+ordered <input> <mention>...", ""),
-    "bun test" => entry("<input>...", "-t|--test-name-pattern= --timeout="),
-    "bun build" => entry("<input>...", "--outfile=build --outdir=build --target= --format= --external="),
-    "deno" => entry("+subcommands +inherited", "-c|--config=read --env-file=?read"),
+    "bun" => entry(
+        "+subcommands +inherited +project +version",
+        "--cwd=chdir -F|--filter= --config=read --bun --silent --if-present",
+    ).and(NODE).then(bun).provided(project::has_subcommand),
+    "bun run" => entry("+ordered +project <input> <mention>...", "").acting(project::shorthand),
+    "bun *" => entry("+ordered +project <input> <mention>...", "").acting(project::shorthand),
+    "bun test" => entry(
+        "+project <input>...",
+        "-t|--test-name-pattern= --timeout= --coverage --bail=? --only --todo --update-snapshots \
+         --rerun-each= --reporter=",
+    ),
+    "bun build" => entry(
+        "+project <input>...",
+        "--outfile=build --outdir=build --target= --format= --external= --minify --sourcemap=? --compile \
+         --splitting",
+    ),
+    "deno" => entry("+subcommands +inherited +project +version", "-c|--config=read --env-file=?read")
+        .provided(project::has_subcommand),
     "deno eval" => entry("+ordered <code> <mention>...", ""),
     "deno run" => entry(SCRIPT, "-e=code").then(interpret),
+    "deno test" | "deno lint" | "deno fmt" | "deno check" | "deno bench" => entry(
+        "+project <input>...",
+        "-A|--allow-all --allow-read=? --allow-write=? --allow-env=? --allow-net=? --check=? --no-check \
+         --filter= --coverage=?mention --parallel --fix -q|--quiet",
+    ).provided(project::names_no_package),
+    "deno task" => entry("+ordered +project <text> <mention>...", "").provided(project::task),
     "java" => entry(
-        "+ordered +words <input> <mention>...",
-        "-cp|-classpath|--class-path=input -p|--module-path=input",
+        "+ordered +words +version <input> <mention>...",
+        "-cp|-classpath|--class-path=input -p|--module-path=input -version|--version",
     ),
 }
 

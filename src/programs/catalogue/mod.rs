@@ -23,6 +23,7 @@ mod sed;
 mod shells;
 mod system;
 mod text;
+mod toolchains;
 mod wrappers;
 
 pub(crate) use self::patch::patched_paths;
@@ -30,5 +31,5 @@ use super::entry::tables;
 
 tables! {
     text, print, git, git::tracked, sed, files, names, facts, interpreters, shells, wrappers, runners, packages, build, system, awk, data,
-    forges, network, patch, compress, crypto, containers, editors
+    forges, network, patch, compress, crypto, containers, editors, toolchains
 }

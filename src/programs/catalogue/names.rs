@@ -7,20 +7,21 @@ use crate::programs::{Making, Reading, Role, walkers};
 use crate::text::{Text, TextBuf, text};
 
 table! {
-    "dirname" => entry("+gnu <text>...", "-z|--zero")
-        .then(|reading| print_each(reading, dirname)),
-    "basename" => entry("+gnu +ordered <text>...", "-a|--multiple -s|--suffix= -z|--zero").then(basename),
+    "dirname" => entry("+gnu +vouched <text>...", "-z|--zero").then(|reading| print_each(reading, dirname)),
+    "basename" => entry("+gnu +ordered +vouched <text>...", "-a|--multiple -s|--suffix= -z|--zero")
+        .then(basename),
     "realpath" => entry(
-        "+gnu <metadata>...",
+        "+gnu +vouched <metadata>...",
         "-e|--canonicalize-existing -m|--canonicalize-missing -L|--logical -P|--physical -q|--quiet \
          -s|--no-symlinks|--strip -z|--zero --relative-to=metadata --relative-base=metadata",
     ).then(|reading| print_each(reading, realpath)),
     "readlink" => entry(
-        "+gnu <metadata>...",
+        "+gnu +vouched <metadata>...",
         "-f|-e|-m|--canonicalize|--canonicalize-existing|--canonicalize-missing -n|--no-newline -z|--zero",
     ).then(|reading| print_each(reading, readlink)),
-    "which" => entry("<text>...", "-a|--all").then(|reading| print_each(reading, which)),
-    "mktemp" => entry("+gnu <text>", "-d|--directory -u|--dry-run -q|--quiet -p= --tmpdir=? --suffix= -t")
+    "which" => entry("+vouched <text>...", "-a|--all -s").then(|reading| print_each(reading, which)),
+    "mktemp" =>
+        entry("+gnu +vouched <text>", "-d|--directory -u|--dry-run -q|--quiet -p= --tmpdir=? --suffix= -t")
         .then(mktemp),
 }
 

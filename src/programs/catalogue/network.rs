@@ -8,7 +8,7 @@ use crate::text::{Text, TextBuf};
 
 table! {
     "curl" => entry(
-        "+gnu <text>...",
+        "+gnu +network +version <text>...",
         "-s|--silent -S|--show-error -L|--location -f|--fail -i|--include -I|--head -k|--insecure \
          -v|--verbose -G|--get -g|--globoff -N|--no-buffer -X|--request= -H|--header= --proxy-header= \
          -o|--output= -O|--remote-name --remote-name-all -J|--remote-header-name --output-dir= \
@@ -24,7 +24,7 @@ table! {
          --proxy-cacert=read --max-filesize= -P= -t=",
     ).then(curl),
     "wget" => entry(
-        "+gnu <text>...",
+        "+gnu +network +version <text>...",
         "-O|--output-document=write -o|--output-file=write -a|--append-output=write -P|--directory-prefix= \
          -i|--input-file=read --config=read --post-file=read --body-file=read --post-data= --body-data= \
          --load-cookies=read --save-cookies=write --certificate=read --private-key=read \
@@ -33,26 +33,29 @@ table! {
          -q|--quiet -c|--continue -r|--recursive --spider --rejected-log=write --warc-file=write -Q|--quota= \
          -D|--domains= -I= -X=",
     ).then(wget),
-    "http" | "https" | "xh" => entry("<text>...", "-o|--output=write -a|--auth= --cert=read --cert-key=read")
-        .then(httpie),
+    "http" | "https" | "xh" =>
+        entry("+network <text>...", "-o|--output=write -a|--auth= --cert=read --cert-key=read").then(httpie),
     "ssh" | "sftp" | "mosh" => entry(
-        "<text> <text>...",
+        "+network <text> <text>...",
         "-i=read -F=read -E=write -b=input -o= -p= -P= -l= -L= -R= -D= -J= -S= -W= -c= -m= -e= -B= -O= -Q= \
          -w=",
     ).then(ssh),
     "nc" | "ncat" | "netcat" | "telnet" =>
-        entry("<text>...", "-c|--sh-exec|-e|--exec=shell -o|--output=write -w= -p="),
-    "socat" => entry("+words <mention>...", ""),
+        entry("+network <text>...", "-c|--sh-exec|-e|--exec=shell -o|--output=write -w= -p="),
+    "socat" => entry("+words +network <mention>...", ""),
     "yt-dlp" | "youtube-dl" => entry(
         "<text>...",
         "-o|--output=mention -P|--paths=mention -a|--batch-file=read --cookies=update \
          --config-locations=read --exec=shell -f|--format=",
     ),
-    "aws" => entry("+subcommands +inherited", "--profile= --region= --output= --query= --endpoint-url="),
+    "aws" => entry(
+        "+subcommands +inherited +network +version",
+        "--profile= --region= --output= --query= --endpoint-url=",
+    ),
     "aws s3" => entry("+subcommands +inherited", "--exclude= --include= --acl= --recursive"),
     "aws s3 cp" | "aws s3 sync" | "aws s3 mv" => entry("<text> <text>", "").then(s3),
     "aws *" => entry("<text>...", "--body=read").then(aws),
-    "mail" | "mailx" | "mutt" => entry("<text>...", "-a|-A|--attach=input -s|--subject="),
+    "mail" | "mailx" | "mutt" => entry("+network <text>...", "-a|-A|--attach=input -s|--subject="),
 }
 
 fn curl(reading: &mut Reading) {

@@ -3,46 +3,90 @@
 use super::names::print_directory;
 use crate::programs::Reading;
 use crate::programs::entry::{entry, table};
+use crate::programs::vouch::{project, usual};
 
 const PIP: &str = "-r|--requirement|--requirements=read -c|--constraint=read -e|--editable=input \
-    -t|--target=build -d|--dest=build -i|--index-url= --extra-index-url= -f|--find-links=input --log=write \
-    -U|--upgrade -y|--yes -q|--quiet --python= --format=";
+    -t|--target=build -d|--dest=build ^-i|--index-url= ^--extra-index-url= ^-f|--find-links=input \
+    --log=write -U|--upgrade -y|--yes -q|--quiet ^--python= --format=";
 
 table! {
     "npm" => entry(
-        "+subcommands +inherited",
-        "-C|--prefix=chdir -w|--workspace= -g|--global --registry= --userconfig=read --loglevel= --tag= \
-         -f|--force -D|--save-dev -y|--yes -s|--silent",
+        "+subcommands +inherited +project +version",
+        "-C|--prefix=chdir -w|--workspace= ^-g|--global ^--registry= ^--userconfig=read --loglevel= ^--tag= \
+         ^-f|--force -D|--save-dev -y|--yes -s|--silent -v|--version --workspaces --if-present \
+         --ignore-scripts",
     ),
     "pnpm" => entry(
-        "+subcommands +inherited",
-        "-C|--dir=chdir -F|--filter= -r|--recursive -g|--global -w|--workspace-root -D|--save-dev \
-         --reporter=",
+        "+subcommands +inherited +project",
+        "-C|--dir=chdir -F|--filter= -r|--recursive ^-g|--global -w|--workspace-root -D|--save-dev \
+         --reporter= -s|--silent --if-present --parallel --stream",
     ),
-    "yarn" => entry("+subcommands +inherited", "--cwd=chdir --registry= -D|--dev"),
+    "yarn" => entry(
+        "+subcommands +inherited +project",
+        "--cwd=chdir ^--registry= -D|--dev -s|--silent --frozen-lockfile --immutable",
+    ),
     "npm root" | "npm prefix" | "npm bin" | "yarn bin" | "pnpm root" | "pnpm bin" => entry("", "").then(print_directory),
-    "npm run" | "npm run-script" | "pnpm run" | "yarn run" => entry("<text> <mention>...", ""),
-    "npm test" | "npm t" | "pnpm test" | "yarn test" => entry("<input>...", "-t|--testNamePattern= --grep="),
-    "npm *" | "bun add" | "bun install" | "bun remove" | "pnpm add" | "pnpm install" | "pnpm remove"
-    | "yarn add" | "yarn remove" => entry("<input>...", ""),
-    "pip" | "uv pip" => entry("+subcommands +inherited", PIP),
+    "npm run" | "npm run-script" => entry("+project <text> <mention>...", "").provided(project::task),
+    "pnpm run" | "yarn run" => entry("+ordered +project <text> <mention>...", "").provided(project::task),
+    "npm test" | "npm t" | "pnpm test" | "yarn test" => entry(
+        "+project <input>...",
+        "-t|--testNamePattern= --grep= --run --coverage --watch=? --watchAll=? --ci --runInBand --verbose \
+         --passWithNoTests -u",
+    ),
+    "bun install" | "pnpm install" => entry(
+        "+project <input>...",
+        "--frozen-lockfile --no-frozen-lockfile --prefer-offline --offline --no-audit --no-fund \
+         --legacy-peer-deps --package-lock-only --lockfile-only --production --omit= --include=",
+    ).provided(usual::has_no_operands),
+    "npm *" | "bun add" | "bun remove" | "pnpm add" | "pnpm remove" | "yarn add" | "yarn remove" =>
+        entry("<input>...", ""),
+    "npm start" => entry("+project <mention>...", ""),
+    "npm ls" | "npm list" | "npm explain" | "npm why" | "pnpm ls" | "pnpm list" | "pnpm why"
+    | "yarn list" | "yarn why" => entry("+project <text>...", "-a|--all --depth= --json --omit="),
+    "npm ci" | "npm install" | "npm i" | "pnpm i" | "yarn install" => entry(
+        "+project <input>...",
+        "--frozen-lockfile --no-frozen-lockfile --prefer-offline --offline --no-audit --no-fund \
+         --legacy-peer-deps --package-lock-only --lockfile-only --production --omit= --include=",
+    ).provided(usual::has_no_operands),
+    "npm publish" | "pnpm publish" | "yarn publish" => entry("+network <input>...", ""),
+    "pnpm *" | "yarn *" => entry("+ordered +project <mention>...", "").acting(project::shorthand),
+    "pip" => entry("+subcommands +inherited +project +version", PIP),
+    "uv pip" => entry("+subcommands +inherited", PIP),
     "pip install" | "pip wheel" | "pip download" | "uv pip install" | "uv pip sync" =>
         entry("<input>...", ""),
     "uv pip compile" => entry("<read>...", "-o|--output-file=write"),
     "uv" => entry(
-        "+subcommands +inherited",
-        "--directory=chdir --project=metadata --config-file=read --cache-dir=mention -q|--quiet",
+        "+subcommands +inherited +project +version",
+        "--directory=chdir --project=metadata ^--config-file=read ^--cache-dir=mention -q|--quiet",
     ),
-    "uv venv" | "venv" | "virtualenv" => entry("<build>...", "-p|--python= --prompt="),
-    "uv tool" | "pipx" | "pipenv" | "pdm" | "hatch" | "rye" | "pixi" | "bundle" | "gem" | "composer" | "conda"
-    | "mamba" | "micromamba" => entry("+subcommands", ""),
-    "poetry" => entry("+subcommands +inherited", "-C|--directory=chdir -P|--project=metadata"),
+    "uv venv" | "venv" => entry("+project <build>...", "^-p|--python= --prompt="),
+    "virtualenv" => entry("<build>...", "-p|--python= --prompt="),
+    "pipenv" | "pdm" | "hatch" | "rye" | "pixi" | "bundle" | "composer" => entry("+subcommands +project", ""),
+    "bundle install" | "bundle check" | "composer install" | "composer validate"
+    | "composer dump-autoload" | "composer test" | "pdm sync" | "hatch test" | "hatch fmt" =>
+        entry("+project <mention>...", "-q|--quiet -n|--no-interaction --no-dev")
+        .provided(usual::has_no_operands),
+    "composer run" | "composer run-script" => entry("+project <text> <mention>...", "")
+        .provided(project::task),
+    "uv tool" | "pipx" | "gem" | "conda" | "mamba" | "micromamba" => entry("+subcommands", ""),
+    "poetry" => entry("+subcommands +inherited +project", "-C|--directory=chdir -P|--project=metadata"),
+    "poetry install" | "poetry lock" | "poetry check" | "poetry show" | "poetry build" => entry(
+        "+project <text>...",
+        "--no-root --with= --without= --only= --all-extras --tree -n|--no-interaction",
+    ),
     "apt" | "apt-get" | "apt-cache" | "dnf" | "yum" | "apk" | "zypper" | "brew" | "snap" => entry(
         "+subcommands +inherited",
         "-y|--yes|--assume-yes -q|--quiet -o|--option= -t|--target-release= -c|--config-file=read",
     ).then(print_prefix),
     "pip *" | "uv pip *" | "apt *" | "apt-get *" | "apt-cache *" | "dnf *" | "yum *" | "apk *" | "zypper *"
     | "brew *" | "snap *" | "dpkg-query" | "pacman" => entry("<text>...", ""),
+    "uv sync" | "uv lock" | "uv tree" | "uv build" => entry(
+        "+project <mention>...",
+        "--frozen --locked --check --offline --all-extras --all-groups --all-packages --dev --no-dev \
+         --extra= --group= --package=",
+    ).provided(usual::has_no_operands),
+    "pip list" | "pip show" | "pip freeze" | "pip check" =>
+        entry("+project <text>...", "-f|--files -v|--verbose"),
     "conda info" | "mamba info" => entry("", "--base|--root").then(print_prefix),
     "dpkg" => entry(
         "<text>.../--install,--contents,--info <read>...",

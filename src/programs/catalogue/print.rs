@@ -4,11 +4,14 @@ use crate::limits;
 use crate::programs::Reading;
 use crate::programs::entry::{entry, table};
 use crate::programs::escapes::{self, Dialect};
+use crate::programs::vouch::usual;
 use crate::text::{Text, TextBuf};
 
 table! {
-    "echo" => entry("+raw <text>...", "").then(|reading| reading.print(|it| Some(echo(&it.call.words[1..])))),
-    "printf" => entry("+raw <text>...", "").then(|reading| reading.print(printf)),
+    "echo" => entry("+raw +vouched <text>...", "")
+        .then(|reading| reading.print(|it| Some(echo(&it.call.words[1..])))),
+    "printf" => entry("+raw +vouched <text>...", "").then(|reading| reading.print(printf))
+        .provided(usual::printf),
 }
 
 fn echo(words: &[TextBuf]) -> TextBuf {

@@ -3,28 +3,42 @@
 use super::shells::run_joined;
 use super::wrappers::run_with_assignments;
 use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::vouch::{project, usual};
 use crate::programs::{Reading, Run};
 use crate::text::TextBuf;
 
-const UV: &str = "-w|--with= --with-requirements=read --with-editable= -p|--python= --extra= --group= \
-    --package= --from= --index= --index-url= --env-file=read -m|--module -s|--script";
-const NPX: &str = "-p|--package= -c|--call=shell -w|--workspace= -y|--yes";
+const UV: &str = "^-w|--with= ^--with-requirements=read ^--with-editable= ^-p|--python= --extra= --group= \
+    --package= ^--from= ^--index= ^--index-url= --env-file=read -m|--module -s|--script --frozen --locked \
+    --no-sync --offline --all-extras --all-groups --all-packages --dev --no-dev --no-project --active";
+const NPX: &str = "^-p|--package= -c|--call=shell -w|--workspace= -y|--yes --no-install";
 
 table! {
-    "uv run" => entry("+silent <command>", UV).then(uv_run),
+    "uv run" => entry("+silent +project <command>", UV).then(uv_run).provided(project::runs_a_command),
     "uvx" | "uv tool run" | "pipx run" => entry("+silent <command>", "--spec=").and(UV),
-    "poetry run" | "pipenv run" | "pdm run" | "hatch run" | "rye run" | "pixi run" | "bundle exec"
-    | "asdf exec" | "pyenv exec" | "rbenv exec" | "volta run" | "fnm exec" | "corepack"
+    "poetry run" | "pipenv run" | "pdm run" | "hatch run" | "rye run" | "pixi run" | "bundle exec" =>
+        entry("+silent +project <command>", "").provided(project::runs_a_command),
+    "asdf exec" | "pyenv exec" | "rbenv exec" | "volta run" | "fnm exec" | "corepack"
     | "devbox run" => entry("+silent <command>", ""),
     "conda run" | "mamba run" | "micromamba run" =>
         entry("+silent <command>", "-n|--name= -p|--prefix= --cwd=chdir"),
-    "npx" | "bunx" | "pnpx" | "bun x" | "npm exec" | "npm x" | "pnpm dlx" | "yarn dlx" | "yarn exec" =>
-        entry("+silent <command>", NPX),
-    "pnpm exec" => entry("+silent <command>", "-c|--shell-mode").then(pnpm_exec),
+    "npx" | "bunx" | "bun x" | "npm exec" | "npm x" => entry("+silent +project <command>", NPX)
+        .provided(project::is_installed),
+    "yarn exec" => entry("+silent +project <command>", NPX).provided(project::runs_a_command),
+    "pnpx" | "pnpm dlx" | "yarn dlx" => entry("+silent <command>", NPX),
+    "pnpm exec" => entry("+silent +project <command>", "^-c|--shell-mode").then(pnpm_exec)
+        .provided(project::runs_a_command),
     "rustup run" => entry("+ordered +silent <text> <command>", ""),
-    "mise" | "rtx" => entry("+subcommands +inherited", "-C|--cd=chdir -E|--env= -j|--jobs="),
-    "mise exec" | "mise x" => entry("+silent <text>...", "-c|--command=shell").then(after_separator),
-    "mise run" | "mise r" => entry("+ordered <text> <mention>...", ""),
+    "mise" =>
+        entry("+subcommands +inherited +project +version", "-C|--cd=chdir -E|--env= -j|--jobs= -q|--quiet")
+        .provided(project::has_subcommand),
+    "rtx" => entry("+subcommands +inherited", "-C|--cd=chdir -E|--env= -j|--jobs="),
+    "mise exec" | "mise x" => entry("+silent +project <text>...", "-c|--command=shell").then(after_separator)
+        .provided(project::names_no_tool),
+    "mise run" | "mise r" =>
+        entry("+ordered +project <text> <mention>...", "-f|--force -n|--dry-run -v|--verbose")
+        .provided(project::task),
+    "mise tasks" | "mise ls" | "mise current" => entry("+project <text>...", "--json")
+        .provided(usual::has_no_operands),
     "direnv" | "asdf" | "pyenv" | "rbenv" | "volta" | "fnm" | "rustup" | "devbox" | "nix" | "dotenvx" | "op"
     | "doppler" => entry("+subcommands +plus", ""),
     "direnv exec" => entry("+ordered +silent <metadata> <command>", ""),
@@ -33,10 +47,11 @@ table! {
     "op run" | "doppler run" | "dotenvx run" => entry("<text>...", "-f|--env-file=read")
         .then(after_separator),
     "dotenv" => entry("<command>", "-e|-f|--file=read -v= -c=?"),
-    "cross-env" => entry("+transparent <command>", "").then(|reading| _ = run_with_assignments(reading)),
+    "cross-env" => entry("+transparent +project <command>", "")
+        .then(|reading| _ = run_with_assignments(reading)),
     "concurrently" => entry("<shell>...", "-n|--names= -c|--prefix-colors= -p|--prefix= -s|--success= -m="),
     "entr" => entry("<command>", "-s").then(entr),
-    "rtk" => entry("<command>", "").then(rtk),
+    "rtk" => entry("+vouched <command>", "").then(rtk).provided(project::proxy),
 }
 
 /// A script or a module is run by Python.

@@ -1,11 +1,21 @@
 //! Shells, and programs that hand text to one.
 
 use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::vouch::usual;
 use crate::programs::{Reading, Run, Script, mention};
 use crate::text::TextBuf;
 
 table! {
-    "sh" | "bash" | "dash" | "ash" | "ksh" | "mksh" | "zsh" | "rbash" | "fish" | "csh" | "tcsh" => entry(
+    "sh" | "bash" | "dash" => entry(
+        "+ordered +plus +vouched <text>...",
+        "-c|--command -s -n|--noexec -l|--login -o= ^-O= +o= ^+O= ^--rcfile|--init-file=read -e -f -u ^-a -P \
+         -x --noprofile --norc -v",
+    ).then(shell).acting(usual::shell),
+    "zsh" => entry(
+        "+ordered +plus +version <text>...",
+        "-c|--command -s -n|--noexec -l|--login -o= -O= +o= +O= --rcfile|--init-file=read -e -f -u -a -P -x",
+    ).then(shell),
+    "ash" | "ksh" | "mksh" | "rbash" | "fish" | "csh" | "tcsh" => entry(
         "+ordered +plus <text>...",
         "-c|--command -s -n|--noexec -l|--login -o= -O= +o= +O= --rcfile|--init-file=read -e -f -u -a -P -x",
     ).then(shell),
@@ -31,7 +41,7 @@ table! {
          --export-csv=write --export-markdown=write",
     ),
     "at" | "batch" => entry("<text>...", "-f=read -q= -t=").then(script_on_input),
-    "tmux" => entry("+subcommands", "-c=shell -f=read -L= -S=metadata -T="),
+    "tmux" => entry("+subcommands +vouched", "-c=shell ^-f=read -L= ^-S=metadata ^-T="),
     "tmux new-session" | "tmux new" | "tmux new-window" | "tmux neww" | "tmux split-window" | "tmux splitw"
     | "tmux respawn-pane" | "tmux run-shell" | "tmux run" =>
         entry("<command>", "-c=chdir -e= -F= -l= -n= -p= -s= -t= -x= -y=").then(tmux_command),
@@ -39,6 +49,8 @@ table! {
     "tmux load-buffer" | "tmux loadb" | "tmux source-file" | "tmux source" => entry("<read>...", "-b= -t="),
     "tmux save-buffer" | "tmux saveb" => entry("<write>", "-b="),
     "tmux *" => entry("<text>...", "-t= -F="),
+    "tmux ls" | "tmux list-sessions" | "tmux list-windows" | "tmux list-panes" | "tmux has-session" =>
+        entry("+vouched <text>...", "-a -t=").provided(usual::has_no_operands),
     "screen" => entry(
         "<command>/-X,-r,-x,-ls <text>...",
         "-S= -c=read -p= -t= -Logfile=write -X -r -x -ls -d -m -D -L",

@@ -1,66 +1,70 @@
 //! Programs that read files and print text.
 
 use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::vouch::usual;
 use crate::programs::{Reading, Role};
 use crate::text::{Text, TextBuf, text};
 
-const ENDS: &str = "-n|--lines= -c|--bytes= -q|--quiet|--silent -v|--verbose -z|--zero-terminated";
+const ENDS: &str = "-n|--lines= -c|--bytes= -q|--quiet|--silent -v|--verbose -z|--zero-terminated -#";
 
 table! {
     "cat" => entry(
-        "+gnu <read>...",
+        "+gnu +vouched <read>...",
         "-A|--show-all -b|--number-nonblank -E|--show-ends -n|--number -s|--squeeze-blank -T|--show-tabs \
-         -v|--show-nonprinting -u",
+         -v|--show-nonprinting -u -e -t",
     ).then(cat),
-    "head" => entry("+gnu <read>...", ENDS).then(|reading| reading.meaning.leaves_input = true),
+    "head" => entry("+gnu +vouched <read>...", ENDS).then(|reading| reading.meaning.leaves_input = true),
     "tail" => entry(
-        "+gnu +plus <read>...",
+        "+gnu +plus +vouched <read>...",
         "-f -F --follow=? --retry --pid= -s|--sleep-interval= --max-unchanged-stats= -r",
     ).and(ENDS),
     "wc" => entry(
-        "+gnu <read>...",
+        "+gnu +vouched <read>...",
         "-c|--bytes -m|--chars -l|--lines -w|--words -L|--max-line-length --files0-from=read --total=",
     ).then(wc),
     "sort" => entry(
-        "+gnu <read>...",
+        "+gnu +vouched <read>...",
         "-o|--output=write -k|--key= -t|--field-separator= -S|--buffer-size= \
-         -T|--temporary-directory=metadata --files0-from=read --random-source=read --compress-program=shell \
+         ^-T|--temporary-directory=metadata --files0-from=read --random-source=read --compress-program=shell \
          --batch-size= --parallel= --sort= -u|--unique -r|--reverse -n|--numeric-sort \
          -h|--human-numeric-sort -V|--version-sort -f|--ignore-case -g|--general-numeric-sort \
          -M|--month-sort -R|--random-sort -b|--ignore-leading-blanks -s|--stable -d|--dictionary-order \
-         -i|--ignore-nonprinting -m|--merge -z|--zero-terminated -c --check=? --version",
+         -i|--ignore-nonprinting -m|--merge -z|--zero-terminated -c --check=? --version -C --debug",
     ).then(listed_files),
     "uniq" => entry(
-        "+gnu <read> <write>",
+        "+gnu +vouched <read> <write>",
         "-c|--count -d|--repeated -D --all-repeated=? --group=? -f|--skip-fields= -s|--skip-chars= \
          -w|--check-chars= -i|--ignore-case -u|--unique -z|--zero-terminated",
     ),
     "cut" => entry(
-        "+gnu <read>...",
+        "+gnu +vouched <read>...",
         "-b|--bytes= -c|--characters= -d|--delimiter= -f|--fields= --output-delimiter= --complement \
-         -s|--only-delimited -z|--zero-terminated",
+         -s|--only-delimited -z|--zero-terminated -n -w",
     ),
     "tr" => entry(
-        "+gnu +ordered <text>...",
+        "+gnu +ordered +vouched <text>...",
         "-c|-C|--complement -d|--delete -s|--squeeze-repeats -t|--truncate-set1",
     ),
     "nl" => entry(
-        "+gnu <read>...",
+        "+gnu +vouched <read>...",
         "-b|--body-numbering= -d|--section-delimiter= -f|--footer-numbering= -h|--header-numbering= \
          -i|--line-increment= -l|--join-blank-lines= -n|--number-format= -s|--number-separator= \
          -v|--starting-line-number= -w|--number-width= -p|--no-renumber",
     ),
-    "tac" => entry("+gnu <read>...", "-s|--separator= -b|--before -r|--regex"),
+    "tac" => entry("+gnu +vouched <read>...", "-s|--separator= -b|--before -r|--regex"),
     "shuf" => entry(
-        "+gnu <read>/--echo <text>...",
+        "+gnu +vouched <read>/--echo <text>...",
         "-e|--echo -i|--input-range= -n|--head-count= -o|--output=write --random-source=read -r|--repeat \
          -z|--zero-terminated",
     ),
-    "paste" => entry("+gnu <read>...", "-d|--delimiters= -s|--serial -z|--zero-terminated"),
-    "join" => entry("+gnu <read>...", "-a= -e= -j= -o= -t= -v= -1= -2= -i|--ignore-case"),
-    "comm" => entry("+gnu <read>...", "--output-delimiter="),
+    "paste" => entry("+gnu +vouched <read>...", "-d|--delimiters= -s|--serial -z|--zero-terminated"),
+    "join" => entry("+gnu +vouched <read>...", "-a= -e= -j= -o= -t= -v= -1= -2= -i|--ignore-case"),
+    "comm" => entry(
+        "+gnu +vouched <read>...",
+        "--output-delimiter= -1 -2 -3 -# --check-order --nocheck-order --total",
+    ),
     "cmp" => entry(
-        "+gnu <read> <read> <text>...",
+        "+gnu +vouched <read> <read> <text>...",
         "-i|--ignore-initial= -n|--bytes= -s|--quiet|--silent -l|--verbose -b|--print-bytes",
     ),
     "sdiff" => entry(
@@ -68,10 +72,16 @@ table! {
         "-o|--output=write -w|--width= -I|--ignore-matching-lines= --tabsize= --diff-program=shell",
     ),
     "diff3" => entry("<read>...", "-L|--label= --diff-program=shell"),
-    "diffstat" => entry("<read>...", "-o=write -e=write -p= -w= -f= -n= -N= -r= -D=metadata -S=metadata"),
-    "fold" => entry("+gnu <read>...", "-w|--width= -s|--spaces -b|--bytes"),
-    "fmt" => entry("+gnu <read>...", "-w|--width= -g|--goal= -p|--prefix="),
-    "expand" | "unexpand" => entry("+gnu <read>...", "-t|--tabs="),
+    "diffstat" => entry(
+        "+vouched <read>...",
+        "-o=write -e=write -p= -w= -f= -n= -N= -r= ^-D=metadata ^-S=metadata -s -l -t",
+    ),
+    "fold" => entry("+gnu +vouched <read>...", "-w|--width= -s|--spaces -b|--bytes"),
+    "fmt" => entry(
+        "+gnu +vouched <read>...",
+        "-w|--width= -g|--goal= -p|--prefix= -# -s|--split-only -u --uniform-spacing",
+    ),
+    "expand" | "unexpand" => entry("+gnu +vouched <read>...", "-t|--tabs= -i|--initial -a|--all"),
     "pr" => entry(
         "+plus <read>...",
         "-h|--header= -l|--length= -o|--indent= -w|--width= -W|--page-width= -D|--date-format= \
@@ -82,48 +92,62 @@ table! {
         "-b|--break-file=read -i|--ignore-file=read -o|--only-file=read -F= -M= -S= -W= -g= -w=",
     ),
     "column" => entry(
-        "<read>...",
+        "+vouched <read>...",
         "-s|--separator= -o|--output-separator= -c|--output-width= -N|--table-columns= -R|--table-right= \
-         -H|--table-hide= -l|--table-columns-limit= -t|--table -n= -O= -E= -T= -W= -r= -i= -p=",
+         -H|--table-hide= -l|--table-columns-limit= -t|--table ^-n= -O= -E= -T= -W= -r= -i= -p= \
+         -x|--fillrows -J|--json",
     ),
-    "numfmt" | "factor" | "yes" | "col" | "colrm" | "envsubst" | "pbcopy" | "pbpaste" | "ts" =>
-        entry("<text>...", ""),
-    "rev" | "tsort" | "sum" | "ul" | "colcrt" | "pv" | "lolcat" | "dc" => entry("<read>...", ""),
-    "bc" => entry("<read>...", "-e|--expression= -f|--file=read").then(bc),
+    "numfmt" => entry(
+        "+vouched <text>...",
+        "--to= --from= --field= --suffix= --padding= --format= --round= --header=?",
+    ),
+    "factor" | "yes" => entry("+vouched <text>...", ""),
+    "col" | "colrm" | "envsubst" | "pbcopy" | "pbpaste" | "ts" => entry("<text>...", ""),
+    "rev" | "tsort" | "sum" => entry("+vouched <read>...", ""),
+    "ul" | "colcrt" | "pv" | "lolcat" | "dc" => entry("<read>...", ""),
+    "bc" => entry("+vouched <read>...", "-e|--expression= -f|--file=read -l|--mathlib -q --quiet").then(bc),
     "m4" => entry("<read>...", "-D|--define= -U|--undefine= -I|--include=metadata"),
     "look" => entry("<text> <read>", "-t|--terminate="),
     "od" => entry(
-        "+gnu <read>...",
+        "+gnu +vouched <read>...",
         "-A|--address-radix= -j|--skip-bytes= -N|--read-bytes= -S= --strings=? -t|--format= -w|--width=? \
-         --endian=",
+         --endian= -a -b -c -d -o -x -v|--output-duplicates",
     ),
-    "hexdump" | "hd" => entry("<read>...", "-e|--format= -f|--format-file=read -n|--length= -s|--skip="),
+    "hexdump" | "hd" => entry(
+        "+vouched <read>...",
+        "-e|--format= -f|--format-file=read -n|--length= -s|--skip= -C|--canonical -b -c -d -o -x \
+         -v|--no-squeezing",
+    ),
     "xxd" => entry(
-        "<read> <write>",
+        "+vouched <read> <write>",
         "-c|-cols= -g|-groupsize= -l|-len= -o|-offset= -s|-seek= -n|-name= -R= -p|-ps|-plain|-postscript \
-         -r|-revert -i|-include -b|-bits -a|-autoskip",
-    ).then(xxd),
+         -r|-revert -i|-include -b|-bits -a|-autoskip -u -e",
+    ).then(xxd).provided(usual::values_are_plain),
     "strings" => entry(
-        "<read>...",
-        "-n|--bytes= -t|--radix= -e|--encoding= -T|--target= -s|--output-separator= -U|--unicode=",
-    ),
+        "+vouched <read>...",
+        "-n|--bytes= -t|--radix= -e|--encoding= -T|--target= -s|--output-separator= -U|--unicode= -a|--all \
+         -f|--print-file-name -#",
+    ).provided(usual::has_no_option_file),
     "file" => entry(
-        "<read>...",
-        "-m|--magic-file=read -f|--files-from=read -e|--exclude= -F|--separator= -P|--parameter= -b|--brief \
-         -L|--dereference -h|--no-dereference",
+        "+vouched <read>...",
+        "-m|--magic-file=read ^-f|--files-from=read -e|--exclude= -F|--separator= -P|--parameter= -b|--brief \
+         -L|--dereference -h|--no-dereference -i|--mime -I --mime-type --mime-encoding -k|--keep-going",
     ).then(file),
     // On macOS, `-i` and `-o` name files.
     "base64" | "base32" | "basenc" => entry(
-        "+gnu <read>...",
+        "+gnu +vouched <read>...",
         "-d|-D|--decode -w|--wrap= -b|--break= -i|--ignore-garbage --input=read -o|--output=write",
     ),
-    "iconv" => entry("+gnu <read>...", "-f|--from-code= -t|--to-code= -o|--output=write"),
-    "md5sum" | "sha1sum" | "sha224sum" | "sha256sum" | "sha384sum" | "sha512sum" | "b2sum" | "b3sum"
-    | "shasum" | "cksum" => entry(
-        "+gnu <read>...",
+    "iconv" => entry(
+        "+gnu +vouched <read>...",
+        "-f|--from-code= -t|--to-code= -o|--output=write -c -l|--list -s|--silent",
+    ),
+    "md5sum" | "sha1sum" | "sha224sum" | "sha256sum" | "sha384sum" | "sha512sum" | "b2sum"
+    | "b3sum" | "shasum" | "cksum" => entry(
+        "+gnu +vouched <read>...",
         "-c|--check -b|--binary -t|--text -a|--algorithm= -l|--length= -z|--zero --tag --quiet --status",
     ).then(checksum),
-    "md5" => entry("<read>...", "-s= -c= -q -r").then(checksum),
+    "md5" => entry("+vouched <read>...", "-s= -c= -q -r").then(checksum),
     "pdftotext" => entry("+words <read> <write>", "-f= -l= -r= -x= -y= -W= -H= -enc= -eol= -opw= -upw="),
     "xclip" => entry("+words <read>...", "-selection|-sel= -t|-target= -d|-display= -l|-loops="),
 }

@@ -3,15 +3,16 @@
 use super::shells::{or_shell, script_on_input};
 use crate::fs::Kind;
 use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::vouch::usual;
 use crate::programs::{Inner, Reading, Run};
 use crate::text::{Text, TextBuf};
 
 table! {
     "env" => entry(
-        "+gnu +transparent <command>",
-        "-i|--ignore-environment -u|--unset= -C|--chdir=chdir -S|--split-string=! -0|--null -v|--debug \
-         -a|--argv0= -P=",
-    ).then(env),
+        "+gnu +transparent +vouched <command>",
+        "^-i|--ignore-environment ^-u|--unset= -C|--chdir=chdir ^-S|--split-string=! -0|--null -v|--debug \
+         ^-a|--argv0= ^-P=",
+    ).then(env).provided(usual::env),
     "sudo" => entry(
         "+gnu +silent <command>/--edit,--list <update>.../--list <text>...",
         "-u|--user= -g|--group= -h|--host= -p|--prompt= -C|--close-from= -D|--chdir=chdir -R|--chroot= \
@@ -22,25 +23,26 @@ table! {
     "doas" => entry("+silent <command>", "-u= -C=read -a= -s|--shell").then(sudo),
     "pkexec" | "run0" => entry("+silent <command>", "-u|--user= -D|--chdir=chdir"),
     "time" => entry(
-        "+gnu +transparent <command>",
-        "-f|--format= -o|--output=write -a|--append -p|--portability -v|--verbose",
+        "+gnu +transparent +vouched <command>",
+        "-f|--format= -o|--output=write -a|--append -p|--portability -v|--verbose -l",
     ),
     "timeout" => entry(
-        "+gnu +ordered +silent <text> <command>",
+        "+gnu +ordered +silent +vouched <text> <command>",
         "-k|--kill-after= -s|--signal= -v|--verbose --foreground --preserve-status",
     ),
-    "nice" => entry("+gnu +transparent <command>", "-n|--adjustment="),
+    "nice" => entry("+gnu +transparent +vouched <command>", "-n|--adjustment="),
     "ionice" => entry(
         "+gnu +transparent <command>/--pid <text>...",
         "-c|--class= -n|--classdata= -p|--pid|-P|--pgid|-u|--uid= -t|--ignore",
     ),
     "chrt" | "taskset" => entry("+ordered +transparent <text> <command>/--pid <text>...", "-p|--pid"),
-    "nohup" | "busybox" | "toybox" | "chronic" | "unbuffer" | "eatmydata" | "catchsegv" | "ccache" | "sccache"
-    | "proxychains" | "torsocks" | "dbus-run-session" | "dumb-init" | "tini" =>
+    "nohup" => entry("+transparent +vouched <command>", ""),
+    "busybox" | "toybox" | "chronic" | "unbuffer" | "eatmydata" | "catchsegv" | "ccache"
+    | "sccache" | "proxychains" | "torsocks" | "dbus-run-session" | "dumb-init" | "tini" =>
         entry("+transparent <command>", ""),
     "setsid" => entry("+gnu +silent <command>", "-f|--fork -w|--wait -c|--ctty"),
-    "stdbuf" => entry("+gnu +transparent <command>", "-i|--input= -o|--output= -e|--error="),
-    "caffeinate" => entry("+transparent <command>", "-t= -w="),
+    "stdbuf" => entry("+gnu +transparent +vouched <command>", "-i|--input= -o|--output= -e|--error="),
+    "caffeinate" => entry("+transparent +vouched <command>", "-t= -w= -i -d -s"),
     "fakeroot" => entry("+transparent <command>", "-i=read -s=write -l|--lib= -b="),
     "flock" => entry(
         "+gnu +silent <edit> <command>",
@@ -64,8 +66,10 @@ table! {
     "gosu" | "su-exec" | "setarch" | "faketime" => entry("+ordered +transparent <text> <command>", ""),
     "prlimit" | "numactl" | "firejail" => entry("+silent <command>", "-p|--pid= -N= -C="),
     "systemd-run" => entry("<command>", "-u|--unit= -p|--property= -E|--setenv= --working-directory=chdir"),
-    "xvfb-run" =>
-        entry("+silent <command>", "-s|--server-args= -n|--server-num= -e|--error-file=write -f= -p= -w="),
+    "xvfb-run" => entry(
+        "+silent +project <command>",
+        "^-s|--server-args= -n|--server-num= -e|--error-file=write ^-f= -p= -w= -a|--auto-servernum",
+    ),
     "sshpass" => entry("+silent <command>", "-f=read -p= -d= -P="),
     "rlwrap" => entry("+silent <command>", "-f|--file=read -H|--history-filename=update -S= -C="),
     "strace" | "ltrace" => entry(

@@ -4,23 +4,33 @@ use super::reach::Start;
 use crate::fs::walk::{Admit, Descent, Links};
 use crate::fs::{Change, Kind};
 use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::vouch::usual;
 use crate::programs::{Reach, Reading, Role};
 use crate::text::Text;
 
 table! {
-    "rm" | "grm" => entry("+gnu +silent <remove>...", "-r|-R|--recursive -f|--force -d|--dir -i -I --interactive=?
-        -v|--verbose --one-file-system --no-preserve-root --preserve-root=? --help --version").then(rm),
-    "unlink" => entry("+silent <remove>", ""),
+    "rm" => entry(
+        "+gnu +silent +vouched <remove>...",
+        "-r|-R|--recursive -f|--force -d|--dir -i -I --interactive=? -v|--verbose --one-file-system \
+         ^--no-preserve-root --preserve-root=? --help --version",
+    ).then(rm),
+    "grm" => entry(
+        "+gnu +silent <remove>...",
+        "-r|-R|--recursive -f|--force -d|--dir -i -I --interactive=? -v|--verbose --one-file-system \
+         --no-preserve-root --preserve-root=? --help --version",
+    ).then(rm),
+    "unlink" => entry("+silent +vouched <remove>", ""),
     "trash" | "trash-put" | "rimraf" => entry("<remove>...", "").then(remove_trees),
     // A mode such as `-x` looks like options.
-    "chmod" => entry("+gnu +silent <text>/--reference,-r,-w,-x,-X,-s,-t,-u,-g,-o,-a <edit>...",
-        "-r -w -x -X -s -t -u -g -o -a").and(MODES).then(chmod),
+    "chmod" => entry(
+        "+gnu +silent +vouched <text>/--reference,-r,-w,-x,-X,-s,-t,-u,-g,-o,-a <edit>...",
+        "-r -w -x -X ^-s -t -u -g -o -a",
+    ).and(MODES).then(chmod).provided(usual::mode),
     "chown" | "chgrp" => entry("+gnu +silent <text>/--reference <edit>...", "--from=").and(MODES).then(chown),
 }
 
-const MODES: &str =
-    "-R|--recursive -H -L -P -h|--no-dereference --dereference --reference=metadata -v|--verbose
-    -c|--changes -f|--silent|--quiet --preserve-root --no-preserve-root --help --version";
+const MODES: &str = "-R|--recursive ^-H ^-L -P -h|--no-dereference --dereference ^--reference=metadata \
+    -v|--verbose -c|--changes -f|--silent|--quiet --preserve-root --no-preserve-root --help --version";
 
 fn rm(reading: &mut Reading) {
     if reading.has("--recursive") {

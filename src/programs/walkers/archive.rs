@@ -8,6 +8,7 @@ use crate::fs::walk::{Admit, Descent, Links, WalkEntry};
 
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::Argument;
+use crate::programs::vouch::usual;
 use crate::programs::{Reading, Role};
 use crate::text::{Text, TextBuf, text};
 
@@ -18,7 +19,9 @@ table! {
         -P|--password= -O|--out|--output-file=build -b|--temp-path= -n|--suffixes= -t|--from-date=
         -tt|--before-date= -s|--split-size= -Z|--compression-method= -TT|--unzip-command=shell
         -lf|--logfile-path=write").then(zip),
-    "unzip" => entry("<read> <text>...", "-d= -x=? -P= -l -t -p -c -v -z -Z -o -n -q -j -u -f").then(unzip),
+    "unzip" =>
+        entry("+vouched <read> <text>...", "^-d= ^-x=? ^-P= -l -t -p -c -v -z ^-Z ^-o ^-n -q ^-j ^-u ^-f")
+        .then(unzip).provided(usual::unzip),
     "7z" | "7za" | "7zr" | "7zz" => entry("+raw <text>...", "").then(seven_zip),
     "cpio" => entry("+gnu <text>...", "-o|--create -i|--extract -p|--pass-through -t|--list -F|--file= -O=build
         -I=read -D|--directory= -E|--pattern-file=read -H|--format= -R|--owner= -C|--io-size= -L|--dereference

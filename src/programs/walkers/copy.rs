@@ -8,22 +8,37 @@ use crate::fs::walk::{Descent, Links};
 use crate::fs::{Change, Kind, Last};
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::Argument;
+use crate::programs::vouch::usual;
 use crate::programs::{Reach, Reading, Role};
 use crate::text::{Text, TextBuf};
 
 table! {
-    "cp" | "gcp" => entry("+gnu +silent <text>...", "-r|-R|--recursive -a|--archive -d -H -L|--dereference
-        -P|--no-dereference -p --preserve=? --no-preserve= --parents -l|--link -s|--symbolic-link --reflink=?
-        --sparse= --remove-destination -x|--one-file-system --attributes-only").and(PLACING).then(cp),
-    "mv" | "gmv" => entry("+gnu +silent <text>...", "--exchange").and(PLACING).then(mv),
-    "git mv" => entry("+silent <text>...", "-f|--force -k -n|--dry-run -v|--verbose").then(mv),
-    "scp" => entry("<text>...", "-r -p -q -v -C -3 -4 -6 -A -B -O -R -T -P= -i=read -o= -c= -l= -J= -X= -D=
-        -F=read -S=shell").then(scp),
+    "cp" => entry(
+        "+gnu +silent +vouched <text>...",
+        "-r|-R|--recursive -a|--archive -d -H -L|--dereference -P|--no-dereference -p --preserve=? \
+         --no-preserve= ^--parents ^-l|--link ^-s|--symbolic-link --reflink=? --sparse= --remove-destination \
+         -x|--one-file-system --attributes-only",
+    ).and(PLACING).then(cp).provided(usual::has_target),
+    "gcp" => entry(
+        "+gnu +silent <text>...",
+        "-r|-R|--recursive -a|--archive -d -H -L|--dereference -P|--no-dereference -p --preserve=? \
+         --no-preserve= --parents -l|--link -s|--symbolic-link --reflink=? --sparse= --remove-destination \
+         -x|--one-file-system --attributes-only",
+    ).and(PLACING).then(cp),
+    "mv" => entry("+gnu +silent +vouched <text>...", "^--exchange").and(PLACING).then(mv)
+        .provided(usual::has_target),
+    "gmv" => entry("+gnu +silent <text>...", "--exchange").and(PLACING).then(mv),
+    "git mv" => entry("+silent +stages <text>...", "-f|--force -k -n|--dry-run -v|--verbose").then(mv)
+        .provided(usual::has_target),
+    "scp" => entry(
+        "+network <text>...",
+        "-r -p -q -v -C -3 -4 -6 -A -B -O -R -T -P= -i=read -o= -c= -l= -J= -X= -D= -F=read -S=shell",
+    ).then(scp),
 }
 
-const PLACING: &str =
-    "-t|--target-directory= -T|--no-target-directory -f|--force -i|--interactive -n|--no-clobber
-    -u --update=? -b --backup=? -S|--suffix= -v|--verbose --strip-trailing-slashes --help --version";
+const PLACING: &str = "-t|--target-directory= -T|--no-target-directory -f|--force -i|--interactive \
+    -n|--no-clobber -u --update=? ^-b ^--backup=? ^-S|--suffix= -v|--verbose --strip-trailing-slashes --help \
+    --version";
 
 /// The sources of a call, and where they go.
 pub(super) struct Transfer<'a> {

@@ -11,16 +11,19 @@ use crate::programs::{Reading, Role};
 use crate::text::Text;
 
 table! {
-    "diff" | "colordiff" => entry("+gnu <text>...", OPTIONS).then(diff),
+    "diff" => entry("+gnu +vouched <text>...", OPTIONS).then(diff),
+    "colordiff" => entry("+gnu <text>...", OPTIONS).then(diff),
 }
 
-const OPTIONS: &str = "-r|--recursive -N|--new-file -P|--unidirectional-new-file -x|--exclude= -X|--exclude-from=read
-    --from-file= --to-file= --no-dereference --ignore-file-name-case -q|--brief -s|--report-identical-files -u
-    --unified=? -U= -c --context=? -C= -y|--side-by-side -W|--width= -w|--ignore-all-space -b|--ignore-space-change
-    -B|--ignore-blank-lines -i|--ignore-case -a|--text -p|--show-c-function -I|--ignore-matching-lines=
-    -F|--show-function-line= -L|--label= -S|--starting-file= -D|--ifdef= --color=? --palette= --tabsize=
-    --horizon-lines= --line-format= --old-line-format= --new-line-format= --unchanged-line-format=
-    --old-group-format= --new-group-format= --changed-group-format= --unchanged-group-format=";
+const OPTIONS: &str = "-r|--recursive -N|--new-file -P|--unidirectional-new-file -x|--exclude= \
+    -X|--exclude-from=read --from-file= --to-file= --no-dereference --ignore-file-name-case -q|--brief \
+    -s|--report-identical-files -u --unified=? -U= -c --context=? -C= -y|--side-by-side -W|--width= \
+    -w|--ignore-all-space -b|--ignore-space-change -B|--ignore-blank-lines -i|--ignore-case -a|--text \
+    -p|--show-c-function -I|--ignore-matching-lines= -F|--show-function-line= -L|--label= \
+    -S|--starting-file= -D|--ifdef= --color=? --palette= --tabsize= --horizon-lines= --line-format= \
+    --old-line-format= --new-line-format= --unchanged-line-format= --old-group-format= --new-group-format= \
+    --changed-group-format= --unchanged-group-format= -# -Z|--ignore-trailing-space \
+    -E|--ignore-tab-expansion -t|--expand-tabs -d|--minimal --strip-trailing-cr --suppress-common-lines";
 
 fn diff(reading: &mut Reading) {
     let operands = reading.operands();

@@ -11,18 +11,21 @@ use crate::programs::{Reading, Role};
 use crate::text::{Text, TextBuf, text};
 
 table! {
-    "grep" | "egrep" | "fgrep" | "rgrep" | "ggrep" | "zgrep" | "zegrep" | "zfgrep" | "bzgrep" | "xzgrep"
-        | "zstdgrep" => entry("+gnu <text>/--regexp,--file <read>...", OPTIONS).then(grep),
+    "grep" | "egrep" | "fgrep" | "zgrep" => entry("+gnu +vouched <text>/--regexp,--file <read>...", OPTIONS)
+        .then(grep),
+    "rgrep" | "ggrep" | "zegrep" | "zfgrep" | "bzgrep" | "xzgrep" | "zstdgrep" =>
+        entry("+gnu <text>/--regexp,--file <read>...", OPTIONS).then(grep),
 }
 
-const OPTIONS: &str = "-e|--regexp= -f|--file=read -r|--recursive -R|--dereference-recursive -d|--directories=
-    -D|--devices= --include= --exclude= --exclude-dir= --exclude-from=read --include-dir= -i|-y|--ignore-case
-    --no-ignore-case -v|--invert-match -w|--word-regexp -x|--line-regexp -E|--extended-regexp -F|--fixed-strings
-    -G|--basic-regexp -P|--perl-regexp -l|--files-with-matches -L|--files-without-match -c|--count
-    -o|--only-matching -q|--quiet|--silent -s|--no-messages -n|--line-number -b|--byte-offset -H|--with-filename
-    -h|--no-filename -m|--max-count= -A|--after-context= -B|--before-context= -C|--context= -a|--text -I
-    -U|--binary --binary-files= -Z|--null -z|--null-data -T|--initial-tab --label= --color|--colour=?
-    --line-buffered --group-separator= --no-group-separator -S -V|--version --help";
+const OPTIONS: &str = "-e|--regexp= -f|--file=read -r|--recursive -R|--dereference-recursive \
+    -d|--directories= -D|--devices= --include= --exclude= --exclude-dir= --exclude-from=read --include-dir= \
+    -i|-y|--ignore-case --no-ignore-case -v|--invert-match -w|--word-regexp -x|--line-regexp \
+    -E|--extended-regexp -F|--fixed-strings -G|--basic-regexp -P|--perl-regexp -l|--files-with-matches \
+    -L|--files-without-match -c|--count -o|--only-matching -q|--quiet|--silent -s|--no-messages \
+    -n|--line-number -b|--byte-offset -H|--with-filename -h|--no-filename -m|--max-count= \
+    -A|--after-context= -B|--before-context= -C|--context= -a|--text -I -U|--binary --binary-files= \
+    -Z|--null -z|--null-data -T|--initial-tab --label= --color|--colour=? --line-buffered --group-separator= \
+    --no-group-separator -S -V|--version --help -#";
 
 fn grep(reading: &mut Reading) {
     let files = reading.operands_for(Purpose::Read);

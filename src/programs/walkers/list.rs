@@ -6,25 +6,34 @@ use super::reach::starts_or;
 use crate::fs::Kind;
 use crate::fs::walk::{Admit, Descent, Links};
 use crate::programs::entry::{entry, table};
+use crate::programs::vouch::usual;
 use crate::programs::{Reading, Role};
 use crate::text::{Text, TextBuf};
 
 table! {
-    "ls" | "dir" | "gls" => entry("<text>...", LS).then(ls),
+    "ls" => entry("+vouched <text>...", LS).then(ls),
+    "dir" | "gls" => entry("<text>...", LS).then(ls),
     "vdir" => entry("<text>...", LS).then(show),
     "eza" | "exa" | "lsd" => entry("<text>...", "-d|--directory|--list-dirs -a|--all -l|--long -T|--tree -R|--recurse
         -L|--level|--depth= -I|--ignore-glob= -s|--sort= -t|--time= --time-style= -w|--width=").then(show),
-    "tree" => entry("<text>...", "-a -d -f -i -l -L= -P= -I= -o=write -H= -T= --filelimit= --charset= --sort=
-        --timefmt= --gitfile=read --infofile=read --hintro=read --houtro=read --fromfile --fromtabfile").then(tree),
-    "du" => entry("+gnu <text>...", "-a|--all -s|--summarize -h|--human-readable -c|--total -d|--max-depth=
-        -B|--block-size= -t|--threshold= -I= --exclude= -X|--exclude-from=read --files0-from=read --time=?
-        --time-style= -L|--dereference -x|--one-file-system -k -m -b|--bytes").then(du),
+    "tree" => entry(
+        "+vouched <text>...",
+        "-a -d -f -i -l -L= -P= -I= -o=write ^-H= ^-T= --filelimit= --charset= --sort= --timefmt= \
+         --gitfile=read --infofile=read --hintro=read --houtro=read --fromfile --fromtabfile -C -n -F -h -s \
+         -p -D -t -r -J --du --dirsfirst --noreport --prune --gitignore",
+    ).then(tree).provided(usual::values_are_plain),
+    "du" => entry(
+        "+gnu +vouched <text>...",
+        "-a|--all -s|--summarize -h|--human-readable -c|--total -d|--max-depth= -B|--block-size= \
+         -t|--threshold= -I= --exclude= -X|--exclude-from=read ^--files0-from=read --time=? --time-style= \
+         ^-L|--dereference -x|--one-file-system -k -m -b|--bytes --si --apparent-size --inodes",
+    ).then(du),
 }
 
-const LS: &str = "-a|--all -A|--almost-all -d|--directory -l -1 -R|--recursive -r|--reverse -t -S -U -X -v -c -u -f
-    -h|--human-readable -F|--classify=? -p -i|--inode -L|--dereference -I|--ignore= --hide= --sort= --time=
-    --time-style= --format= --block-size= --quoting-style= --indicator-style= -T|--tabsize= -w|--width= --color=?
-    --group-directories-first";
+const LS: &str = "-a|--all -A|--almost-all -d|--directory -l -1 -R|--recursive -r|--reverse -t -S -U -X -v \
+    -c -u -f -h|--human-readable -F|--classify=? -p -i|--inode -L|--dereference -I|--ignore= --hide= --sort= \
+    --time= --time-style= --format= --block-size= --quoting-style= --indicator-style= -T|--tabsize= \
+    -w|--width= --color=? --group-directories-first -C -G -H -g -o -n -s -k -m -x -q -b -Q -@ --full-time";
 
 fn show(reading: &mut Reading) {
     let role = if reading.has("--directory") { Role::Metadata } else { Role::List };

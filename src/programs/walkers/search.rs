@@ -15,23 +15,27 @@ use crate::programs::{Reach, Reading, Role, Run};
 use crate::text::Text;
 
 table! {
-    "rg" | "rga" => entry("<text>/--regexp,--file,--files <tree>...", RG).then(rg),
-    "ag" => entry("<text>/-g <tree>...", AG).then(ag),
+    "rg" => entry("+vouched <text>/--regexp,--file,--files <tree>...", RG).then(rg),
+    "rga" => entry("<text>/--regexp,--file,--files <tree>...", RG).then(rg),
+    "ag" => entry("+vouched <text>/-g <tree>...", AG).then(ag),
     "ack" | "ack-grep" => entry("<text>/-f,-g,--match <tree>...", ACK).then(ack),
 }
 
-const RG: &str = "-e|--regexp= -f|--file=read -g|--glob= --iglob= --glob-case-insensitive -t|--type= -T|--type-not=
-    --type-add= --type-clear= --type-list -u|--unrestricted -.|--hidden --no-hidden --no-ignore --ignore
-    --no-ignore-vcs --no-ignore-dot --no-ignore-parent --no-ignore-exclude --no-ignore-files --no-require-git
-    --ignore-file=read --ignore-file-case-insensitive -L|--follow --no-follow -d|--max-depth|--maxdepth= --files
-    -l|--files-with-matches --files-without-match -0|--null --null-data --pre= --pre-glob= --hostname-bin=shell
-    -i|--ignore-case -s|--case-sensitive -S|--smart-case -v|--invert-match -w|--word-regexp -x|--line-regexp
-    -F|--fixed-strings -P|--pcre2 -U|--multiline -a|--text -z|--search-zip -c|--count -o|--only-matching -q|--quiet
-    -n|--line-number -N|--no-line-number -H|--with-filename -I|--no-filename -p|--pretty -b|--byte-offset
-    -A|--after-context= -B|--before-context= -C|--context= -m|--max-count= -M|--max-columns= -r|--replace=
-    -j|--threads= -E|--encoding= --engine= --color= --colors= --sort= --sortr= --max-filesize= --path-separator=
-    --context-separator= --field-context-separator= --field-match-separator= --hyperlink-format= --generate=
-    --dfa-size-limit= --regex-size-limit= --no-config -h|--help -V|--version --pcre2-version";
+const RG: &str = "-e|--regexp= -f|--file=read -g|--glob= --iglob= --glob-case-insensitive -t|--type= \
+    -T|--type-not= --type-add= --type-clear= --type-list -u|--unrestricted -.|--hidden --no-hidden \
+    --no-ignore --ignore --no-ignore-vcs --no-ignore-dot --no-ignore-parent --no-ignore-exclude \
+    --no-ignore-files --no-require-git --ignore-file=read --ignore-file-case-insensitive -L|--follow \
+    --no-follow -d|--max-depth|--maxdepth= --files -l|--files-with-matches --files-without-match -0|--null \
+    --null-data ^--pre= --pre-glob= --hostname-bin=shell -i|--ignore-case -s|--case-sensitive \
+    -S|--smart-case -v|--invert-match -w|--word-regexp -x|--line-regexp -F|--fixed-strings -P|--pcre2 \
+    -U|--multiline -a|--text ^-z|--search-zip -c|--count -o|--only-matching -q|--quiet -n|--line-number \
+    -N|--no-line-number -H|--with-filename -I|--no-filename -p|--pretty -b|--byte-offset -A|--after-context= \
+    -B|--before-context= -C|--context= -m|--max-count= -M|--max-columns= -r|--replace= -j|--threads= \
+    -E|--encoding= --engine= --color= --colors= --sort= --sortr= --max-filesize= --path-separator= \
+    --context-separator= --field-context-separator= --field-match-separator= --hyperlink-format= --generate= \
+    --dfa-size-limit= --regex-size-limit= --no-config -h|--help -V|--version --pcre2-version --heading \
+    --no-heading --column --vimgrep --json --stats --trim --count-matches --no-messages --multiline-dotall \
+    --max-columns-preview --passthru --crlf --binary --line-buffered --one-file-system --include-zero";
 
 const AG: &str = "-g= -G|--file-search-regex= --ignore|--ignore-dir= -p|--path-to-ignore=read --hidden
     -u|--unrestricted -U|--skip-vcs-ignores -a|--all-types -t|--all-text -f|--follow --depth= -n|--norecurse

@@ -8,24 +8,27 @@ use crate::fs::walk::{Admit, Descent, Links};
 use crate::fs::{Change, Kind};
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::{Argument, Given};
+use crate::programs::vouch::usual;
 use crate::programs::{Reach, Reading, Role};
 use crate::text::{Text, TextBuf};
 
 table! {
-    "tar" | "gtar" | "bsdtar" => entry("+gnu +bundled <text>...", OPTIONS).then(tar),
+    "tar" => entry("+gnu +bundled +vouched <text>...", OPTIONS).then(tar).provided(usual::tar),
+    "gtar" | "bsdtar" => entry("+gnu +bundled <text>...", OPTIONS).then(tar),
 }
 
-const OPTIONS: &str = "-c|--create -r|--append -u|--update -x|--extract|--get -t|--list -d|--diff|--compare
-    -A|--concatenate|--catenate --delete -f|--file= -C|--directory= -T|--files-from=read --add-file= --null
-    --exclude= -X|--exclude-from=read --exclude-vcs --exclude-vcs-ignores --anchored --no-anchored --wildcards
-    --no-wildcards --wildcards-match-slash --no-wildcards-match-slash --no-recursion --recursion -h|--dereference
-    --remove-files -O|--to-stdout --to-command=shell -I|--use-compress-program=shell --checkpoint=?
-    --checkpoint-action= -F|--info-script|--new-volume-script=shell --rsh-command=shell -g|--listed-incremental=update
-    --index-file=write -z|--gzip -j|--bzip2 -J|--xz --zstd -Z|--compress -a|--auto-compress -v|--verbose
-    -p|--preserve-permissions -P|--absolute-names -k|--keep-old-files -m|--touch -o -S|--sparse
-    --strip-components= --transform|--xform= --one-top-level=? --owner= --group= --mode= --mtime= --sort=
-    -H|--format= -b|--blocking-factor= -N|--newer|--after-date= --newer-mtime= -V|--label= -K|--starting-file=
-    -L|--tape-length= --warning= --help --version";
+const OPTIONS: &str = "-c|--create ^-r|--append ^-u|--update ^-x|--extract|--get -t|--list \
+    ^-d|--diff|--compare ^-A|--concatenate|--catenate ^--delete -f|--file= -C|--directory= \
+    ^-T|--files-from=read ^--add-file= --null --exclude= -X|--exclude-from=read --exclude-vcs \
+    --exclude-vcs-ignores --anchored --no-anchored --wildcards --no-wildcards --wildcards-match-slash \
+    --no-wildcards-match-slash --no-recursion --recursion ^-h|--dereference ^--remove-files -O|--to-stdout \
+    --to-command=shell -I|--use-compress-program=shell --checkpoint=? ^--checkpoint-action= \
+    -F|--info-script|--new-volume-script=shell --rsh-command=shell ^-g|--listed-incremental=update \
+    --index-file=write -z|--gzip -j|--bzip2 -J|--xz --zstd -Z|--compress -a|--auto-compress -v|--verbose \
+    -p|--preserve-permissions ^-P|--absolute-names -k|--keep-old-files -m|--touch -o -S|--sparse \
+    --strip-components= ^--transform|--xform= --one-top-level=? --owner= --group= --mode= --mtime= --sort= \
+    -H|--format= -b|--blocking-factor= -N|--newer|--after-date= --newer-mtime= -V|--label= \
+    -K|--starting-file= ^-L|--tape-length= --warning= --help --version";
 
 const VERSION_CONTROL: [&str; 7] =
     [".git", ".gitignore", ".gitattributes", ".gitmodules", ".hg", ".svn", "CVS"];

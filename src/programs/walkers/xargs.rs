@@ -8,13 +8,15 @@ use crate::programs::{Reading, Run};
 use crate::text::{Text, TextBuf, text};
 
 table! {
-    "xargs" | "gxargs" => entry("+gnu +ordered <text>...", XARGS).then(xargs),
+    "xargs" => entry("+gnu +ordered +vouched <text>...", XARGS).then(xargs),
+    "gxargs" => entry("+gnu +ordered <text>...", XARGS).then(xargs),
     "parallel" => entry("+ordered <text>...", PARALLEL).then(parallel),
 }
 
-const XARGS: &str = "-0|--null -a|--arg-file=read -d|--delimiter= -E= -e|--eof=? -I= -i|--replace=? -J= -L=
-    -l|--max-lines=? -n|--max-args= -P|--max-procs= -s|--max-chars= -R= -S= -r|--no-run-if-empty -t|--verbose
-    -p|--interactive -o|--open-tty -x|--exit --process-slot-var= --show-limits --help --version";
+const XARGS: &str = "-0|--null -a|--arg-file=read -d|--delimiter= ^-E= ^-e|--eof=? -I= -i|--replace=? ^-J= \
+    -L= -l|--max-lines=? -n|--max-args= -P|--max-procs= ^-s|--max-chars= -R= -S= -r|--no-run-if-empty \
+    -t|--verbose ^-p|--interactive ^-o|--open-tty -x|--exit ^--process-slot-var= --show-limits --help \
+    --version";
 
 const PARALLEL: &str =
     "-0|--null -a|--arg-file=read -d|--delimiter= -I= -j|-P|--jobs|--max-procs= -n|--max-args=

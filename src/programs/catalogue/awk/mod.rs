@@ -1,6 +1,7 @@
 //! awk, and the files and commands that its program names.
 
 mod output;
+mod vouch;
 
 use std::collections::HashMap;
 
@@ -18,10 +19,10 @@ const VALUE_BYTES: usize = 4096;
 
 table! {
     "awk" | "mawk" | "nawk" => entry(
-        "+gnu +ordered <text>/--file,--source,--exec <read>...",
-        "-F|--field-separator= -v|--assign= -f|--file=read -e|--source= -E|--exec=read! -i|--include= \
-         -l|--load= -W= -o|--pretty-print=?write -p|--profile=?write -d|--dump-variables=?write",
-    ).then(awk),
+        "+gnu +ordered +vouched <text>/--file,--source,--exec <read>...",
+        "-F|--field-separator= -v|--assign= ^-f|--file=read ^-e|--source= ^-E|--exec=read! ^-i|--include= \
+         ^-l|--load= ^-W= ^-o|--pretty-print=?write ^-p|--profile=?write ^-d|--dump-variables=?write",
+    ).then(awk).provided(vouch::only_prints),
 }
 
 fn awk(reading: &mut Reading) {

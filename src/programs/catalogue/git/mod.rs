@@ -4,90 +4,141 @@
 mod paths;
 pub(super) mod tracked;
 mod values;
+mod vouch;
 
 use super::patch::{Stripping, apply_diff};
 use super::wrappers::split_words;
 use crate::fs::Change;
 use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::vouch::usual;
 use crate::programs::{Reading, Role, Run};
 use crate::text::{Text, TextBuf};
 
 const HISTORY: &str = "-p|-u|--patch -s|--no-patch -U|--unified=? --stat=? --numstat --shortstat --name-only \
     --name-status --raw --quiet --no-index --cached|--staged --output=write -O=read -S= -G= -L= -I= -M=? \
     -C=? -B=? -n|--max-count= --skip= --grep= --author= --committer= --since|--after= --until|--before= \
-    --format|--pretty=? --date= --diff-filter= --word-diff=? --cc -z";
+    --format|--pretty=? --date= --diff-filter= --word-diff=? --cc -z -# --oneline --graph --all --branches=? \
+    --tags=? --remotes=? --decorate=? --no-decorate --abbrev-commit --abbrev=? --no-abbrev --first-parent \
+    --merges --no-merges --reverse --follow --left-right --left-only --right-only --cherry-pick \
+    --cherry-mark --cherry --boundary --ancestry-path --full-history --simplify-by-decoration --topo-order \
+    --date-order --parents --children --source --not --no-walk=? --count --objects --max-parents= \
+    --min-parents= -g|--walk-reflogs -i|--regexp-ignore-case -E|--extended-regexp -F|--fixed-strings \
+    -P|--perl-regexp --all-match --invert-grep --pickaxe-all --pickaxe-regex --find-object= --relative-date \
+    --notes=? --no-notes --color=? --no-color --color-words=? --color-moved=? --summary --compact-summary \
+    --dirstat=? --check --exit-code --relative=? --merge-base --no-renames --find-renames=? --find-copies=? \
+    --no-ext-diff --no-textconv --no-prefix --binary --full-index --minimal --patience --histogram \
+    --diff-algorithm= --submodule=? --ignore-submodules=? -w|--ignore-all-space -b|--ignore-space-change \
+    --ignore-blank-lines --ignore-space-at-eol --ignore-cr-at-eol -W|--function-context -a|--text -R -m -c \
+    -r --root --no-commit-id";
 const MESSAGE: &str = "-m|--message= -F|--file=read -q|--quiet -v|--verbose -e|--edit -S|--gpg-sign=?";
 
 table! {
     "git" => entry(
-        "+subcommands",
-        "-C=chdir -c= --git-dir=metadata --work-tree=metadata --namespace= --config-env= --exec-path=? \
-         -p|--paginate -P|--no-pager",
-    ).then(configured_commands),
-    "git diff" | "git diff-index" | "git diff-files" | "git diff-tree" => entry("<text>...", HISTORY)
+        "+subcommands +git",
+        "-C=chdir -c= ^--git-dir=metadata ^--work-tree=metadata ^--namespace= ^--config-env= ^--exec-path=? \
+         ^-p|--paginate -P|--no-pager --no-optional-locks",
+    ).then(configured_commands).provided(vouch::settings_are_harmless),
+    "git diff" | "git diff-index" | "git diff-files" | "git diff-tree" => entry("+git <text>...", HISTORY)
         .then(paths::diff),
     "git difftool" => entry("<text>...", "-x|--extcmd=shell -t|--tool=").and(HISTORY).then(paths::diff),
-    "git show" => entry("<text>...", HISTORY).then(paths::diff),
-    "git log" | "git whatchanged" | "git reflog" => entry("<text>...", HISTORY).then(paths::log),
+    "git show" => entry("+git <text>...", HISTORY).then(paths::diff),
+    "git log" | "git whatchanged" => entry("+git <text>...", HISTORY).then(paths::log),
+    "git reflog" => entry("+git <text>...", HISTORY).then(paths::log).provided(vouch::reflog),
     "git format-patch" => entry("<text>...", "-o|--output-directory=inside").and(HISTORY).then(paths::diff),
-    "git cat-file" => entry("<text>...", "-p -t -s -e").then(paths::cat_file),
-    "git blame" | "git annotate" =>
-        entry("<text>...", "-L= -S=read --contents=read --ignore-revs-file=read --date=").then(paths::blame),
-    "git status" => entry("<text>...", "-s|--short -b|--branch -u|--untracked-files=?").then(paths::name_pathspecs),
+    "git cat-file" => entry("+git <text>...", "-p -t -s -e --batch=? --batch-check=? --batch-all-objects")
+        .then(paths::cat_file),
+    "git blame" | "git annotate" => entry(
+        "+git <text>...",
+        "-L= -S=read --contents=read --ignore-revs-file=read --date= -w -s -e -l -n -f -b -c -M=? -C=? -p \
+         --porcelain --line-porcelain --show-email",
+    ).then(paths::blame),
+    "git status" => entry(
+        "+git <text>...",
+        "-s|--short -b|--branch -u|--untracked-files=? --porcelain=? --long --ignored=? \
+         --ignore-submodules=? --show-stash --ahead-behind --no-renames -v --verbose -z",
+    ).then(paths::name_pathspecs),
     "git commit" => entry(
-        "+gnu <text>...",
-        "-a|--all -n|--no-verify -s|--signoff -t|--template=read -C|--reuse-message= -c|--reedit-message= \
-         --amend --author= --date= --fixup= --squash= --trailer= --cleanup= --pathspec-from-file=read \
-         -p|--patch -u|--untracked-files=? --allow-empty --no-edit",
+        "+gnu +commits <text>...",
+        "-a|--all ^-n|--no-verify -s|--signoff -t|--template=read -C|--reuse-message= -c|--reedit-message= \
+         --amend --author= --date= --fixup= --squash= --trailer= --cleanup= ^--pathspec-from-file=read \
+         ^-p|--patch -u|--untracked-files=? --allow-empty --no-edit --dry-run --no-gpg-sign --reset-author \
+         -o|--only",
     ).and(MESSAGE).then(paths::commit),
     "git tag" => entry(
-        "+gnu <text>...",
-        "-a|--annotate -d|--delete -f|--force -l|--list -s|--sign -u|--local-user=",
+        "+gnu +git <text>...",
+        "-a|--annotate ^-d|--delete ^-f|--force -l|--list ^-s|--sign ^-u|--local-user= -n=? --sort= \
+         --format= --contains --merged --no-merged --points-at",
+    ).and(MESSAGE).acting(vouch::tag),
+    "git merge" => entry(
+        "+commits <text>...",
+        "^-s|--strategy= -X|--strategy-option= ^-f|--force --ff --no-ff --ff-only --squash --no-commit \
+         --no-edit --continue --autostash --no-stat",
     ).and(MESSAGE),
-    "git merge" | "git notes" | "git commit-tree" =>
-        entry("<text>...", "-s|--strategy= -X|--strategy-option= -f|--force").and(MESSAGE),
+    "git notes" | "git commit-tree" => entry("<text>...", "-s|--strategy= -X|--strategy-option= -f|--force")
+        .and(MESSAGE),
     "git push" => entry(
-        "+gnu <text>...",
+        "+gnu +network <text>...",
         "-f|--force --force-with-lease=? --force-if-includes -u|--set-upstream -d|--delete -n|--dry-run \
          -q|--quiet -v|--verbose -o|--push-option= --all|--branches --tags --follow-tags --mirror --prune \
          --atomic --no-verify --repo= --receive-pack|--exec=shell",
     ),
-    "git fetch" | "git pull" | "git ls-remote" => entry(
-        "<text>...",
-        "-f|--force -p|--prune -t|--tags -q|--quiet -r|--rebase=? --depth= --upload-pack=shell",
-    ),
+    "git fetch" | "git ls-remote" => entry(
+        "+fetches <text>...",
+        "^-f|--force -p|--prune -t|--tags -q|--quiet -r|--rebase=? --depth= --upload-pack=shell --all \
+         --no-tags --unshallow --dry-run -v|--verbose --heads --refs --symref --exit-code",
+    ).provided(vouch::names_a_remote),
+    "git pull" => entry(
+        "+commits <text>...",
+        "^-f|--force -p|--prune -t|--tags -q|--quiet -r|--rebase=? --depth= --upload-pack=shell --ff-only \
+         --ff --no-ff --no-rebase --no-edit --autostash --no-tags -v|--verbose",
+    ).provided(vouch::names_a_remote),
     "git reset" => entry(
-        "+gnu <text>...",
-        "--hard --soft --mixed --merge --keep -q|--quiet -p|--patch --pathspec-from-file=read",
+        "+gnu +stages <text>...",
+        "^--hard --soft --mixed ^--merge ^--keep -q|--quiet ^-p|--patch ^--pathspec-from-file=read",
     ).then(paths::name_pathspecs),
     "git branch" => entry(
-        "+gnu <text>...",
-        "-d|--delete -D|--delete+--force -m|--move -M|--move+--force -c|--copy -C|--copy+--force -f|--force \
-         -a|--all -r|--remotes -l|--list -v|--verbose -u|--set-upstream-to= --show-current --merged \
-         --contains",
-    ).then(values::branch),
+        "+gnu +git <text>...",
+        "-d|--delete ^-D|--delete+--force -m|--move ^-M|--move+--force -c|--copy ^-C|--copy+--force \
+         ^-f|--force -a|--all -r|--remotes -l|--list -v|--verbose -u|--set-upstream-to= --show-current \
+         --merged --contains --no-merged --no-contains --points-at= --sort= --format= --color=? --no-color \
+         --no-column -i|--ignore-case -q --quiet --track=? --no-track --unset-upstream",
+    ).then(values::branch).acting(vouch::branch),
     "git checkout" => entry(
-        "+gnu <text>...",
-        "-b= -B= --orphan= -f|--force -q|--quiet -p|--patch -t|--track=? -d|--detach -m|--merge \
-         --pathspec-from-file=read",
-    ).then(paths::checkout),
-    "git switch" =>
-        entry("<text>...", "-c|--create= -C|--force-create= -f|--force|--discard-changes -d|--detach"),
+        "+gnu +stages <text>...",
+        "-b= ^-B= ^--orphan= ^-f|--force -q|--quiet ^-p|--patch -t|--track=? -d|--detach ^-m|--merge \
+         ^--pathspec-from-file=read --no-track",
+    ).then(paths::checkout).provided(vouch::checks_out_a_branch),
+    "git switch" => entry(
+        "+stages <text>...",
+        "-c|--create= ^-C|--force-create= ^-f|--force|--discard-changes -d|--detach -q|--quiet -t|--track=? \
+         --no-track",
+    ),
     "git restore" => entry(
-        "+gnu <text>...",
-        "-s|--source= -S|--staged -W|--worktree -p|--patch -q|--quiet --pathspec-from-file=read",
-    ).then(paths::restore),
-    "git stash" => entry("<text>...", "-u|--include-untracked -a|--all -k|--keep-index -p|--patch")
-        .and(MESSAGE).then(paths::stash),
-    "git rebase" =>
-        entry("<text>...", "-x|--exec=shell -i|--interactive --onto= -s|--strategy= -X|--strategy-option="),
-    "git apply" | "git am" => entry(
+        "+gnu +stages <text>...",
+        "-s|--source= -S|--staged ^-W|--worktree ^-p|--patch -q|--quiet ^--pathspec-from-file=read",
+    ).then(paths::restore).provided(|it| it.has("--staged")),
+    "git stash" => entry(
+        "+git <text>...",
+        "-u|--include-untracked ^-a|--all -k|--keep-index -p|--patch --index --staged --stat=? --name-only \
+         --name-status --oneline --date=",
+    ).and(MESSAGE).then(paths::stash).acting(vouch::stash),
+    "git rebase" => entry(
+        "+commits <text>...",
+        "-x|--exec=shell ^-i|--interactive --onto= ^-s|--strategy= -X|--strategy-option= --continue \
+         --autostash --autosquash --update-refs --keep-base -q|--quiet",
+    ),
+    "git apply" => entry(
+        "+git <read>...",
+        "-p= -C= ^--directory= --exclude= --include= --whitespace= \
+         --check|--stat|--numstat|--summary|--cached -R|--reverse ^-3|--3way -v --verbose",
+    ).then(apply).provided(vouch::only_checks),
+    "git am" => entry(
         "<read>...",
         "-p= -C= --directory= --exclude= --include= --whitespace= \
          --check|--stat|--numstat|--summary|--cached -R|--reverse -3|--3way",
     ).then(apply),
     "git clone" => entry(
-        "<input> <text>",
+        "+network <input> <text>",
         "-b|--branch= -o|--origin= -c|--config= -j|--jobs= -u|--upload-pack=shell --depth= --filter= \
          --reference=input --template=input --separate-git-dir=build --shallow-since= -q|--quiet \
          --bare|--mirror",
@@ -96,9 +147,13 @@ table! {
         "<text>",
         "-b|--initial-branch= --template=input --separate-git-dir=build --object-format=",
     ).then(init),
-    "git worktree" | "git bisect" | "git submodule" | "git bundle" | "git remote" =>
-        entry("+subcommands", ""),
-    "git worktree add" => entry("<build> <text>", "-b= -B= --reason= -f|--force -d|--detach").then(worktree),
+    "git remote" => entry("+subcommands +git", "-v|--verbose"),
+    "git worktree" | "git submodule" => entry("+subcommands +git", ""),
+    "git bisect" | "git bundle" => entry("+subcommands", ""),
+    "git worktree add" => entry(
+        "+stages <build> <text>",
+        "-b= ^-B= --reason= ^-f|--force -d|--detach -q --quiet --track --no-track",
+    ).then(worktree),
     "git worktree remove" => entry("<remove>", "-f|--force"),
     "git worktree move" => entry("<remove> <build>", "-f|--force"),
     "git bisect run" => entry("<command>", ""),
@@ -107,13 +162,16 @@ table! {
     "git archive" =>
         entry("<text> <input>...", "-o|--output=build --format= --prefix= --remote= --add-file=read"),
     "git config" => entry(
-        "+gnu <text>...",
-        "-f|--file= -l|--list -e|--edit --get|--get-all|--get-regexp --unset|--unset-all -t|--type= \
-         --default=",
-    ).then(config),
-    "git hash-object" => entry("<read>...", "-t= -w --path=").then(hash_object),
+        "+gnu +git <text>...",
+        "^-f|--file= -l|--list ^-e|--edit --get|--get-all|--get-regexp ^--unset|--unset-all -t|--type= \
+         --default= --global --local --system --show-origin --show-scope --name-only --bool",
+    ).then(config).provided(vouch::config),
+    "git hash-object" => entry("+git <read>...", "-t= ^-w ^--path= --stdin").then(hash_object),
     "git update-index" => entry("<text>.../--add <read>...", "--add --chmod= --cacheinfo="),
-    "git ls-tree" => entry("<text>...", "-r -z --name-only|--name-status").then(paths::ls_tree),
+    "git ls-tree" => entry(
+        "+git <text>...",
+        "-r -z --name-only|--name-status -d -t -l|--long --full-tree --full-name --abbrev=?",
+    ).then(paths::ls_tree),
     "git checkout-index" => entry("<mention>...", "--prefix=inside -a|--all -f|--force"),
     "git interpret-trailers" => entry("<read>.../--in-place <update>...", "--trailer= --in-place"),
     "git merge-file" => entry("<update>/--stdout <read>...", "-p|--stdout -L="),
@@ -121,15 +179,53 @@ table! {
         "<text>...",
         "-f|--force --tree-filter=shell --index-filter=shell --msg-filter=shell --env-filter=shell",
     ),
-    "git rev-parse" => entry("<text>...", "--short=? --abbrev-ref=? --git-path= --path-format=")
-        .then(values::rev_parse),
-    "git merge-base" | "git write-tree" => entry("<text>...", "").then(values::hash),
-    "git rev-list" => entry("<text>...", HISTORY).then(values::rev_list),
-    "git symbolic-ref" | "git describe" => entry("<text>...", "").then(values::reference),
-    "git cherry-pick" | "git revert" | "git shortlog" | "git check-ignore" | "git check-attr"
-    | "git show-ref" | "git for-each-ref" | "git update-ref" | "git name-rev" | "git cherry"
-    | "git range-diff" | "git merge-tree" | "git sparse-checkout" | "git gc" | "git fsck" | "git help"
-    | "git lfs" | "git remote *" | "git worktree *" | "git bisect *" => entry("<text>...", "-f|--force"),
+    "git rev-parse" => entry(
+        "+git <text>...",
+        "--short=? --abbrev-ref=? --git-path= --path-format= --verify -q --quiet --show-toplevel \
+         --show-prefix --show-cdup --git-dir --git-common-dir --absolute-git-dir --is-inside-work-tree \
+         --is-inside-git-dir --is-bare-repository --is-shallow-repository --symbolic --symbolic-full-name \
+         --show-superproject-working-tree --all",
+    ).then(values::rev_parse),
+    "git merge-base" => entry("+git <text>...", "-a|--all --is-ancestor --fork-point --octopus")
+        .then(values::hash),
+    "git write-tree" => entry("<text>...", "").then(values::hash),
+    "git rev-list" => entry("+git <text>...", HISTORY).then(values::rev_list),
+    "git describe" => entry(
+        "+git <text>...",
+        "--tags --all --always --long --contains --exact-match --first-parent --dirty=? --abbrev=? --match= \
+         --exclude=",
+    ).then(values::reference),
+    "git symbolic-ref" => entry("+git <text>...", "--short -q --quiet").then(values::reference)
+        .provided(usual::has_one_operand),
+    "git shortlog" => entry(
+        "+git <text>...",
+        "-f|--force -# -s|--summary -n|--numbered -e|--email --all --no-merges --since|--after= \
+         --until|--before= --author= --format=?",
+    ),
+    "git check-ignore" | "git check-attr" =>
+        entry("+git <text>...", "^-f|--force -v|--verbose -q|--quiet -n|--non-matching -a|--all --no-index"),
+    "git show-ref" | "git for-each-ref" | "git name-rev" | "git cherry" | "git range-diff" => entry(
+        "+git <text>...",
+        "^-f|--force -v -q|--quiet --head --heads --tags --verify --hash=? --name-only --format= --sort= \
+         --count= --points-at= --merged --no-merged --contains",
+    ),
+    "git fsck" => entry(
+        "+git <text>...",
+        "^-f|--force --full --connectivity-only --dangling --no-dangling --unreachable --no-reflogs \
+         --no-progress",
+    ),
+    "git cherry-pick" | "git revert" => entry(
+        "+commits <text>...",
+        "^-f|--force -n|--no-commit -x -m|--mainline= -s|--signoff --no-edit --continue",
+    ),
+    "git update-ref" | "git merge-tree" | "git sparse-checkout" | "git gc" | "git help" | "git lfs"
+    | "git remote *" | "git worktree *" | "git bisect *" => entry("<text>...", "-f|--force"),
+    "git count-objects" => entry("+git <text>...", "-v|--verbose -H|--human-readable"),
+    "git version" => entry("+vouched <text>...", ""),
+    "git remote get-url" => entry("+git <text>...", "--push --all"),
+    "git remote show" => entry("+fetches <text>...", "-n").provided(vouch::names_a_remote),
+    "git worktree list" => entry("+git <text>...", "--porcelain -v|--verbose -z"),
+    "git submodule status" => entry("+git <text>...", "--cached --recursive"),
 }
 
 /// `-c` and the environment can make git run a command, or read more settings. A bare name, as in

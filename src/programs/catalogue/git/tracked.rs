@@ -1,5 +1,6 @@
 //! The subcommands of git that go through the work tree by pathspec, index and ignore files.
 
+use super::vouch;
 use crate::fs::walk::{Admit, Descent, GitFiles, IgnoreFiles, Links, Tracked, Visit, WalkEntry};
 use crate::fs::{AbsPath, Change, Kind};
 use crate::programs::entry::{Purpose, entry, table};
@@ -12,22 +13,36 @@ use crate::text::glob;
 use crate::text::{Text, TextBuf, text};
 
 table! {
-    "git grep" => entry("+gnu <text>/-e,-f <metadata>...", "-e= -f=read --no-index --untracked --cached
-        --exclude-standard --no-exclude-standard --recurse-submodules -l|--files-with-matches|--name-only
-        -L|--files-without-match -z|--null --full-name -O|--open-files-in-pager=?shell --max-depth= -A|--after-context=
-        -B|--before-context= -C|--context= -m|--max-count= --threads= -i|--ignore-case -n|--line-number
-        -w|--word-regexp -v|--invert-match -E|--extended-regexp -F|--fixed-strings -P|--perl-regexp -c|--count
-        -I -h -H -o|--only-matching -p|--show-function -W|--function-context -q|--quiet").then(grep),
-    "git ls-files" => entry("+gnu <text>...", "-c|--cached -o|--others -m|--modified -d|--deleted -i|--ignored -z
-        -s|--stage -u|--unmerged -t -v --exclude-standard -x|--exclude= -X|--exclude-from=read --full-name --directory
-        --exclude-per-directory= --recurse-submodules --error-unmatch --deduplicate --format= --with-tree=").then(ls_files),
-    "git add" | "git stage" => entry("+gnu +silent <text>...", "-A|--all -u|--update -f|--force -n|--dry-run
-        -N|--intent-to-add -p|--patch -i|--interactive -e|--edit -v|--verbose --renormalize --chmod=
-        --pathspec-from-file=read").then(add),
-    "git rm" => entry("+gnu <text>...", "-r -f|--force --cached -n|--dry-run -q|--quiet --ignore-unmatch
-        --pathspec-from-file=read").then(rm),
-    "git clean" => entry("+gnu <text>...", "-f|--force -d -x -X -n|--dry-run -i|--interactive -q|--quiet
-        -e|--exclude=").then(clean),
+    "git grep" => entry(
+        "+gnu +git <text>/-e,-f <metadata>...",
+        "-e= -f=read --no-index --untracked --cached --exclude-standard --no-exclude-standard \
+         --recurse-submodules -l|--files-with-matches|--name-only -L|--files-without-match -z|--null \
+         --full-name -O|--open-files-in-pager=?shell --max-depth= -A|--after-context= -B|--before-context= \
+         -C|--context= -m|--max-count= --threads= -i|--ignore-case -n|--line-number -w|--word-regexp \
+         -v|--invert-match -E|--extended-regexp -F|--fixed-strings -P|--perl-regexp -c|--count -I -h -H \
+         -o|--only-matching -p|--show-function -W|--function-context -q|--quiet -# --all-match --and --or \
+         --not --heading --break --column --color=? --no-color -a|--text",
+    ).then(grep),
+    "git ls-files" => entry(
+        "+gnu +git <text>...",
+        "-c|--cached -o|--others -m|--modified -d|--deleted -i|--ignored -z -s|--stage -u|--unmerged -t -v \
+         --exclude-standard -x|--exclude= -X|--exclude-from=read --full-name --directory \
+         --exclude-per-directory= --recurse-submodules --error-unmatch --deduplicate --format= --with-tree= \
+         --eol --debug --abbrev=?",
+    ).then(ls_files),
+    "git add" | "git stage" => entry(
+        "+gnu +silent +stages <text>...",
+        "-A|--all -u|--update ^-f|--force -n|--dry-run -N|--intent-to-add ^-p|--patch ^-i|--interactive \
+         ^-e|--edit -v|--verbose --renormalize --chmod= ^--pathspec-from-file=read",
+    ).then(add),
+    "git rm" => entry(
+        "+gnu +stages <text>...",
+        "-r -f|--force --cached -n|--dry-run -q|--quiet --ignore-unmatch ^--pathspec-from-file=read",
+    ).then(rm),
+    "git clean" => entry(
+        "+gnu +git <text>...",
+        "-f|--force -d -x -X -n|--dry-run ^-i|--interactive -q|--quiet -e|--exclude=",
+    ).then(clean).provided(vouch::is_dry_run),
 }
 
 /// What git takes, for one pathspec.

@@ -1,6 +1,7 @@
 //! sed, and the files and commands that its script names.
 
 mod output;
+mod vouch;
 
 use crate::programs::Reading;
 use crate::programs::entry::{Purpose, entry, table};
@@ -9,11 +10,11 @@ use crate::text::{Text, TextBuf};
 
 table! {
     "sed" => entry(
-        "+gnu <text>/--expression,--file <read>...",
-        "-n|--quiet|--silent -e|--expression= -f|--file=read -i|-I|--in-place=? -E|-r|--regexp-extended \
-         -l|--line-length= -s|--separate -u|--unbuffered -z|--null-data|--zero-terminated --follow-symlinks \
+        "+gnu +vouched <text>/--expression,--file <read>...",
+        "-n|--quiet|--silent -e|--expression= ^-f|--file=read -i|-I|--in-place=? -E|-r|--regexp-extended \
+         ^-l|--line-length= -s|--separate -u|--unbuffered -z|--null-data|--zero-terminated --follow-symlinks \
          --posix --debug --sandbox",
-    ).then(sed),
+    ).then(sed).provided(vouch::only_edits_text),
 }
 
 fn sed(reading: &mut Reading) {

@@ -17,7 +17,8 @@ use crate::programs::{Reading, Role, Run};
 use crate::text::{Text, TextBuf, text};
 
 table! {
-    "find" | "gfind" | "bfs" => entry("+raw <text>...", "").then(search),
+    "find" => entry("+raw +vouched <text>...", "").then(search).provided(parse::is_understood),
+    "gfind" | "bfs" => entry("+raw <text>...", "").then(search),
 }
 
 /// Pairs of a start and an action that are told apart. Past this, the starts count as one unknown path.

@@ -7,8 +7,10 @@ use super::expression::{Action, Node, Search};
 use crate::fs::Kind;
 use crate::fs::walk::Links;
 use crate::limits;
+use crate::programs::Reading;
 use crate::programs::entry::Purpose;
 use crate::programs::line::Argument;
+use crate::programs::vouch::may_be_option;
 use crate::programs::walkers::pattern::{Dialect, Expression, Wildcard};
 use crate::text::{Text, TextBuf};
 
@@ -54,6 +56,20 @@ pub(super) fn parse<'a>(words: &[Argument<'a>]) -> Parsed<'a> {
     }
     parser.parsed.search.root = root;
     parser.parsed
+}
+
+/// Whether every word is one that is known here, and none that is unknown could be an action.
+pub(super) fn is_understood(reading: &Reading) -> bool {
+    let words = reading.operands();
+    let parsed = parse(&words);
+    let is_pattern = |before: &Argument| {
+        before.text.is_one_of(&["-name", "-iname", "-path", "-ipath", "-regex", "-newermt"])
+    };
+    // A pattern that is unknown as a whole may be no word at all, or several.
+    let is_safe = |(at, word): (usize, &Argument)| {
+        word.text.as_hole().is_none() && (!may_be_option(word.text) || at > 0 && is_pattern(&words[at - 1]))
+    };
+    !parsed.search.is_loose && parsed.starts_from.is_none() && words.iter().enumerate().all(is_safe)
 }
 
 impl<'a> Parser<'a, '_> {

@@ -1,0 +1,144 @@
+//! What the arguments of any vouched call must be like.
+
+use super::{Conduct, project};
+use crate::effects::opaque::Opaque;
+use crate::fs::Kind;
+use crate::programs::entry::Purpose;
+use crate::programs::line::Argument;
+use crate::programs::{FileUse, Reading};
+use crate::text::{Hole, Piece, Text, TextBuf};
+
+/// What may join a path to other text in one word.
+const JOINERS: &str = "=,:;@\"'`(){}[]<>|&";
+const LOCAL_ADDRESSES: [&str; 2] = ["http://localhost:", "http://127.0.0.1:"];
+
+pub(super) fn examine(reading: &Reading, conduct: Conduct, strays: &mut Strays) -> Result<(), Opaque> {
+    let line = &reading.line;
+    if may_hide_option(reading) || may_shift(reading) {
+        return Err(Opaque::Argument);
+    }
+    let usage = || Opaque::Usage(line.name.as_ref().into());
+    if may_write_to_option(reading) {
+        return Err(usage());
+    }
+    let values = line.options.iter().filter_map(|option| Some((option.value?, false)));
+    for (Argument { text, purpose, .. }, is_operand) in
+        values.chain(line.operands.iter().map(|it| (*it, true)))
+    {
+        let is_checked = match purpose {
+            // How the program starts it, and with what input, is not followed.
+            Purpose::Shell | Purpose::Code => return Err(Opaque::Code),
+            Purpose::Command => false,
+            Purpose::Mention | Purpose::Input => true,
+            _ if conduct == Conduct::Project => true,
+            _ => is_operand && !matches!(conduct, Conduct::Plain | Conduct::Queries),
+        };
+        let is_source = matches!(purpose, Purpose::Read | Purpose::Input);
+        let is_foreign_code = text == "-" || text.starts_with("data:");
+        let is_outward = is_operand && purpose == Purpose::Read && project::leads_outward(text.base_name());
+        if is_source
+            && (text.contains("://") || conduct == Conduct::Project && (is_foreign_code || is_outward))
+        {
+            return Err(usage());
+        }
+        if is_checked {
+            strays.add(reading, text)?;
+        }
+    }
+    Ok(())
+}
+
+/// Whether a word is unknown at a place where a dash would make it an option. The names of a listing are
+/// looked at when they are judged, and a number or a hash spells no option that acts.
+pub(in crate::programs) fn may_be_option(word: &Text) -> bool {
+    let is_tame = |hole: Hole| matches!(hole, Hole::NUMBER | Hole::HEX) || hole.listing().is_some();
+    let start = word.pieces().find(|piece| !matches!(piece, Piece::Unknown(Hole::NUMBER | Hole::HEX)));
+    match (word.pieces().next(), start) {
+        (Some(Piece::Unknown(first)), _) if !is_tame(first) => true,
+        // The number may be missing.
+        (Some(Piece::Unknown(_)), Some(Piece::Known(next))) => next == '-',
+        (Some(Piece::Unknown(_)), Some(Piece::Unknown(next))) => !is_tame(next),
+        _ => false,
+    }
+}
+
+fn may_hide_option(reading: &Reading) -> bool {
+    let line = &reading.line;
+    let count = match line.settings {
+        settings if settings.raw => 0,
+        settings if settings.ordered => line.separator.unwrap_or(1),
+        _ => line.separator.unwrap_or(usize::MAX),
+    };
+    let mut operands = line.operands.iter().take(count).filter(|it| it.purpose != Purpose::Command);
+    operands.any(|operand| may_be_option(operand.text))
+}
+
+/// Whether a word that may turn out to be none, or many, would give its neighbours another meaning.
+fn may_shift(reading: &Reading) -> bool {
+    let line = &reading.line;
+    let is_loose = |text: &Text| !text.is_known() && text.pieces().all(|it| matches!(it, Piece::Unknown(_)));
+    let is_separate = |value: &Argument| reading.call.words[value.word] == value.text;
+    let values = || line.options.iter().filter_map(|option| option.value).filter(is_separate);
+    let single = line.entry.slots().filter(|slot| !slot.unless.split(',').any(|name| reading.has(name)));
+    let single = single.take_while(|slot| !slot.repeats && slot.purpose != Purpose::Command).count();
+    // Such a value would take the next word, and set free what that one holds back.
+    let holds_back = line.separator.is_some() || values().any(|value| value.text.starts_with('-'));
+    let is_last = |value: &Argument| value.word + 1 == reading.call.words.len();
+    line.operands.iter().take(single).any(|operand| is_loose(operand.text) && line.entry.slots().count() > 1)
+        || values().any(|value| {
+            let takes_operand = single > 0 && !is_last(&value);
+            is_loose(value.text) && (holds_back || takes_operand || value.text.first_listing().is_some())
+        })
+}
+
+/// On some systems options end at the first operand, so that `uniq a -c` fills the file `-c`.
+fn may_write_to_option(reading: &Reading) -> bool {
+    let line = &reading.line;
+    let is_late = |first: &Argument| line.options.iter().any(|option| option.words.start > first.word);
+    line.entry.slots().any(|slot| slot.purpose == Purpose::Write)
+        && line.operands.first().is_some_and(is_late)
+}
+
+/// The paths in a call's arguments that lead away from its directory.
+#[derive(Default)]
+pub(super) struct Strays(Vec<TextBuf>);
+
+impl Strays {
+    /// Takes in an argument whose use is not known exactly.
+    pub fn add(&mut self, reading: &Reading, text: &Text) -> Result<(), Opaque> {
+        if text.holes().any(|hole| hole.may_leave() && hole.listing().is_none()) {
+            return Err(Opaque::Argument);
+        }
+        if text.contains("://") && !LOCAL_ADDRESSES.iter().any(|address| text.contains(*address)) {
+            return Err(Opaque::Handed(text.to_owned()));
+        }
+        for piece in text.split(|c: char| c.is_whitespace() || JOINERS.contains(c)) {
+            // A path may be attached to an option.
+            let is_letter = |c: char| c == '-' || c.is_ascii_alphabetic();
+            let path = if piece.starts_with('-') { piece.trim_start_matches(is_letter) } else { piece };
+            if leads_away(reading, path) {
+                self.0.push(path.to_owned());
+            }
+        }
+        Ok(())
+    }
+
+    /// The first of them that is not among the call's files, where it would be judged.
+    pub fn unaccounted(self, files: &[FileUse]) -> Option<Opaque> {
+        let judged: std::collections::HashSet<_> =
+            self.0.first().map(|_| files)?.iter().map(|it| &it.path).collect();
+        self.0.into_iter().find(|path| !judged.contains(path)).map(Opaque::Handed)
+    }
+}
+
+fn leads_away(reading: &Reading, path: &Text) -> bool {
+    if path.starts_with('~') || path.starts_with("$HOME") || path.split('/').any(|name| name == "..") {
+        return true;
+    }
+    // `/api/users` is no path on a machine that has no `/api`.
+    let Some(rest) = path.strip_prefix('/') else { return false };
+    let top = TextBuf::from("/") + rest.trim_start_matches('/').before('/');
+    !path.is_stream()
+        && reading.directory().leads_to(path.coded()).is_none()
+        && reading.kind(top) != Kind::Missing
+}
