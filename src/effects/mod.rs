@@ -5,6 +5,7 @@ pub(crate) mod flow;
 mod invocation;
 pub(crate) mod opaque;
 pub(crate) mod repository;
+mod synonym;
 mod unresolved;
 
 use std::fmt;
@@ -15,6 +16,7 @@ pub use self::file::{Access, FileAccess};
 pub(crate) use self::file::{Reach, Role};
 pub(crate) use self::invocation::Directory;
 pub use self::invocation::Invocation;
+pub(crate) use self::synonym::{Deed, Likeness, Synonym};
 pub use self::unresolved::Unresolved;
 pub(crate) use self::unresolved::{Cause, Span};
 use crate::fs::Moment;

@@ -7,35 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::rule::Permission;
 use super::verdict::{Finding, Ground};
 use crate::programs;
+use crate::text::TextBuf;
 use crate::text::glob::{Glob, Syntax};
 use crate::{Decision, Error, Verdict};
 
 const VERSION: u64 = 1;
-
-/// Programs without subcommands that only look at things, whatever their arguments.
-const LOOKERS: [&str; 22] = [
-    "basename", "cat", "cmp", "cut", "df", "diff", "dirname", "du", "echo", "file", "grep", "head", "jq",
-    "ls", "printf", "ps", "pwd", "realpath", "stat", "tail", "wc", "which",
-];
-/// Subcommands whose arguments can be any command or setting.
-const RUNNERS: [&str; 16] = [
-    "alias",
-    "api",
-    "bisect",
-    "config",
-    "dlx",
-    "env",
-    "eval",
-    "exec",
-    "foreach",
-    "rebase",
-    "run",
-    "run-script",
-    "shell",
-    "submodule",
-    "tool",
-    "x",
-];
 
 /// The user's answer to a prompt.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -204,17 +180,8 @@ impl fmt::Display for Approval {
 
 /// The words that say what a command does, whatever follows them.
 fn prefix(command: &str) -> Option<String> {
-    let words = shell_words::split(command).ok().filter(|words| !words.is_empty())?;
-    let subcommand =
-        programs::form(&words.iter().map(|word| word.as_str().into()).collect::<Vec<_>>()).subcommand;
-    let named = words.get(..=subcommand.len())?;
-    let is_narrow = match named {
-        [program] => LOOKERS.contains(&program.as_str()),
-        _ => {
-            subcommand.iter().copied().eq(1..named.len())
-                && !named[1..].iter().any(|word| RUNNERS.contains(&word.as_str()))
-        }
-    };
-    let is_plain = named.iter().all(|word| word.chars().all(|c| c.is_ascii_alphanumeric() || c == '-'));
-    Some(named.join(" ")).filter(|prefix| is_narrow && is_plain && command.starts_with(prefix))
+    let words: Vec<_> = shell_words::split(command).ok()?.into_iter().map(TextBuf::from).collect();
+    let named = programs::telling_words(&words)?;
+    let is_plain = named.iter().all(|word| word.consists_of(|c| c.is_ascii_alphanumeric() || c == '-'));
+    Some(TextBuf::join(named, " ").into_coded()).filter(|prefix| is_plain && command.starts_with(prefix))
 }

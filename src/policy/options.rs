@@ -2,7 +2,7 @@
 
 use crate::programs::{self, OptionUse};
 use crate::text::glob::{Glob, Syntax};
-use crate::text::unknown::{ANY, PATH};
+use crate::text::{Hole, Piece, TextBuf};
 
 #[derive(Debug)]
 pub(crate) struct OptionSet {
@@ -15,17 +15,14 @@ pub(crate) struct OptionSet {
 impl OptionSet {
     /// `None` for a pattern without options, or that does not name its program.
     pub fn of(pattern: &str) -> Option<Self> {
-        let words = shell_words::split(pattern)
-            .ok()
-            .filter(|words| words.first().is_some_and(|first| !first.contains(['*', '?'])))?;
-        let options =
-            Some(programs::form(&words.iter().map(|word| word.as_str().into()).collect::<Vec<_>>()).options)
-                .filter(|options| !options.is_empty())?;
-        let is_left = |(at, word): &(usize, &String)| {
-            *word != "--" && !options.iter().any(|option| option.words.contains(at))
+        let words: Vec<_> = shell_words::split(pattern).ok()?.into_iter().map(TextBuf::from).collect();
+        words.first().filter(|first| !first.contains(['*', '?']))?;
+        let options = Some(programs::form(&words).options).filter(|options| !options.is_empty())?;
+        let is_left = |(at, word): &(usize, &TextBuf)| {
+            **word != "--" && !options.iter().any(|option| option.words.contains(at))
         };
         let mut rest: Vec<_> =
-            words.iter().enumerate().filter(is_left).map(|(_, word)| word.as_str()).collect();
+            words.iter().enumerate().filter(is_left).map(|(_, word)| word.coded()).collect();
         // The `*` at the end may have been read as part of the last option.
         if pattern.ends_with('*')
             && options.iter().any(|option| option.words.end == words.len())
@@ -55,14 +52,16 @@ impl OptionSet {
 
     /// Whether the unknown words of a command could hold the options that it lacks. A variable of the
     /// environment at the very end is taken for an operand.
-    pub fn may_hide_in(words: &[String], given: &[OptionUse]) -> bool {
-        let before_operands = words.iter().enumerate().take_while(|(_, word)| *word != "--");
+    pub fn may_hide_in(words: &[TextBuf], given: &[OptionUse]) -> bool {
+        let before_operands = words.iter().enumerate().take_while(|(_, word)| **word != "--");
         let is_value =
             |at: &usize| given.iter().any(|option| option.words.start < *at && *at < option.words.end);
         before_operands.skip(1).filter(|(at, _)| !is_value(at)).any(|(at, word)| {
-            match word.trim_start_matches('-').chars().next() {
-                Some(ANY) => true,
-                Some(PATH) => !word.contains('/') && (at + 1 < words.len() || word.starts_with('-')),
+            match word.trim_start_matches('-').pieces().next() {
+                Some(Piece::Unknown(Hole::ANY)) => true,
+                Some(Piece::Unknown(Hole::PATH)) => {
+                    !word.contains('/') && (at + 1 < words.len() || word.starts_with('-'))
+                }
                 _ => false,
             }
         })

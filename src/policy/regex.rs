@@ -3,7 +3,8 @@
 use regex_syntax::hir::Look;
 use regex_syntax::hir::literal::Extractor;
 
-use crate::text::unknown;
+use crate::programs;
+use crate::text::{Hole, Text};
 
 /// A text that every match holds: the plain characters at the start. It may be empty.
 pub(super) fn required_text(pattern: &str) -> &str {
@@ -27,14 +28,17 @@ fn may_alternate(pattern: &str) -> bool {
 }
 
 /// Whether the unknown parts of a text could make it match.
-pub(super) fn may_match(pattern: &str, text: &str) -> bool {
-    let Some((known, _)) = text.split_once(unknown::is_mark) else { return false };
+pub(super) fn may_match(pattern: &str, text: &Text) -> bool {
+    let Some((known, hole, _)) = text.split_at_hole() else { return false };
     let Ok(tree) = regex_syntax::parse(pattern) else { return true };
     let starts = Extractor::new().extract(&tree);
     let is_anchored = tree.properties().look_set_prefix().contains(Look::Start);
+    let is_subcommand = programs::takes_subcommand(known.trim_end());
     let fits = |start: &[u8]| match is_anchored {
         true => start.starts_with(known.as_bytes()) || known.as_bytes().starts_with(start),
-        // A rule on a command is about the program, which is known by now.
+        // A computed subcommand may be where a match starts.
+        false if hole == Hole::ANY && is_subcommand => true,
+        // Otherwise a rule on a command is about the program, which is known by now.
         false => {
             let word = start.split(|byte| *byte == b' ').next().unwrap_or_default();
             !word.first().is_some_and(u8::is_ascii_alphabetic)
@@ -47,7 +51,7 @@ pub(super) fn may_match(pattern: &str, text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::unknown::ANY;
+    use crate::text::text;
 
     #[test]
     fn required_text_is_in_every_match() {
@@ -65,8 +69,8 @@ mod tests {
     #[test]
     fn an_unknown_argument_matters_only_to_a_rule_on_its_program() {
         for pattern in ["^git push", r"\bgit push"] {
-            assert!(may_match(pattern, &format!("git {ANY}")));
-            assert!(!may_match(pattern, &format!("echo {ANY}")));
+            assert!(may_match(pattern, &text!("git {}", Text::ANY)));
+            assert!(!may_match(pattern, &text!("echo {}", Text::ANY)));
         }
     }
 }

@@ -12,9 +12,12 @@ mod line;
 mod meaning;
 mod mention;
 mod reading;
+mod setup;
 mod shebang;
+mod synonyms;
 #[cfg(test)]
 mod testing;
+mod traits;
 mod vouch;
 mod walkers;
 
@@ -24,6 +27,8 @@ use line::Line;
 pub(crate) use meaning::*;
 use reading::Reading;
 pub(crate) use shebang::{interpreter, is_shell_script};
+pub(crate) use synonyms::{Earlier, RemoteCommand, Synonyms, synonyms, usual_pattern, whole_input};
+pub(crate) use traits::*;
 pub(crate) use vouch::{reading_variable, setting_variable};
 
 use crate::effects::{Reach, Role};
@@ -32,7 +37,10 @@ use crate::text::TextBuf;
 /// What a call of a program would do. `call.words` is not empty, and the program is looked up by the
 /// base name of its first word.
 pub(crate) fn describe(call: &Call) -> Meaning {
-    Reading::new(call).finish()
+    let reading = Reading::new(call);
+    let set_up = call.wants_output.then(|| setup::output(&reading.line)).flatten();
+    let meaning = reading.finish();
+    Meaning { output: set_up.or(meaning.output), ..meaning }
 }
 
 /// How a command line divides into subcommand, options and operands. Also reads the words of rule

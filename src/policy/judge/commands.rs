@@ -190,7 +190,11 @@ impl<'a> Judge<'a> {
             // Whether an unknown word could be an option is for the set to say, and not for the text.
             Some(set) if test.may => {
                 alias.is_bare
-                    && (is_given(set) || OptionSet::may_hide_in(&command.words, &command.form.options))
+                    && (is_given(set)
+                        || OptionSet::may_hide_in(
+                            &command.words.iter().map(|word| word.as_str().into()).collect::<Vec<_>>(),
+                            &command.form.options,
+                        ))
                     && set.rest.may_match(&alias.text)
             }
             Some(set) if alias.is_bare && is_given(set) && set.rest.matches(&alias.text) => true,

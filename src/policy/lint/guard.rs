@@ -4,22 +4,15 @@ use super::{Kind, Problem, command_of, with_home};
 use crate::fs::base_name;
 use crate::policy::load::Format;
 use crate::policy::rule::Rule;
-use crate::{Context, Decision, Policy, Request};
-
-/// Programs that do little but show the files they are given.
-const VIEWERS: &[&str] =
-    &["base64", "bat", "cat", "head", "hexdump", "less", "more", "nl", "od", "strings", "tac", "tail", "xxd"];
-/// Programs whose last operand is a file, if it looks like one.
-const SEARCHERS: &[&str] = &["awk", "grep", "rg"];
+use crate::{Context, Decision, Policy, Request, programs};
 
 pub(super) fn check(rule: &Rule, format: Format, policy: &Policy, context: &Context) -> Option<Problem> {
     let words = shell_words::split(command_of(rule).filter(|_| rule.action > Decision::Allow)?).ok()?;
     let (program, arguments) = words.split_first()?;
     let path = arguments.iter().rfind(|word| !word.starts_with('-') && word.contains(char::is_alphabetic))?;
     let program = base_name(program);
-    let is_read = VIEWERS.contains(&program) || SEARCHERS.contains(&program) && path.contains(['/', '.']);
     let is_written = arguments.iter().any(|word| word.contains('>'));
-    if !is_read || is_written || is_guarded(path, rule.action, policy, context) {
+    if !programs::shows_file(program, path) || is_written || is_guarded(path, rule.action, policy, context) {
         return None;
     }
     let action = rule.action;

@@ -1,8 +1,10 @@
 //! Finds rules that do not do what they seem to. A sound policy gets no remark.
 
 mod broad;
+mod exact;
 mod guard;
 mod never;
+mod report;
 mod shadow;
 #[cfg(test)]
 mod tests;
@@ -10,7 +12,7 @@ mod tests;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::load::{Origin, Policies};
+use super::load::{Format, Origin, Policies};
 use super::pattern::{Anchor, PatternKind};
 use super::rule::{Permissions, Rule, Source};
 use crate::effects::Span;
@@ -49,12 +51,16 @@ pub struct Problem {
     pub(crate) cause: String,
     pub(crate) fix: String,
     pub(crate) other: Option<Rule>,
+    /// The same for problems of one kind that have one cause.
+    topic: String,
 }
 
 impl Problem {
     fn new(kind: Kind, rule: &Rule, cause: impl Into<String>, fix: impl Into<String>) -> Self {
         let (source, span) = (Arc::clone(&rule.source), rule.span.clone());
-        Self { kind, source, span, cause: cause.into(), fix: fix.into(), other: None }
+        let cause = cause.into();
+        let topic = cause.replacen(&format!("`{}`", rule.pattern()), "", 1);
+        Self { kind, source, span, cause, fix: fix.into(), other: None, topic }
     }
 
     /// `shadowed`, `never-matches`, `too-broad` or `one-program`. Later releases may add more.
@@ -90,7 +96,7 @@ impl Policies {
     }
 }
 
-/// The problems by file and place, at most one for a rule.
+/// The problems by file and place, at most one for a rule or for many rules with one fault.
 pub(crate) fn lint(policies: &Policies, context: &Context) -> Vec<Problem> {
     let unused = policies.unused.iter().map(|unused| Problem {
         kind: Kind::NeverMatches,
@@ -99,6 +105,7 @@ pub(crate) fn lint(policies: &Policies, context: &Context) -> Vec<Problem> {
         cause: unused.cause.clone(),
         fix: unused.fix.clone(),
         other: None,
+        topic: unused.cause.clone(),
     });
     let mut problems: Vec<_> = unused.collect();
     problems.extend(policies.replaced.iter().filter_map(|(lost, winner)| shadow::replaced(lost, winner)));
@@ -112,13 +119,15 @@ pub(crate) fn lint(policies: &Policies, context: &Context) -> Vec<Problem> {
         let is_literal = |rule: &&Rule| !["{env:", "{file:"].iter().any(|it| rule.pattern().contains(it));
         problems.extend(layer.rules.iter().filter(is_literal).filter_map(|rule| {
             never::check(rule, format, context)
-                .or_else(|| broad::check(rule, format))
+                .or_else(|| exact::check(rule, layer))
+                .or_else(|| broad::check(rule, format, context))
                 .or_else(|| guard::check(rule, format, &policies.policy, context))
         }));
     }
     problems.sort_by(|a, b| place(a).cmp(&place(b)).then(a.kind.cmp(&b.kind)));
     problems.dedup_by(|a, b| place(a) == place(b));
-    problems
+    problems.iter_mut().for_each(report::spare_needless_advice);
+    report::without_repeats(problems)
 }
 
 fn place(problem: &Problem) -> (&Path, usize) {
@@ -130,6 +139,14 @@ fn command_of(rule: &Rule) -> Option<&str> {
     match &rule.pattern.kind {
         PatternKind::Wildcard { text, .. } if rule.permissions == Permissions::BASH => Some(text),
         _ => None,
+    }
+}
+
+/// A wildcard on commands, as this format writes it, in backticks.
+fn as_rule(wildcard: &str, format: Format) -> String {
+    match format {
+        Format::Claude => format!("`Bash({wildcard})`"),
+        Format::Native | Format::OpenCode => format!("`{wildcard}`"),
     }
 }
 

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use regex_syntax::hir::{Hir, HirKind};
 
-use super::{Kind, Problem, command_of, directory_of, with_home};
+use super::{Kind, Problem, as_rule, command_of, directory_of, with_home};
+use crate::effects::Deed;
 use crate::policy::load::Format;
 use crate::policy::pattern::{Anchor, PatternKind};
 use crate::policy::rule::Rule;
@@ -19,14 +20,66 @@ type Reason = (String, String);
 pub(super) fn check(rule: &Rule, format: Format, context: &Context) -> Option<Problem> {
     let (why, fix) = match &rule.pattern.kind {
         PatternKind::Wildcard { text, .. } if !rule.permissions.bash => path_wildcard(rule, text, context),
-        PatternKind::Wildcard { .. } => operator(command_of(rule)?).map(joins_commands),
+        PatternKind::Wildcard { .. } => command(rule, command_of(rule)?, format),
         PatternKind::Regex(text) => regex(text),
-        PatternKind::Path { anchor, glob } => {
-            path_syntax(glob).or_else(|| path_anchor(rule, anchor, glob, format, context))
-        }
+        PatternKind::Path { anchor, glob } => named_parameter(rule, format)
+            .or_else(|| path_syntax(glob))
+            .or_else(|| path_anchor(rule, anchor, glob, format, context)),
         PatternKind::External(_) => None,
     }?;
     Some(Problem::new(Kind::NeverMatches, rule, format!("`{}` never matches: {why}", rule.pattern()), fix))
+}
+
+fn command(rule: &Rule, text: &str, format: Format) -> Option<Reason> {
+    operator(text).map(joins_commands).or_else(|| named_parameter(rule, format)).or_else(|| {
+        let (why, mended) = misplaced_star(rule, text, format)?;
+        Some((why.to_owned(), format!("write {}", as_rule(&mended, format))))
+    })
+}
+
+/// Slips with `:*`, which Claude Code alone reads as ` *`, and only at the end. Gives the mended wildcard.
+fn misplaced_star(rule: &Rule, text: &str, format: Format) -> Option<(&'static str, String)> {
+    let start = text.strip_suffix(" *").filter(|_| rule.pattern().ends_with(":*)"));
+    // After a further word, a colon may be part of a name, as in `npm run test:*`.
+    let after_program = text.split_once(":*").filter(|(program, _)| !program.contains(' '));
+    match (start, after_program) {
+        (Some(start), _) if start.ends_with(' ') => {
+            Some(("`:*` brings its own space, so this needs two", format!("{} *", start.trim_end())))
+        }
+        (Some(start), _) if start.ends_with(['=', ':']) || is_start_of_program(start) => {
+            Some(("`:*` begins a new word", format!("{start}*")))
+        }
+        (_, Some((program, rest))) if !program.contains('*') && !Deed::is_label(program) => {
+            let why = match format {
+                Format::Claude => "`:*` has its meaning only at the end",
+                Format::Native | Format::OpenCode => {
+                    "`:*` is Claude Code's notation, and here asks for a colon"
+                }
+            };
+            Some((why, format!("{program} *{rest}")))
+        }
+        _ => None,
+    }
+}
+
+/// `./scripts/` or `mkfs.`
+fn is_start_of_program(text: &str) -> bool {
+    !text.contains(' ') && text.len() > 1 && text.ends_with(['/', '.', '-'])
+}
+
+/// `Read(path:.env)`
+fn named_parameter(rule: &Rule, format: Format) -> Option<Reason> {
+    let (tool, specifier) = rule.pattern().split_once('(').filter(|_| format == Format::Claude)?;
+    let (name, rest) = specifier.split_once([':', '='])?;
+    let names = if rule.permissions.bash {
+        &["command", "cmd"][..]
+    } else {
+        &["path", "file", "file_path", "pattern"]
+    };
+    // `command` is a program too.
+    (names.contains(&name) && rest != "*)").then(|| {
+        (format!("`{name}` is taken as part of the pattern"), format!("write `{tool}({}`", rest.trim_start()))
+    })
 }
 
 fn joins_commands(operator: &str) -> Reason {

@@ -10,8 +10,7 @@ use crate::fs::{AbsPath, Disk};
 use crate::policy::load::Format;
 use crate::policy::pattern::{Anchor, PatternKind, Test};
 use crate::policy::rule::{Permission, Permissions, Rule};
-use crate::text::glob;
-use crate::text::unknown::{ANY, NAME};
+use crate::text::{Text, TextBuf, glob, text};
 use crate::{Context, Decision};
 
 /// Stands for one character: no pattern holds a NUL, so only a wildcard matches it.
@@ -57,7 +56,8 @@ fn shadowed(rule: &Rule, shadow: &Rule, format: Format) -> Problem {
         Format::Native | Format::OpenCode => format!("the last match wins: move this rule below `{pattern}`"),
     };
     let cause = format!("{} `{}` is overridden by {action} `{pattern}`", rule.action, rule.pattern());
-    Problem { other: Some(shadow.clone()), ..Problem::new(Kind::Shadowed, rule, cause, fix) }
+    let topic = format!("{}:{}", shadow.file().display(), shadow.span.start);
+    Problem { other: Some(shadow.clone()), topic, ..Problem::new(Kind::Shadowed, rule, cause, fix) }
 }
 
 /// To change a default or to tighten a rule is what a second config is for; to lose a narrow stop is not.
@@ -73,28 +73,30 @@ pub(super) fn replaced(lost: &Rule, winner: &Rule) -> Option<Problem> {
 
 /// All that a pattern matches, as requests with unknown parts.
 enum Sample<'a> {
-    Commands(Vec<String>),
+    Commands(Vec<TextBuf>),
     Regex(&'a str),
     Path(AbsPath),
 }
 
 impl<'a> Sample<'a> {
     fn new(rule: &'a Rule, permission: Permission, context: &Context) -> Option<Self> {
-        let in_paths = |text: &str| unknown_parts(&with_home(text, context), ANY);
+        let in_paths = |text: &str| unknown_parts(&with_home(text, context), Text::ANY);
         Some(match &rule.pattern.kind {
             PatternKind::Regex(text) => Self::Regex(text),
             PatternKind::Wildcard { text, optional_tail } if permission == Permission::Bash => {
                 let texts = [Some(text.as_str()), text.strip_suffix(" *").filter(|_| *optional_tail)];
-                Self::Commands(texts.into_iter().flatten().map(|text| unknown_parts(text, ANY)).collect())
+                Self::Commands(
+                    texts.into_iter().flatten().map(|text| unknown_parts(text, Text::ANY)).collect(),
+                )
             }
             PatternKind::Wildcard { text, .. } => Self::Path(context.workspace.path.join(&in_paths(text))),
             PatternKind::External(text) => Self::Path(AbsPath::root().join(&in_paths(text))),
             PatternKind::Path { anchor, glob } => {
                 let mut path = match anchor {
-                    Anchor::Anywhere => AbsPath::root().join(&ANY.to_string()),
+                    Anchor::Anywhere => AbsPath::root().join(Text::ANY),
                     _ => directory_of(anchor, context)?.clone(),
                 };
-                glob.split('/').for_each(|name| path.push(&unknown_name(name)));
+                glob.split('/').for_each(|name| path.push(unknown_name(name).coded()));
                 Self::Path(path)
             }
         })
@@ -115,16 +117,16 @@ impl<'a> Sample<'a> {
     }
 }
 
-fn unknown_parts(pattern: &str, star: char) -> String {
-    pattern.replace('*', &star.to_string()).replace('?', ONE)
+fn unknown_parts(pattern: &str, star: &Text) -> TextBuf {
+    Text::new(pattern).replace('*', star).replace('?', ONE)
 }
 
 /// One name of a glob. The empty one after a final slash is whatever the directory holds.
-fn unknown_name(name: &str) -> String {
+fn unknown_name(name: &str) -> TextBuf {
     match name {
-        "" => format!("{ONE}{NAME}"),
-        "**" => format!("{ONE}{ANY}"),
-        _ if name.contains('[') => NAME.to_string(),
-        _ => unknown_parts(&glob::unescape(name), NAME),
+        "" => text!("{ONE}{}", Text::NAME),
+        "**" => text!("{ONE}{}", Text::ANY),
+        _ if name.contains('[') => Text::NAME.to_owned(),
+        _ => unknown_parts(&glob::unescape(name), Text::NAME),
     }
 }

@@ -165,3 +165,67 @@ fn a_bash_rule_guards_a_path_from_one_program() {
     native(&["deny bash cat secret/*", "deny read secret/"], "");
     native(&["deny bash cat *", "ask bash tail -f *", "deny bash rm -rf /", "deny bash grep token *"], "");
 }
+
+#[test]
+fn a_slip_in_claudes_notation_never_matches() {
+    let cases = [
+        ("Bash(rm :*)", "write `Bash(rm *)`"),
+        ("Bash(dd if=:*)", "write `Bash(dd if=*)`"),
+        ("Bash(./scripts/:*)", "write `Bash(./scripts/*)`"),
+        ("Bash(git:* push)", "write `Bash(git * push)`"),
+        ("Bash(command:rm *)", "write `Bash(rm *)`"),
+        ("Read(path:.env)", "write `Read(.env)`"),
+        ("Delete(x)", "write `Edit(x)`"),
+    ];
+    for (rule, fix) in cases {
+        claude(json!({"deny": [rule]}), &format!("never-matches: {fix}"));
+    }
+    let sound =
+        ["Bash(rm -rf /:*)", "Bash(command:*)", "Bash(npm run db:* -y)", "Read(a:b)", "Agent(Explore)"];
+    claude(json!({"deny": sound}), "");
+    opencode(r#""bash": {"rm:*": "deny"}"#, "never-matches: write `rm *`");
+    native(&["deny bash sql:*", "deny bash npm run db:*"], "");
+}
+
+#[test]
+fn a_bare_name_misses_the_calls_with_arguments() {
+    opencode(r#""bash": {"yarn": "deny"}"#, "never-matches: write `yarn *`");
+    opencode(r#""bash": {"yarn": "allow"}"#, "never-matches: write `yarn *`");
+    opencode(r#""bash": {"git push": "ask"}"#, "never-matches: write `git push *`");
+    claude(json!({"deny": ["Bash(sudo)"]}), "never-matches: write `Bash(sudo *)`");
+    opencode(r#""bash": {"yarn": "deny", "yarn *": "deny", "env": "deny", "set": "deny"}"#, "");
+    opencode(r#""bash": {"pwd": "allow", "git status": "allow", "rm -rf /": "deny", "reboot": "deny"}"#, "");
+    claude(json!({"allow": ["Bash(yarn)"]}), "");
+}
+
+#[test]
+fn a_wildcard_in_a_path_also_covers_further_operands() {
+    for pattern in ["rm -rf /tmp/*", "rm build/*", "chmod +x scripts/*", "mv /tmp/*"] {
+        native(&[&format!("allow bash {pattern}")], "too-broad: keep");
+    }
+    native(&["allow bash ls src/*", "allow bash rm -rf /tmp/x", "ask bash rm -rf /var/*"], "");
+}
+
+#[test]
+fn only_options_that_take_code_run_any() {
+    native(&["allow bash php -m *", "allow bash node -c *", "allow bash bash -n *"], "");
+    native(&["allow bash php -r *"], "too-broad");
+    native(&["allow bash python3 -m *"], "too-broad");
+}
+
+#[test]
+fn one_fault_is_reported_once() {
+    let rules: String = (0..66).map(|number| format!("\"tool{number} *\": \"deny\",\n")).collect();
+    let text = format!(r#"{{"permission": {{"bash": {{{rules} "*": "allow"}}}}}}"#);
+    let machine = Machine::with(&[("ws/opencode.json", &text)]);
+    let found = lint(&machine.read(&["ws/opencode.json"], None).unwrap(), &machine.context());
+    let messages: Vec<_> = found.iter().map(super::Problem::message).collect();
+    assert_eq!(messages, ["deny `tool0 *` is overridden by allow `*`; likewise 65 more, on lines 2-66"]);
+}
+
+#[test]
+fn a_rule_that_the_file_has_is_not_advised() {
+    claude(json!({"deny": ["Write(docs/**)", "Edit(docs/**)"]}), "never-matches: remove it");
+    claude(json!({"deny": ["Bash(rm :*)", "Bash(rm:*)"]}), "never-matches: remove it");
+    native(&["allow bash git*", "allow bash git *"], "too-broad: remove it");
+}

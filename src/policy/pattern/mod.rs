@@ -1,17 +1,18 @@
 //! The patterns of rules. None is compiled before a request needs it.
 
+mod command;
+
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use ::regex::{Regex, RegexBuilder};
+use ::regex::Regex;
 
 use super::options::OptionSet;
-use super::regex;
 use crate::alias::{Roots, Spelling};
 use crate::fs::{self, AbsPath};
+use crate::text::Text;
 use crate::text::glob::{self, Glob, Syntax};
-use crate::text::unknown;
 
 #[derive(Debug)]
 pub(crate) struct Pattern {
@@ -25,6 +26,7 @@ pub(crate) struct Pattern {
     /// A part of its text that every match holds, unless it is a regular expression.
     pub(super) literal: Range<usize>,
     pub(super) compiled: OnceLock<Box<Compiled>>,
+    pub(super) usual: OnceLock<Option<Box<Self>>>,
 }
 
 #[derive(Debug, Default)]
@@ -71,8 +73,9 @@ pub(crate) struct Test {
 
 impl Pattern {
     pub fn new(written: impl Into<String>, kind: PatternKind, ignores_case: bool) -> Self {
-        let (written, compiled) = (written.into(), OnceLock::new());
-        let pattern = Self { written, kind, ignores_case, is_confined: false, literal: 0..0, compiled };
+        let (written, compiled, usual) = (written.into(), OnceLock::new(), OnceLock::new());
+        let pattern =
+            Self { written, kind, ignores_case, is_confined: false, literal: 0..0, compiled, usual };
         Self { literal: longest_literal(pattern.text()), ..pattern }
     }
 
@@ -99,56 +102,6 @@ impl Pattern {
     /// Whether it is a directory with all below it, such as `./` or `~/`.
     pub fn is_whole_anchor(&self) -> bool {
         matches!(&self.kind, PatternKind::Path { glob, .. } if glob.is_empty())
-    }
-
-    /// Whether it spells out a command's name as a word of its own.
-    pub fn names(&self, name: &str) -> bool {
-        let text = if matches!(self.kind, PatternKind::Regex(_)) {
-            self.text().replace(r"\b", " ").into()
-        } else {
-            Cow::from(self.text())
-        };
-        text.split(|c: char| !c.is_alphanumeric() && !"._-+".contains(c)).any(|word| word == name)
-    }
-
-    /// A quick test that nothing is compiled for: whether a match could start with this word.
-    pub fn may_start_with(&self, word: &str) -> bool {
-        let PatternKind::Wildcard { text, .. } = &self.kind else { return true };
-        let differs = |(ours, theirs): &(u8, u8)| {
-            !ours.eq_ignore_ascii_case(theirs) || !ours.is_ascii() || *ours == b' '
-        };
-        let first = text.bytes().zip(word.bytes()).find(differs);
-        first.is_none_or(|(ours, theirs)| {
-            ours == theirs || b"*?~$".contains(&ours) || !ours.is_ascii() || !theirs.is_ascii()
-        })
-    }
-
-    pub fn matches_command(&self, text: &str, home: Option<&AbsPath>, test: Test) -> bool {
-        match &self.kind {
-            PatternKind::Wildcard { text: pattern, .. } => match below_home(pattern) {
-                Some(_) => {
-                    let rest = below_home(text).or_else(|| home?.leads_to(text));
-                    rest.is_some_and(|rest| self.holds(rest, test))
-                }
-                None => self.may_start_with(text) && self.holds(text, test),
-            },
-            PatternKind::Regex(pattern)
-                if !test.may && !self.ignores_case && !text.contains(regex::required_text(pattern)) =>
-            {
-                false
-            }
-            PatternKind::Regex(pattern) => match self.regex() {
-                Some(regex) => regex.is_match(text) || test.may && regex::may_match(pattern, text),
-                None => test.may,
-            },
-            PatternKind::Path { .. } | PatternKind::External(_) => false,
-        }
-    }
-
-    /// The options that a command pattern asks for, in any spelling and order.
-    pub fn options(&self) -> Option<&OptionSet> {
-        let PatternKind::Wildcard { text, .. } = &self.kind else { return None };
-        self.compiled().options.get_or_init(|| OptionSet::of(text)).as_ref()
     }
 
     pub fn matches_path(&self, spelling: &Spelling, test: Test) -> bool {
@@ -214,23 +167,13 @@ impl Pattern {
         Some(start)
     }
 
-    /// A regular expression that has turned out too large to compile may match anything.
-    pub fn is_usable(&self) -> bool {
-        !matches!(self.compiled.get().and_then(|compiled| compiled.regex.get()), Some(None))
-    }
-
-    fn regex(&self) -> Option<&Regex> {
-        let build = || RegexBuilder::new(self.text()).case_insensitive(self.ignores_case).build().ok();
-        self.compiled().regex.get_or_init(build).as_ref()
-    }
-
     fn compiled(&self) -> &Compiled {
         self.compiled.get_or_init(Box::default)
     }
 
     fn holds(&self, text: &str, test: Test) -> bool {
         let folds = self.ignores_case || test.ignores_case;
-        let is_exact = !folds && (!test.may || unknown::is_known(text));
+        let is_exact = !folds && (!test.may || Text::new(text).is_known());
         if is_exact && !text.contains(&self.text()[self.literal.clone()]) {
             return false;
         }
