@@ -49,7 +49,7 @@ pub fn analyze(request: Request<'_>, context: &Context) -> Analysis {
         Request::Read(path) => shell::open(path, Role::Read, context, &disk),
         Request::Edit(path) => shell::open(path, Role::Edit, context, &disk),
     };
-    Analysis { effects, disk }
+    Analysis { effects, disk, with_dead_code: None }
 }
 
 /// The paths that a patch in the format of `apply_patch` changes, for a host that has it as a tool.
@@ -62,6 +62,8 @@ pub fn patched_paths(patch: &str) -> impl Iterator<Item = &str> {
 pub struct Analysis {
     pub(crate) effects: Effects,
     pub(crate) disk: Disk,
+    /// The same with the commands that no state reached, if there are any.
+    pub(crate) with_dead_code: Option<Box<Analysis>>,
 }
 
 impl Analysis {

@@ -1,10 +1,11 @@
-//! Every limit in one place. Past one, the answer is unresolved and names it.
+//! Every limit in one place. None is a time, so no verdict depends on the load. Past one, the answer is unresolved and names it.
 
 use std::fmt;
-use std::time::{Duration, Instant};
 
 /// Bytes of one command, script or expanded word.
 pub(crate) const TEXT_BYTES: usize = 1 << 20;
+/// Bytes at the start of a longer text that are still followed, so that a deny there is found.
+pub(crate) const HEAD_BYTES: usize = 64 << 10;
 /// Constructs, substitutions, calls and nested shells inside one another.
 pub(crate) const NESTING: usize = 64;
 /// Commands in one pipeline.
@@ -32,12 +33,12 @@ pub(crate) const UNROLLED_STEPS: usize = 10_000;
 pub(crate) const SCRIPT_STEPS: usize = 5_000;
 /// Directory entries looked at in one request.
 pub(crate) const DISK_ENTRIES: usize = 1_000_000;
+/// Entries that each further walk gets even so, until as many again are spent.
+pub(crate) const LEAST_DISK_ENTRIES: usize = 20_000;
 /// Commits that one ref alone reaches and that are looked at. More are a loss that is not known in full.
 pub(crate) const COMMITS: usize = 1_000;
 /// Bytes of one policy file. A larger one is an error.
 pub(crate) const POLICY_BYTES: usize = 16 << 20;
-/// Time for the analysis of one request, and again for judging it.
-pub(crate) const TIME: Duration = Duration::from_millis(if cfg!(debug_assertions) { 30_000 } else { 900 });
 
 /// A limit that a request went past.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -50,7 +51,7 @@ pub(crate) enum Limit {
     States,
     Steps,
     DiskEntries,
-    Time,
+    Parsing,
 }
 
 impl fmt::Display for Limit {
@@ -64,26 +65,10 @@ impl fmt::Display for Limit {
             Self::States => write!(f, "{STATES} possible shell states"),
             Self::Steps => write!(f, "{STEPS} steps"),
             Self::DiskEntries => write!(f, "{DISK_ENTRIES} disk entries"),
-            Self::Time => write!(f, "{} ms of time", TIME.as_millis()),
+            Self::Parsing => f.write_str("steps for parsing a text of its length"),
         }
     }
 }
 
-/// The moment at which work gives up.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Deadline(Instant);
-
-impl Deadline {
-    pub fn start() -> Self {
-        Self(Instant::now() + TIME)
-    }
-
-    #[cfg(test)]
-    pub fn passed() -> Self {
-        Self(Instant::now() - Duration::from_millis(1))
-    }
-
-    pub fn has_passed(self) -> bool {
-        Instant::now() > self.0
-    }
-}
+pub(crate) struct Deadline;

@@ -18,6 +18,7 @@ pub(crate) enum Cause {
     Path,
     Directory,
     Disk,
+    Home,
     Limit(Limit),
 }
 
@@ -30,7 +31,7 @@ impl Cause {
             Self::Program => "program",
             Self::Argument => "argument",
             Self::Path => "path",
-            Self::Directory => "directory",
+            Self::Directory | Self::Home => "directory",
             Self::Disk => "disk",
             Self::Limit(_) => "limit",
         }
@@ -47,6 +48,7 @@ impl fmt::Display for Cause {
             Self::Path => f.write_str("the path is known only at run time"),
             Self::Directory => f.write_str("the directory is known only at run time"),
             Self::Disk => f.write_str("it depends on files that were not looked at"),
+            Self::Home => f.write_str("HOME is not set, so any directory may be the one that `~` stands for"),
             Self::Limit(limit) => write!(f, "it goes past the limit of {limit}"),
         }
     }

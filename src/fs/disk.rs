@@ -14,7 +14,7 @@ use super::system::{FileKind, FileSystem, LocalFileSystem, MemoryFileSystem};
 use super::walk::Listing;
 use super::{AbsPath, Change, Moment, View, from_os};
 use crate::effects::Cause;
-use crate::limits::{self, Deadline, Limit};
+use crate::limits::{self, Limit};
 use crate::text::unknown::{self, NamePart};
 
 /// Entries read between two looks at the budget.
@@ -94,7 +94,8 @@ pub(crate) struct Disk {
     listings: Mutex<Vec<(Arc<Listing>, Moment)>>,
     checkouts: OnceLock<Checkouts>,
     entries: AtomicUsize,
-    deadline: Mutex<Deadline>,
+    /// How far `entries` may go.
+    allowance: AtomicUsize,
 }
 
 /// Whether an error shows that no file is there, as for a name that is too long. The system's error for a
@@ -120,7 +121,7 @@ impl Disk {
             listings: Mutex::default(),
             checkouts: OnceLock::new(),
             entries: AtomicUsize::new(0),
-            deadline: Mutex::new(Deadline::start()),
+            allowance: AtomicUsize::new(limits::DISK_ENTRIES),
         }
     }
 
@@ -213,25 +214,26 @@ impl Disk {
         self.at(lock(&self.listings).get(listing).map_or(Moment::START, |(_, moment)| *moment))
     }
 
-    pub fn deadline(&self) -> Deadline {
-        *lock(&self.deadline)
+    pub fn deadline(&self) -> limits::Deadline {
+        limits::Deadline
     }
 
-    /// Gives the next stage its own time, so that a slow analysis cannot hide a deny that it found.
-    pub fn restart_clock(&self) {
-        *lock(&self.deadline) = Deadline::start();
+    /// Gives a walk a share of its own, so that a costly one hides nothing that follows it.
+    pub fn start_walk(&self) {
+        let wanted = self.entries.load(Ordering::Relaxed) + limits::LEAST_DISK_ENTRIES;
+        self.allowance.fetch_max(wanted.min(2 * limits::DISK_ENTRIES), Ordering::Relaxed);
     }
 
     /// Takes directory entries off the budget. Fails past a limit, and in text-only mode.
     pub fn spend(&self, entries: usize) -> Result<(), Cause> {
-        if !self.is_used() {
-            Err(Cause::Disk)
-        } else if self.entries.fetch_add(entries, Ordering::Relaxed) + entries > limits::DISK_ENTRIES {
+        if self.entries.fetch_add(entries, Ordering::Relaxed) + entries
+            > self.allowance.load(Ordering::Relaxed)
+        {
             Err(Cause::Limit(Limit::DiskEntries))
-        } else if self.deadline().has_passed() {
-            Err(Cause::Limit(Limit::Time))
-        } else {
+        } else if self.is_used() {
             Ok(())
+        } else {
+            Err(Cause::Disk)
         }
     }
 

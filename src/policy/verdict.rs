@@ -86,6 +86,8 @@ pub struct Finding {
     pub(crate) origin: Option<Origin>,
     pub(crate) guard: Option<Guard>,
     pub(crate) is_observed: bool,
+    /// It is about a command that no state reached.
+    pub(crate) is_unreached: bool,
 }
 
 /// How a finding came about.
@@ -145,6 +147,7 @@ impl Finding {
             origin: None,
             guard: None,
             is_observed: false,
+            is_unreached: false,
         }
     }
 
@@ -255,6 +258,11 @@ impl Finding {
         Self { hint: None, ..self }
     }
 
+    /// The same for a command that no state reached, which asks at most.
+    pub(crate) fn in_dead_code(self) -> Self {
+        Self { decision: self.decision.min(Decision::Ask), invocation: None, is_unreached: true, ..self }
+    }
+
     /// What happens, without the rule: "reads /ws/.env".
     pub fn event(&self) -> String {
         let path = self.path().unwrap_or(self.spelling());
@@ -273,6 +281,7 @@ impl Finding {
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.event())?;
+        f.write_str(if self.is_unreached { ", in a part that seems never to run" } else { "" })?;
         match (&self.ground, &self.rule) {
             (Ground::Approved, _) => f.write_str(", which was approved")?,
             (Ground::NoRule, _) => f.write_str(", which no rule matches")?,

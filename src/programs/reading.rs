@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::entry::{Purpose, Settings};
 use super::line::{Argument, Line};
 use super::{Call, FileUse, Inner, Meaning, Reach, Role, Run, Script, mention};
+use crate::effects::Cause;
 use crate::fs::walk::Descent;
 use crate::fs::{AbsPath, Change, Kind, Last, Moment};
 use crate::limits;
@@ -12,6 +13,8 @@ use crate::text::{Text, TextBuf};
 
 /// A call that would take more steps than this counts as an unknown command.
 const WORK: usize = 1 << 27;
+/// Bytes of supplied text that cost as much as looking at one directory entry.
+const BYTES_PER_ENTRY: usize = 256;
 /// Options that make a silent program print.
 const TALKATIVE: [&str; 3] = ["--verbose", "--help", "--version"];
 
@@ -212,12 +215,19 @@ impl<'a> Reading<'a> {
 
     /// What the command itself may have put into a file, or into standard input for `-`.
     pub fn supplied_text(&self, path: impl AsRef<Text>) -> TextBuf {
-        let view = self.call.view;
-        // The shell reports a passed deadline.
-        if view.disk.deadline().has_passed() {
-            return TextBuf::default();
+        // One call may ask for a long text thousands of times.
+        let spent = |bytes: usize| self.call.view.disk.spend(bytes / BYTES_PER_ENTRY);
+        if matches!(spent(0), Err(Cause::Limit(_))) {
+            return Text::ANY.into();
         }
-        if path.as_ref().is_one_of(&["-", "/dev/stdin", "/dev/fd/0"]) {
+        let text = self.text_at(path.as_ref());
+        _ = spent(text.size());
+        text
+    }
+
+    fn text_at(&self, path: &Text) -> TextBuf {
+        let view = self.call.view;
+        if path.is_one_of(&["-", "/dev/stdin", "/dev/fd/0"]) {
             return self.call.input.unwrap_or_default().to_owned();
         }
         if view.moment == Moment::START {

@@ -4,12 +4,11 @@
 mod render;
 
 use crate::effects::Span;
-use crate::limits::Deadline;
 
 /// Lowers a text as a script and as a quoted word, and gives every span in both.
 pub fn lowered_spans(text: &str) -> Vec<Span> {
     let mut renderer = render::Renderer::default();
-    renderer.statements(&super::parse(text, Deadline::start()));
-    renderer.word(&super::parse_quoted(text, Deadline::start()));
+    renderer.statements(&super::parse(text, crate::limits::Deadline));
+    renderer.word(&super::parse_quoted(text, crate::limits::Deadline));
     renderer.spans
 }

@@ -16,7 +16,7 @@ use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::token::{Closer, Heading, Token, TokenKind};
 use crate::effects::Cause;
-use crate::limits::{Deadline, Limit};
+use crate::limits::Limit;
 
 const COMMAND: &str = "x ";
 
@@ -47,23 +47,22 @@ pub(super) enum Shape {
 }
 
 /// The compound commands of a line, in the order in which they start.
-pub(super) fn constructs(tokens: &[Token], deadline: Deadline) -> Result<Vec<Construct>, Cause> {
+pub(super) fn constructs(tokens: &[Token]) -> Result<Vec<Construct>, Cause> {
     let skeleton = Skeleton::of(tokens);
-    match parse(&skeleton.text, deadline) {
+    // The parser reports after every hundred operations, and needs a few for each byte.
+    let mut reports = 64 + skeleton.text.len();
+    match parse(&skeleton.text, &mut reports) {
         Some(tree) => skeleton.read(&tree).ok_or(Cause::Syntax),
-        None if deadline.has_passed() => Err(Cause::Limit(Limit::Time)),
+        None if reports == 0 => Err(Cause::Limit(Limit::Parsing)),
         None => Err(Cause::Syntax),
     }
 }
 
 /// Gives up at the first error, since recovery can take quadratic time.
-fn parse(text: &str, deadline: Deadline) -> Option<Tree> {
+fn parse(text: &str, reports: &mut usize) -> Option<Tree> {
     let mut progress = |state: &ParseState| {
-        if state.has_error() || deadline.has_passed() {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        *reports = reports.saturating_sub(1);
+        if state.has_error() || *reports == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
     let options = ParseOptions::new().progress_callback(&mut progress);

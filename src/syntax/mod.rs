@@ -25,16 +25,16 @@ mod token;
 pub(crate) use ir::*;
 
 use crate::effects::Cause;
-use crate::limits::{self, Deadline, Limit};
+use crate::limits::{self, Limit};
 use scan::{Excerpt, Scanner};
 
 /// Lowers a script. Total: what cannot be lowered becomes an `Unparsed` node beside the rest.
-pub(crate) fn parse(text: &str, deadline: Deadline) -> List {
+pub(crate) fn parse(text: &str, _: limits::Deadline) -> List {
     let whole = 0..text.len();
     if text.len() > limits::TEXT_BYTES {
-        return lower::broken(List::new(), Cause::Limit(Limit::Text), whole);
+        return lower::broken(parse(readable(text), limits::Deadline), Cause::Limit(Limit::Text), whole);
     }
-    let mut scanner = Scanner::new(text, deadline);
+    let mut scanner = Scanner::new(text);
     if !text.contains('\0') {
         return scanner.script();
     }
@@ -46,12 +46,21 @@ pub(crate) fn parse(text: &str, deadline: Deadline) -> List {
     lower::broken(scanner.enter(&visible).script(), Cause::Syntax, whole)
 }
 
+/// The text, or of one that is too long, the whole words at its start.
+pub(crate) fn readable(text: &str) -> &str {
+    if text.len() <= limits::TEXT_BYTES {
+        return text;
+    }
+    let end = text.as_bytes()[..limits::HEAD_BYTES].iter().rposition(|byte| b" \t\n;#".contains(byte));
+    &text[..end.unwrap_or(0)]
+}
+
 /// Reads text as bash reads an array subscript or a prompt at run time: as if in double quotes.
-pub(crate) fn parse_quoted(text: &str, deadline: Deadline) -> Word {
+pub(crate) fn parse_quoted(text: &str, _: limits::Deadline) -> Word {
     if text.len() > limits::TEXT_BYTES {
         let span = 0..text.len();
         let kind = Expansion::Unparsed(Cause::Limit(Limit::Text)).into();
         return Word { parts: vec![Part::Expansion { kind, quoted: true, span: span.clone() }], span };
     }
-    Scanner::new(text, deadline).expanded_text()
+    Scanner::new(text).expanded_text()
 }

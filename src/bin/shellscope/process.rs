@@ -33,5 +33,8 @@ pub(crate) fn discovery(context: &Context) -> Discovery<'_> {
 /// A context in the root of `workspace` that knows this process's environment.
 pub(crate) fn context(workspace: &Path) -> Result<Context, Error> {
     let text = |(name, value): (OsString, OsString)| name.into_string().ok().zip(value.into_string().ok());
-    Ok(Context::new(workspace)?.with_environment(env::vars_os().filter_map(text)))
+    let context = Context::new(workspace)?.with_environment(env::vars_os().filter_map(text));
+    // Without HOME, a shell takes `~` from the user database, and so must the rules.
+    let home = env::var_os("HOME").is_none().then(env::home_dir).flatten();
+    Ok(home.iter().filter_map(|home| home.to_str()).fold(context, |it, home| it.with_variable("HOME", home)))
 }

@@ -168,6 +168,8 @@ fn what_the_disk_cannot_say_is_an_error() {
     tree.disk.record(&tree.root.join("door"), Change::Link(Text::PATH.into()));
     assert_eq!(walk(&tree.disk), Err(Cause::Disk));
     _ = tree.disk.spend(limits::DISK_ENTRIES);
+    assert_eq!(walk(&tree.disk), Err(Cause::Disk), "a later walk has a share of its own");
+    _ = tree.disk.spend(limits::DISK_ENTRIES);
     assert_eq!(walk(&tree.disk), Err(Cause::Limit(Limit::DiskEntries)));
 }
 

@@ -53,6 +53,7 @@ pub(super) fn walk(
     view: View,
     visit: &mut dyn FnMut(&WalkEntry, bool) -> Visit,
 ) -> Result<(), Cause> {
+    view.disk.start_walk();
     view.disk.spend(1)?;
     let mut walker = Walker { listing, view, visit, ignores: None, directories: Vec::new(), has_gap: false };
     match roots(listing, view).iter().try_for_each(|(real, kind)| walker.walk_from(real, *kind)) {

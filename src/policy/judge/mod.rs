@@ -2,6 +2,7 @@
 
 mod commands;
 mod files;
+mod homeless;
 mod order;
 mod paths;
 mod reach;
@@ -19,11 +20,7 @@ use super::rule::{Layer, Permission, Rule};
 use super::verdict::{Finding, Ground};
 use crate::alias::Roots;
 use crate::effects::{Cause, Unresolved};
-use crate::limits::Limit;
 use crate::{Analysis, Context, Decision, Policy, Request, Verdict};
-
-/// Subjects between two looks at the clock.
-const CLOCK_SUBJECTS: usize = 32;
 
 /// What is judged of a command.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +36,28 @@ pub(super) fn request(
     context: &Context,
     scope: Scope,
 ) -> Verdict {
-    analysis.disk.restart_clock();
+    let mut all = findings(policy, request, analysis, context, scope);
+    if let Some(more) = &analysis.with_dead_code {
+        let seen: HashSet<_> = all.iter().map(|finding| (finding.span.clone(), finding.event())).collect();
+        let is_new =
+            |it: &Finding| it.decision > Decision::Allow && !seen.contains(&(it.span.clone(), it.event()));
+        all.extend(
+            findings(policy, request, more, context, scope)
+                .into_iter()
+                .filter(is_new)
+                .map(Finding::in_dead_code),
+        );
+    }
+    Verdict::new(all.into_iter().map(|finding| finding.credited(policy)).collect())
+}
+
+fn findings(
+    policy: &Policy,
+    request: Request,
+    analysis: &Analysis,
+    context: &Context,
+    scope: Scope,
+) -> Vec<Finding> {
     let is_command = matches!(request, Request::Command(_));
     let roots = Roots::new(context, &analysis.disk);
     let judges: Vec<_> = policy
@@ -61,7 +79,7 @@ pub(super) fn request(
     let mut findings = Findings::default();
     let invocations =
         (0..analysis.invocations().len()).filter(|_| scope == Scope::Everything).map(Subject::Invocation);
-    // Walks come last, so that running out of time in one hides nothing else.
+    // Walks come last, so that running out of entries in one hides nothing else.
     let files = |walks: bool| {
         (0..analysis.files().len())
             .filter(move |at| analysis.files()[*at].needs_walk() == walks)
@@ -71,15 +89,8 @@ pub(super) fn request(
         .chain(files(false))
         .chain(analysis.unresolved().iter().map(Subject::Unresolved))
         .chain(files(true));
-    for (count, subject) in (1..).zip(subjects) {
-        if count % CLOCK_SUBJECTS == 0 && analysis.disk.deadline().has_passed() {
-            let late = Unresolved { cause: Cause::Limit(Limit::Time), span: 0..request.text().len() };
-            findings.decide(&judges, &Subject::Unresolved(&late), analysis, request);
-            break;
-        }
-        findings.decide(&judges, &subject, analysis, request);
-    }
-    Verdict::new(findings.all.into_iter().map(|finding| finding.credited(policy)).collect())
+    subjects.for_each(|subject| findings.decide(&judges, &subject, analysis, request));
+    findings.all
 }
 
 enum Subject<'a> {
@@ -152,7 +163,10 @@ impl<'a> Judge<'a> {
     fn judge(&self, subject: &Subject) -> Vec<Finding> {
         match subject {
             Subject::Invocation(index) => self.invocation(*index).into_iter().collect(),
-            Subject::File(index) => self.file(&self.analysis.files()[*index]),
+            Subject::File(index) => {
+                let file = &self.analysis.files()[*index];
+                self.file(file).into_iter().chain(self.without_home(file)).collect()
+            }
             Subject::Unresolved(spot) => self.anything(spot).into_iter().collect(),
         }
     }

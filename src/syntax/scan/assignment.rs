@@ -5,6 +5,7 @@ use super::word::{Parts, Quoting};
 use super::{Scanner, continues_name, is_separator, starts_name};
 use crate::effects::Cause;
 use crate::syntax::ir::{Argument, Assigned, Assignment, Expansion, Part, Word};
+use crate::text::Text;
 
 /// A place in a simple command where `name=value` is more than a word.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -126,8 +127,12 @@ impl Scanner<'_> {
             return (None, self.finish_word(sign.spell("", index), start));
         };
         let mut parts = Parts::default();
-        // The IR has no form for `+=` here, nor for the second expansion that this subscript gets.
-        if append || index.iter().flat_map(|index| &index.parts).any(holds_expansion_sign) {
+        // The IR has no form for `+=` here, so what the element held before counts as any text.
+        if append {
+            parts.quoted(Text::ANY.coded());
+        }
+        // Nor has it one for the second expansion that this subscript gets.
+        if index.iter().flat_map(|index| &index.parts).any(holds_expansion_sign) {
             parts.expansion(Expansion::Unparsed(Cause::Syntax), Quoting::Double, self.span_from(start));
         }
         (index, self.finish_word(parts, self.position))

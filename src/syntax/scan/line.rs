@@ -87,7 +87,7 @@ impl Scanner<'_> {
         if tokens.is_empty() || matches!(self.fault, Some(Cause::Limit(_))) {
             return lower::loose_commands(tokens);
         }
-        match grammar::constructs(&tokens, self.deadline) {
+        match grammar::constructs(&tokens) {
             Ok(constructs) => {
                 let (list, valid) = lower::statements(tokens, constructs);
                 if !valid {
@@ -104,7 +104,7 @@ impl Scanner<'_> {
 
     fn read_line(&mut self) {
         loop {
-            self.tick();
+            self.spend(1);
             let next = self.skip_blanks();
             let start = self.position;
             match next {

@@ -15,17 +15,20 @@ mod parameter;
 mod simple;
 mod word;
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::mem;
+use std::rc::Rc;
 
 use crate::effects::{Cause, Span};
-use crate::limits::{self, Deadline, Limit};
+use crate::limits::{self, Limit};
 use bracket::Brackets;
 use line::Line;
 
 const CONTINUATION: &str = "\\\n";
-/// Steps between two looks at the clock.
-const CLOCK_INTERVAL: u32 = 512;
+/// Steps for each byte of a text, and for any text. Reading it once takes at most two for a byte.
+const STEPS_PER_BYTE: usize = 8;
+const LEAST_STEPS: usize = 1 << 16;
 
 pub(super) struct Scanner<'a> {
     text: &'a str,
@@ -42,8 +45,8 @@ pub(super) struct Scanner<'a> {
     /// The start and end of each `((` that proved to be no arithmetic. Trying one again at each level of
     /// nesting would take exponential time.
     not_arithmetic: BTreeMap<usize, usize>,
-    deadline: Deadline,
-    steps: u32,
+    /// The steps that are left, which its excerpts draw on too.
+    steps: Rc<Cell<usize>>,
 }
 
 /// A copy of some text without the characters that bash removes before it reads it.
@@ -61,7 +64,7 @@ impl Excerpt {
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(text: &'a str, deadline: Deadline) -> Self {
+    pub fn new(text: &'a str) -> Self {
         Self {
             text,
             position: 0,
@@ -72,15 +75,15 @@ impl<'a> Scanner<'a> {
             brackets: Brackets::default(),
             in_quoted_parameter: false,
             not_arithmetic: BTreeMap::new(),
-            deadline,
-            steps: 0,
+            steps: Rc::new(Cell::new(LEAST_STEPS + STEPS_PER_BYTE * text.len())),
         }
     }
 
     /// A scanner for an excerpt, whose spans are still those of the original text.
     pub fn enter<'b>(&mut self, excerpt: &'b Excerpt) -> Scanner<'b> {
         let (origins, depth) = (Some(excerpt.origins.as_slice()), self.depth);
-        Scanner { origins, depth, steps: CLOCK_INTERVAL - 1, ..Scanner::new(&excerpt.text, self.deadline) }
+        self.spend(excerpt.text.len());
+        Scanner { origins, depth, steps: self.steps.clone(), ..Scanner::new(&excerpt.text) }
     }
 
     fn slice(&self, range: Span) -> &'a str {
@@ -198,14 +201,11 @@ impl<'a> Scanner<'a> {
         self.position = self.text.len();
     }
 
-    /// Counts a step of work, and gives up when the time is over.
-    fn tick(&mut self) {
-        self.steps += 1;
-        if self.steps >= CLOCK_INTERVAL {
-            if self.deadline.has_passed() {
-                return self.give_up(Limit::Time);
-            }
-            self.steps = 0;
+    /// Counts steps of work, and gives up when none are left.
+    fn spend(&mut self, steps: usize) {
+        self.steps.set(self.steps.get().saturating_sub(steps));
+        if self.steps.get() == 0 {
+            self.give_up(Limit::Parsing);
         }
     }
 

@@ -165,7 +165,7 @@ impl Scanner<'_> {
 
     /// Reads one escape, string or expansion, or some text. It always moves on.
     pub(super) fn piece(&mut self, parts: &mut Parts, quoting: Quoting) {
-        self.tick();
+        self.spend(1);
         let Some(byte) = self.peek() else { return };
         match (byte, quoting) {
             (b'\\', _) => self.escape(parts, quoting),

@@ -4,7 +4,6 @@ use std::fs;
 use std::path::Path;
 
 use super::{Renderer, rendered};
-use crate::limits::Deadline;
 use crate::syntax::parse_quoted;
 use crate::text::unknown::{ANY, NAME};
 
@@ -64,7 +63,7 @@ fn characters_that_mislead_or_crash_the_grammar_are_word_characters() {
 
 #[test]
 fn quoted_text_expands_but_has_no_quotes() {
-    let quoted = |text| Renderer::default().word(&parse_quoted(text, Deadline::start()));
+    let quoted = |text| Renderer::default().word(&parse_quoted(text, crate::limits::Deadline));
     assert_eq!(quoted("a['$(id)'] * \\$x $y"), r#""a['"‹"run {[id]}"›"'] * $x "‹"$y"›"#);
     assert_eq!(quoted("$(id"), r#"‹"run {[id]}"›‹"UNPARSED Syntax"›"#);
 }

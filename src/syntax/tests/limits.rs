@@ -3,8 +3,8 @@
 use std::thread;
 
 use super::{Renderer, rendered};
-use crate::limits::{Deadline, NESTING, PIPELINE, TEXT_BYTES};
-use crate::syntax::{parse, parse_quoted};
+use crate::limits::{NESTING, PIPELINE, TEXT_BYTES};
+use crate::syntax::parse_quoted;
 
 fn outcome(text: String) -> String {
     let thread = thread::Builder::new().stack_size(2 << 20).spawn(move || rendered(&text).join("\n"));
@@ -75,15 +75,12 @@ fn subshells_that_start_like_arithmetic_are_not_retried_at_each_level() {
 fn text_past_the_limit_is_refused() {
     let text = "a".repeat(TEXT_BYTES + 1);
     assert_eq!(rendered(&text), ["[UNPARSED Limit(Text)]"]);
-    let word = parse_quoted(&text, Deadline::start());
+    let word = parse_quoted(&text, crate::limits::Deadline);
     assert_eq!(Renderer::default().word(&word), "‹\"UNPARSED Limit(Text)\"›");
 }
 
 #[test]
-fn work_stops_at_the_deadline_and_the_parser_is_usable_afterwards() {
-    for commands in [100, 10_000] {
-        let list = parse(&"(a);".repeat(commands), Deadline::passed());
-        assert_eq!(Renderer::default().statements(&list).last().unwrap(), "[UNPARSED Limit(Time)]");
-        assert_eq!(rendered("(a)"), ["[SUBSHELL {[a]}]"]);
-    }
+fn reading_a_text_again_and_again_runs_out_of_steps() {
+    let levels: String = (0..30).map(|level| format!("a <<E{level}\n$(")).collect();
+    assert!(outcome(levels + &"b ".repeat(50_000)).contains("UNPARSED Limit(Parsing)"));
 }

@@ -5,11 +5,10 @@ mod render;
 mod spans;
 
 use super::{List, parse};
-use crate::limits::Deadline;
 use render::Renderer;
 
 fn lowered(text: &str) -> List {
-    parse(text, Deadline::start())
+    parse(text, crate::limits::Deadline)
 }
 
 /// The IR of a script, a statement a line.

@@ -3,7 +3,6 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::{Renderer, lowered, rendered};
-use crate::limits::Deadline;
 use crate::syntax::parse_quoted;
 
 const FRAGMENTS: &str = "a é 2 - = += x= x[ ] [[ ]] =~ if then elif else fi for in do done while case esac { } ( ) \
@@ -52,7 +51,7 @@ proptest! {
     fn any_text_lowers_with_spans_inside_it(text in shell_like_text()) {
         let mut renderer = Renderer::default();
         renderer.statements(&lowered(&text));
-        renderer.word(&parse_quoted(&text, Deadline::start()));
+        renderer.word(&parse_quoted(&text, crate::limits::Deadline));
         for span in renderer.spans {
             prop_assert!(text.get(span.clone()).is_some(), "{span:?}");
         }

@@ -1,0 +1,44 @@
+//! Rules on `~/` when the home directory is not known. Any directory may be it.
+
+use super::Judge;
+use crate::effects::{Cause, Role, Unresolved};
+use crate::policy::rule::{Permission, Rule};
+use crate::policy::verdict::{Finding, Ground};
+use crate::text::glob::{Glob, Syntax};
+use crate::{Decision, FileAccess};
+
+impl Judge<'_> {
+    pub(super) fn without_home(&self, file: &FileAccess) -> Option<Finding> {
+        if self.roots.home.is_some() || file.from_disk || self.layer.unresolved == Decision::Allow {
+            return None;
+        }
+        let permission = match file.role {
+            Role::Metadata => return None,
+            Role::Edit | Role::Remove => Permission::Edit,
+            _ => Permission::Read,
+        };
+        let paths = [vec![file.path.clone()], file.targets(&self.analysis.disk)].concat();
+        let could_apply = |rule: &&Rule| {
+            let Some(below) = ["~/", "$HOME/"].iter().find_map(|home| rule.pattern.text().strip_prefix(home))
+            else {
+                return false;
+            };
+            let glob = Glob::new(&format!("*/{}", below.trim_end_matches(['/', '*'])), Syntax::Wildcard);
+            let glob =
+                if below.ends_with('*') { glob.followed_by_anything() } else { glob.or_followed_by('/') };
+            let is_outside =
+                |path: &str| self.roots.workspace.iter().all(|root| root.leads_to(path).is_none());
+            paths.iter().any(|path| is_outside(path) && (file.is_recursive() || glob.matches(path)))
+        };
+        let rule = self
+            .path_rules(permission)
+            .rules
+            .iter()
+            .copied()
+            .filter(|rule| rule.stops())
+            .find(could_apply)?;
+        let ground = Ground::Unresolved(Unresolved { cause: Cause::Home, span: file.span() });
+        let finding = Finding::on_text(permission, file.span(), self.text);
+        Some(finding.by(rule, self.layer.unresolved, ground, self.index))
+    }
+}
