@@ -152,3 +152,21 @@ fn its_json_says_the_same() {
         json!([true, [hook]])
     );
 }
+
+#[test]
+fn a_file_that_its_host_cannot_read_is_a_problem() {
+    let cases = [
+        ("copilot", "home/.copilot/hooks/shellscope.json", "\u{FEFF}{}", Some("byte order mark")),
+        ("claude", "home/.claude/settings.json", "\u{FEFF}{}", None),
+        ("claude", "home/.claude/settings.json", "// Mine\n{}", Some("comments")),
+        ("droid", "home/.factory/settings.json", "// Mine\n{}", None),
+        ("droid", "home/.factory/settings.json", r#"{"a": [1,]}"#, Some("trailing commas")),
+    ];
+    for (host, file, text, cause) in cases {
+        let machine = Machine::new();
+        machine.write(file, text);
+        machine.run(&["install", host]);
+        let ran = machine.run(&["doctor"]);
+        cause.map_or_else(|| assert_eq!(ran.status, 0, "{ran:?}"), |cause| assert_problem(&ran, cause));
+    }
+}

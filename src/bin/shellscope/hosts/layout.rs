@@ -1,7 +1,7 @@
 //! Where a host keeps its settings.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use serde::Serialize;
 
@@ -72,7 +72,9 @@ impl Layout {
     }
 
     pub(super) fn user_folder(&self) -> Option<PathBuf> {
-        let moved = self.moved_by.and_then(|(name, below)| Some(process::directory(name)?.join(below)));
+        let moved = self
+            .moved_by
+            .and_then(|(name, below)| Some(path::absolute(env::var_os(name)?).ok()?.join(below)));
         moved.or_else(|| Some(process::directory("HOME")?.join(self.folder)))
     }
 

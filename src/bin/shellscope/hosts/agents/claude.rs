@@ -35,6 +35,7 @@ pub(crate) static HOST: Host = Host {
     },
     format: Format::Json(JsonShape {
         fail_closed: Some(("onFailure", || "block".into())),
+        reads_bom: true,
         ..JsonShape::USUAL
     }),
     dormancy: |site, level, _| match level {

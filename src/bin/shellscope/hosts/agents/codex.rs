@@ -24,7 +24,7 @@ pub(crate) static HOST: Host = Host {
         machine: ["/etc/codex"; 2],
         system: &["hooks.json", "config.toml", "managed_config.toml", "requirements.toml"],
     },
-    format: Format::Json(JsonShape { syntax: Syntax::StrictWithoutBom, ..JsonShape::USUAL }),
+    format: Format::Json(JsonShape::USUAL),
     dormancy,
     approves: false,
     caveat: Some(

@@ -34,11 +34,7 @@ pub(super) static HOST: Host = Host {
         machine: ["/etc/factory", "/Library/Application Support/Factory"],
         system: &["settings.json"],
     },
-    format: Format::Json(JsonShape {
-        syntax: Syntax::Comments,
-        rival: Some("hooks.json"),
-        ..JsonShape::USUAL
-    }),
+    format: Format::Json(JsonShape { reads_comments: true, rival: Some("hooks.json"), ..JsonShape::USUAL }),
     dormancy: |site, level, _| {
         let is_bare = |it: &Setting<'_>| it.file.ends_with("hooks.json");
         let bare = || site.values("hooksDisabled").find(is_bare)?.says("hooksDisabled", true);

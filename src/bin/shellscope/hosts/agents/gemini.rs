@@ -40,7 +40,7 @@ pub(super) static HOST: Host = Host {
     format: Format::Json(JsonShape {
         event: "BeforeTool",
         timeout: ("timeout", 1000),
-        syntax: Syntax::Comments,
+        reads_comments: true,
         ..JsonShape::USUAL
     }),
     dormancy: |site, _, _| {

@@ -20,7 +20,7 @@ use serde_json::{Value, json};
 pub(crate) use self::claude::HOST as CLAUDE;
 pub(crate) use self::codex::HOST as CODEX;
 use super::Host;
-use super::install::{Format, JsonShape, Syntax};
+use super::install::{Format, JsonShape};
 use super::layout::{Layout, Level};
 use super::protocol::{Protocol, ShellChoice, Start};
 use super::site::{Setting, Site};

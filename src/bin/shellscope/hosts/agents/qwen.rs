@@ -36,7 +36,7 @@ pub(super) static HOST: Host = Host {
         machine: ["/etc/qwen-code", "/Library/Application Support/QwenCode"],
         system: &["settings.json"],
     },
-    format: Format::Json(JsonShape { syntax: Syntax::Comments, ..JsonShape::USUAL }),
+    format: Format::Json(JsonShape { reads_comments: true, reads_bom: true, ..JsonShape::USUAL }),
     dormancy: |site, level, _| {
         let needs_trust = level == Level::Project && site.switch(gemini::TRUST, true).is_some();
         let untrusted = (needs_trust && gemini::is_distrusted(site)).then(|| site.untrusted());

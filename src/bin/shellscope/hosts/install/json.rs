@@ -42,7 +42,9 @@ pub(in crate::hosts) struct JsonShape {
     pub timeout: (&'static str, u32),
     /// The key and value that make a hook's failure block the call.
     pub fail_closed: Option<(&'static str, FixedValue)>,
-    pub syntax: Syntax,
+    /// What the host reads besides plain JSON. It skips any other file, and the hook in it.
+    pub reads_comments: bool,
+    pub reads_bom: bool,
     /// A file beside the settings that is a bare `hooks` object. If it has the event's list, the host
     /// reads that one alone.
     pub rival: Option<&'static str>,
@@ -55,7 +57,8 @@ impl JsonShape {
         command: "command",
         timeout: ("timeout", 1),
         fail_closed: None,
-        syntax: Syntax::Strict,
+        reads_comments: false,
+        reads_bom: false,
         rival: None,
     };
 
@@ -65,14 +68,6 @@ impl JsonShape {
         let root = CstRootNode::parse(&file::read(&rival).ok()??, &LENIENT).ok()?;
         root.object_value()?.get(self.event).map(|_| rival)
     }
-}
-
-/// The JSON that a host reads. It skips any other file, and the hook in it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::hosts) enum Syntax {
-    Comments,
-    Strict,
-    StrictWithoutBom,
 }
 
 pub(super) fn with_hook(file: &Registration, shape: &JsonShape, program: &str) -> Result<String, Failure> {
@@ -115,19 +110,13 @@ pub(super) fn command(
 
 pub(super) fn fault(file: &Registration, shape: &JsonShape, program: &str) -> Option<&'static str> {
     let settings = Settings::parse(file, shape).ok()?;
-    let is_read = match shape.syntax {
-        Syntax::Comments => {
-            let options = ParseOptions { allow_trailing_commas: false, ..LENIENT };
-            CstRootNode::parse(&settings.root.to_string(), &options).is_ok()
-        }
-        _ => serde_json::from_str::<serde::de::IgnoredAny>(&settings.root.to_string()).is_ok(),
-    };
-    if !is_read && shape.syntax == Syntax::Comments {
+    let parses = |options| jsonc_parser::parse_to_value(&settings.root.to_string(), &options).is_ok();
+    if !parses(ParseOptions { allow_trailing_commas: false, ..LENIENT }) {
         Some("the host cannot read a file with trailing commas, and this one has some")
-    } else if !is_read {
-        Some("the host skips a file with comments or trailing commas, and this one has some")
-    } else if !settings.bom.is_empty() && shape.syntax == Syntax::StrictWithoutBom {
-        Some("the host skips a file that starts with a byte order mark, as this one does")
+    } else if !shape.reads_comments && !parses(ParseOptions { allow_comments: false, ..LENIENT }) {
+        Some("the host cannot read a file with comments, and this one has some")
+    } else if !shape.reads_bom && !settings.bom.is_empty() {
+        Some("the host cannot read a file that starts with a byte order mark, as this one does")
     } else {
         settings.installed(program).iter().all(|hook| hook.is_narrow(file.host)).then_some(NARROW_MATCHER)
     }

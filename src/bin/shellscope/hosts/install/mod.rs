@@ -9,7 +9,7 @@ pub(crate) mod toml_file;
 
 use std::path::{Path, PathBuf};
 
-pub(super) use self::json::{JsonShape, Syntax};
+pub(super) use self::json::JsonShape;
 use super::Host;
 use super::layout::Level;
 use crate::failure::Failure;
