@@ -29,6 +29,8 @@ pub(crate) struct Effects {
     pub list: Vec<Effect>,
     pub invocations: Vec<Invocation>,
     pub files: Vec<FileAccess>,
+    /// What flows start from.
+    pub contents: Vec<flow::Content>,
     /// Places where anything at all may run.
     pub unresolved: Vec<Unresolved>,
 }

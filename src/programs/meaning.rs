@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::Passage;
 use crate::effects::{EffectKind, Reach, Role};
 use crate::fs::{AbsPath, Change, View};
 use crate::text::{Text, TextBuf};
@@ -36,6 +37,8 @@ pub(crate) struct Meaning {
     pub inner: Vec<Inner>,
     /// What it does besides, as seen from `directory`.
     pub effects: Vec<EffectKind>,
+    /// Where it lets its files, its input and its words go.
+    pub passages: Vec<Passage>,
     /// What it prints if it works, besides the output of `inner`; `None` for anything at all.
     pub output: Option<TextBuf>,
     pub reliance: Reliance,

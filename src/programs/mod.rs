@@ -8,6 +8,7 @@
 mod catalogue;
 mod entry;
 mod escapes;
+mod flows;
 mod line;
 mod meaning;
 mod mention;
@@ -23,6 +24,7 @@ mod walkers;
 
 pub(crate) use catalogue::patched_paths;
 use entry::Entry;
+pub(crate) use flows::{Inlet, Outlet, Passage};
 use line::Line;
 pub(crate) use meaning::*;
 use reading::Reading;

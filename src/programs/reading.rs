@@ -56,6 +56,7 @@ impl<'a> Reading<'a> {
         if let Some(command) = self.command() {
             self.run_words(command);
         }
+        super::flows::trace(&mut self);
         self.meaning.passes_status = transparent && self.meaning.inner.len() == 1;
         if let Some(directory) = &self.meaning.directory {
             for inner in &mut self.meaning.inner {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::files::Contents;
+use super::flows::{Route, script_on_disk};
 use super::options::Setting;
 use super::source::Source;
 use super::state::{Definitions, Input, Jump, State, States, Status};
@@ -98,7 +99,7 @@ impl Shell<'_> {
         let script = self.parse(&source.text);
         self.within((source, is_script), &state.clone(), |shell| {
             let mut states = vec![if script.is_empty() { state.ending(Status::SUCCESS) } else { state }];
-            if Text::new(&source.text).may_be_code() {
+            if Text::new(&source.text).may_be_code() && !source.from_disk {
                 states = shell.each(states, |shell, state| shell.anything(Cause::Code, state));
             }
             shell.script(&script, states)
@@ -158,7 +159,7 @@ impl Shell<'_> {
         let codes = self.files(state).contents(&path).into_iter().filter_map(|contents| match contents {
             Contents::Written(text) => Some(Code { text, from_disk: false }),
             Contents::OnDisk(real) => {
-                self.disk.now().read(&real, wanted).map(|text| Code { text: text.into(), from_disk: true })
+                script_on_disk(&real, self.disk.now(), wanted).map(|text| Code { text, from_disk: true })
             }
         });
         codes.collect()
@@ -171,6 +172,13 @@ impl Shell<'_> {
     }
 
     fn run_script(&mut self, path: &Text, codes: &[Code], mut state: State) -> States {
+        let loaded = self.tracer(&state, self.scope.outer).sourced(path);
+        if loaded.names.is_some() || codes.is_empty() && self.files(&state).kind_here(path) == Kind::Unknown {
+            loaded.apply(&mut state, false, self.context);
+        }
+        if loaded.names.is_some() && path.is_stream() {
+            return vec![state.ending(Status::Either)];
+        }
         if codes.is_empty() {
             // Anything may come out of a FIFO or a device.
             let is_special = path != "/dev/null" && self.files(&state).kind_here(path) == Kind::Special;
@@ -183,6 +191,7 @@ impl Shell<'_> {
         let depth = self.scope.depth;
         state.variables.hide("BASH_SOURCE", depth, Variable::text(path));
         let mut ends = self.scoped(|shell| {
+            shell.scope.embedded = loaded.origins;
             codes.iter().flat_map(|code| shell.run_code(code, state.clone())).collect::<States>()
         });
         for end in &mut ends {
@@ -239,7 +248,10 @@ impl Shell<'_> {
             (Script::Text(text), _) => self.evaluate(text, state),
             (Script::StandardInput, _) => match state.input.replace(Input::new(Text::ANY)) {
                 Some(Input { file: Some(path), at: 0, .. }) => self.source(&path, state),
-                input => self.evaluate(input.as_ref().map_or(Text::EMPTY, Input::rest), state),
+                input => {
+                    self.scope.embedded = self.flows.behind(&Route::Like(0)).scrambled();
+                    self.evaluate(input.as_ref().map_or(Text::EMPTY, Input::rest), state)
+                }
             },
         }
     }

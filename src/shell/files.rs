@@ -1,6 +1,7 @@
 //! The files as one state sees them: the disk, and what the text itself has surely or maybe done to it.
 
 use super::Shell;
+use super::flows::script_on_disk;
 use super::state::State;
 use crate::fs::{AbsPath, Change, Disk, Kind, Last, Moment};
 use crate::text::{Text, TextBuf};
@@ -158,7 +159,7 @@ impl Files<'_> {
     fn appended(&self, old: &Contents, more: &Text) -> Contents {
         let start = match old {
             Contents::Written(text) => text.clone(),
-            Contents::OnDisk(real) => self.disk.now().read(real, |_| true).unwrap_or_default().into(),
+            Contents::OnDisk(real) => script_on_disk(real, self.disk.now(), |_| true).unwrap_or_default(),
         };
         let is_too_long = start.size() + more.size() > limits::TEXT_BYTES;
         Contents::Written(if is_too_long { Text::ANY.into() } else { start + more })

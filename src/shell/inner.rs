@@ -6,13 +6,14 @@ use std::rc::Rc;
 use super::Shell;
 use super::code::NewShell;
 use super::expand::Fields;
+use super::flows::{Handover, Origins, Route, Stream};
 use super::record::{Line, plain_use};
 use super::state::{State, States, Status};
 use super::value::{Array, Variable};
 use super::variables::Variables;
 use crate::effects::{Cause, Role};
 use crate::programs::{Inner, Run, Script};
-use crate::text::{Text, TextBuf};
+use crate::text::{Text, TextBuf, text};
 
 impl Shell<'_> {
     /// Runs a command that a program runs. It `is_sure` to run exactly once, and to give its status.
@@ -20,7 +21,7 @@ impl Shell<'_> {
         &mut self,
         line: &Line,
         invocation: usize,
-        inner: &Inner,
+        (inner, handover): (&Inner, &Handover),
         is_sure: bool,
         state: &State,
     ) -> States {
@@ -34,16 +35,19 @@ impl Shell<'_> {
             if inner.clears_environment {
                 start.variables = Variables::empty();
             }
+            handover.settings.iter().for_each(|settings| settings.apply(&mut start, true, shell.context));
+            let embedded = line.fields.all_origins().and(&handover.arguments).scrambled();
             for (name, value) in &inner.environment {
                 if name.starts_with("BASH_FUNC_") {
                     shell.unresolved(Cause::Code);
                 }
-                start.variables.insert(
-                    name,
-                    value
-                        .as_ref()
-                        .map_or(Variable::default(), |text| Variable::text(text.clone()).exported()),
-                );
+                let variable = |text: &TextBuf| {
+                    let word = line.fields.words.iter().position(|word| *word == text!("{name}={text}"));
+                    let origins =
+                        word.map_or(embedded.clone(), |word| line.fields.origins_of(word).value_of(name));
+                    Variable { origins, ..Variable::text(text.clone()).exported() }
+                };
+                start.variables.insert(name, value.as_ref().map_or(Variable::default(), variable));
             }
             start.input = start.input.filter(|_| inner.inherits_input);
             let directories = match &inner.directory {
@@ -51,7 +55,13 @@ impl Shell<'_> {
                 None => vec![state.directory.clone()],
             };
             let starts = directories.into_iter().map(|directory| State { directory, ..start.clone() });
-            starts.flat_map(|start| shell.run_inner(line, invocation, &inner, start)).collect()
+            let closed = (!inner.inherits_input).then_some((0, Route::To(Stream::Closed)));
+            shell.scoped(|shell| {
+                shell.scope.embedded = embedded;
+                shell.routed(closed.as_slice(), |shell| {
+                    starts.flat_map(|start| shell.run_inner(line, invocation, &inner, start)).collect()
+                })
+            })
         });
         // What runs any number of times, or not at all, leaves nothing certain.
         let after = |end: State| match &end.output {
@@ -88,7 +98,8 @@ impl Shell<'_> {
         let name = arguments.first().map_or(Text::new("bash"), |name| name);
         let rest = arguments.get(1..).unwrap_or_default();
         let loose = line.fields.loose_from.is_some() || rest.iter().any(|word| word.contains(Text::ANY));
-        let arguments = Array::new(rest.iter().cloned(), loose);
+        let origins = rest.iter().map(|word| self.origins_of_copy(line, word, None)).collect();
+        let arguments = Array { origins, ..Array::new(rest.iter().cloned(), loose) };
         self.scoped(|shell| {
             shell.scope.outer = Some(invocation);
             shell.new_shell(&NewShell { script, codes: None, name, arguments, options: &options }, &state)
@@ -144,11 +155,26 @@ impl Shell<'_> {
             }
             _ => (shell_words::join(words.iter().map(|word| word.coded())).into(), line.span.clone()),
         };
+        let is_spelled = spelled_by.is_some();
         let skipped = spelled_by.map_or(0, |range| range.start);
         let mut fields = Fields::of(words, &span);
         fields.spans.iter_mut().zip(spelled).for_each(|(span, spelled)| span.clone_from(spelled));
         fields.loose_from = line.fields.loose_from.map(|loose| loose.saturating_sub(skipped));
+        let origins: Vec<_> = (skipped..)
+            .zip(&fields.words)
+            .map(|(at, word)| self.origins_of_copy(line, word, is_spelled.then_some(at)))
+            .collect();
+        fields.origins = if origins.iter().all(Origins::is_empty) { Vec::new() } else { origins };
         Line { text, span, fields }
+    }
+
+    /// The origins of a word that a program passes on, perhaps as the one at this index in its own line.
+    fn origins_of_copy(&self, line: &Line, word: &Text, index: Option<usize>) -> Origins {
+        match index.filter(|index| line.fields.words.get(*index).is_some_and(|own| own == word)) {
+            Some(index) => line.fields.origins_of(index),
+            None if word.is_known() => Origins::default(),
+            None => self.scope.embedded.clone(),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::Shell;
 use super::expand::Fields;
+use super::flows::{Route, Stream};
 use super::record::Line;
 use super::state::{Input, Jump, State, States, Status, split};
 use super::value::Variable;
@@ -148,16 +149,26 @@ impl Shell<'_> {
             return self.command(last, state);
         }
         let start = || vec![state.clone().ending(Status::SUCCESS)];
+        let first = self.flows.new_pipes(earlier.len());
+        let pipe = |index: usize| Route::To(Stream::Pipe(first + index));
+        let routes = |index: usize| {
+            index.checked_sub(1).map(|before| (0, pipe(before))).into_iter().chain([(1, pipe(index))])
+        };
+        let earlier: Vec<_> =
+            earlier.iter().enumerate().map(|(index, stage)| (stage, routes(index).collect())).collect();
+        let input = [(0, pipe(earlier.len() - 1))];
         let flows = self.feed(&earlier[..1], start(), &state);
         let links = self.disk.links_made();
         let flows = self.feed(&earlier[1..], flows, &state);
         let ends = self.each(flows, |shell, flow| {
             let start = flow.clone().ending(state.status);
-            let mut ends = if state.options.lastpipe {
-                shell.command(last, start)
-            } else {
-                shell.subshell(&start, |shell, start| shell.command(last, start))
-            };
+            let mut ends = shell.routed(&input, |shell| {
+                if state.options.lastpipe {
+                    shell.command(last, start)
+                } else {
+                    shell.subshell(&start, |shell, start| shell.command(last, start))
+                }
+            });
             for end in &mut ends {
                 (end.input, end.status) = (state.input.clone(), pipeline_status(&flow, end.status));
             }
@@ -165,17 +176,17 @@ impl Shell<'_> {
         });
         // The stages run side by side, so one may use a link that a later one makes.
         if self.disk.links_made() > links && !self.is_exhausted() {
-            self.feed(earlier, start(), &state);
+            self.feed(&earlier, start(), &state);
         }
         ends
     }
 
     /// Runs stages of the pipeline that starts in `state`, each into a pipe. Between stages, a status is
     /// what `pipefail` makes of those so far.
-    fn feed(&mut self, stages: &[Command], flows: States, state: &State) -> States {
-        stages
-            .iter()
-            .fold(flows, |flows, stage| self.each(flows, |shell, flow| shell.writer(stage, &flow, state)))
+    fn feed(&mut self, stages: &[(&Command, Vec<(u32, Route)>)], flows: States, state: &State) -> States {
+        stages.iter().fold(flows, |flows, (stage, routes)| {
+            self.routed(routes, |shell| shell.each(flows, |shell, flow| shell.writer(stage, &flow, state)))
+        })
     }
 
     fn writer(&mut self, stage: &Command, flow: &State, state: &State) -> States {

@@ -2,6 +2,7 @@
 
 use super::Shell;
 use super::expand::Fields;
+use super::flows::Origins;
 use super::state::{Jump, State, States, Status, split};
 use super::value::{Value, Variable};
 use super::variables::Joining;
@@ -18,6 +19,9 @@ const WIDEN_DIRECTORIES: usize = 16;
 const LAST_ROUND: usize = 48;
 /// Words of an uncertain list that are followed in every order.
 const UNORDERED_WORDS: usize = 8;
+
+/// What a loop's variable may be, and where that comes from.
+type Values<'v> = (&'v [TextBuf], &'v Origins);
 
 /// How one round of a loop ended.
 #[derive(Default)]
@@ -103,11 +107,14 @@ impl Shell<'_> {
             let states = std::mem::take(&mut round.again);
             let is_optional = if unrolls { is_loose } else { fields.loose_from.is_some() };
             let skipping = if is_optional { states.clone() } else { States::new() };
-            let states = self.with_variable(name, &values, states);
+            let first = fields.words.len() - rest.len();
+            let origins = Origins::all(fields.origins.iter().skip(first).take(taken.len()));
+            let values = (&values[..], &origins);
+            let states = self.with_variable(name, values, states);
             let mut next = if unrolls && !is_loose {
                 self.loop_body(body, states)
             } else {
-                self.rounds_with(name, &values, body, states)
+                self.rounds_with(name, values, body, states)
             };
             next.again.extend(skipping);
             round.left.extend(next.left);
@@ -121,6 +128,8 @@ impl Shell<'_> {
     fn loop_words(&mut self, words: Option<&[Word]>, state: &mut State) -> Fields {
         let mut fields = Fields::default();
         let Some(words) = words else {
+            fields.origins =
+                (0..state.arguments.elements.size()).map(|at| state.arguments.origins_at(Some(at))).collect();
             (fields.words, fields.loose_from) =
                 (state.arguments.values(), state.arguments.loose.then_some(0));
             return fields;
@@ -140,7 +149,7 @@ impl Shell<'_> {
     }
 
     /// The states with the loop's variable set to each of these values.
-    fn with_variable(&mut self, name: &str, values: &[TextBuf], states: States) -> States {
+    fn with_variable(&mut self, name: &str, (values, origins): Values, states: States) -> States {
         self.each(states, |shell, state| {
             let with = |value: &TextBuf| {
                 let (mut state, old) = (state.clone(), state.variable(name, shell.context));
@@ -151,7 +160,10 @@ impl Shell<'_> {
                     return vec![state];
                 }
                 shell.each_way(&state, |shell, mut state| {
-                    shell.expander(&mut state).set_item(Text::new(name), value.clone());
+                    shell
+                        .expander(&mut state)
+                        .carrying(origins.clone())
+                        .set_item(Text::new(name), value.clone());
                     vec![state]
                 })
             };
@@ -160,7 +172,7 @@ impl Shell<'_> {
     }
 
     /// One or more rounds, each with any of these values.
-    fn rounds_with(&mut self, name: &str, values: &[TextBuf], body: &List, states: States) -> Round {
+    fn rounds_with(&mut self, name: &str, values: Values, body: &List, states: States) -> Round {
         let mut left = States::new();
         let again = self.repeat(states, |shell, states| {
             let round = shell.loop_body(body, states);

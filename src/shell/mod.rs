@@ -10,6 +10,7 @@ mod code;
 mod compound;
 mod expand;
 mod files;
+mod flows;
 mod inner;
 mod lists;
 mod loops;
@@ -32,12 +33,13 @@ use std::sync::Arc;
 
 use self::budget::Budget;
 use self::choices::Choices;
+use self::flows::{Flows, Origins};
 use self::record::Recorder;
 use self::source::Source;
 use self::state::{State, Status};
 use self::variables::Variables;
 use crate::effects::{Cause, Directory, Effects, Role, Span};
-use crate::fs::{AbsPath, Disk, Last};
+use crate::fs::{AbsPath, Disk, Kind, Last};
 use crate::limits::{self, Deadline, Limit};
 use crate::text::{SharedText, Text};
 use crate::{Context, syntax};
@@ -69,6 +71,10 @@ pub(crate) fn open(path: &str, role: Role, context: &Context, disk: &Disk) -> Ef
         let spelled = in_home.map_or(path.to_owned(), |(home, rest)| format!("{}/{rest}", home.path));
         for state in shell.first_states().iter().take(1) {
             shell.record_path(&state.directory, Text::new(&spelled), role, &(0..path.len()));
+            // A tool that edits a file shows what it holds.
+            if role == Role::Read || shell.files(state).kind_here(Text::new(&spelled)) != Kind::Missing {
+                shell.tracer(state, None).open(Text::new(&spelled));
+            }
         }
     }
     shell.recorder.effects
@@ -81,6 +87,7 @@ struct Shell<'a> {
     deadline: Deadline,
     recorder: Recorder,
     choices: Choices,
+    flows: Flows,
     scope: Scope,
     budget: Budget,
     /// The texts that were parsed, as a script may be run from many states.
@@ -103,6 +110,8 @@ struct Scope {
     name: SharedText,
     /// The invocation that runs the current command.
     outer: Option<usize>,
+    /// What the holes in its own text stand for.
+    embedded: Origins,
     depth: usize,
     /// The depth of the call of the innermost function.
     function: Option<usize>,
@@ -125,6 +134,7 @@ impl<'a> Shell<'a> {
             span: 0..text.len(),
             name: Text::new("bash").into(),
             outer: None,
+            embedded: Origins::default(),
             depth: 0,
             function: None,
             loops: 0,
@@ -140,6 +150,7 @@ impl<'a> Shell<'a> {
             deadline: disk.deadline(),
             recorder: Recorder::default(),
             choices: Choices::default(),
+            flows: Flows::default(),
             scope,
             budget: Budget::default(),
             parsed: HashMap::new(),

@@ -21,6 +21,7 @@ pub(super) struct Options {
     pub physical: bool,
     pub pipefail: bool,
     pub posix: bool,
+    pub verbose: bool,
     pub xtrace: bool,
     /// Not an option of the shell's: standard error goes where the output goes.
     pub errors_join_output: bool,
@@ -57,6 +58,7 @@ impl Options {
             "physical" => self.physical = on,
             "pipefail" => self.pipefail = on,
             "posix" => (self.posix, self.expand_aliases) = (on, on),
+            "verbose" => self.verbose = on,
             "xtrace" => self.xtrace = on,
             "extglob" | "nounset" => {}
             "keyword" | "history" | "xpg_echo" | "localvar_inherit" | "localvar_unset" | "extdebug"

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::Shell;
 use super::code::{Code, NewShell};
+use super::flows::Handover;
 use super::output::Output;
 use super::record::{Line, plain_use};
 use super::state::{Input, State, States, Status};
 use crate::effects::{Cause, Directory, Role};
 use crate::fs::{Change, Kind, Last};
 use crate::programs::{
-    self, Call, FileUse, Inner, Making, Meaning, Reliance, Run, Script, interpreter, is_shell_script,
+    self, Call, FileUse, Inner, Making, Meaning, Passage, Reliance, Run, Script, interpreter, is_shell_script,
 };
 use crate::text::{Text, TextBuf};
 
@@ -31,13 +32,24 @@ impl Shell<'_> {
         let scripts = self.run_if_script(line, invocation, &state);
         let meaning = self.describe(&line.fields.words, state.input.as_ref(), &state);
         let Meaning { directory, mut files, changes, inner, effects, output, copies, .. } = meaning;
-        let Meaning { passes_status, reliance, takes_fresh_name, leaves_input, makes, .. } = meaning;
+        let Meaning { passes_status, reliance, takes_fresh_name, leaves_input, makes, passages, .. } =
+            meaning;
         state.past.fresh_names += usize::from(takes_fresh_name);
         self.copied = copies.as_ref().map(|file| state.directory.real.text().join_path(file).into());
         files.extend(inner.iter().filter_map(|command| script_operand(command, &line.fields.words)));
         let directories =
             directory.map_or(vec![state.directory.clone()], |to| self.entered(&state.directory, &to));
+        let mut handover = Handover::default();
+        if inner.is_empty() && !passages.iter().any(Passage::passes_lines) {
+            self.tracer(&state, Some(invocation)).write_other();
+        }
         for directory in &directories {
+            self.tracer(&state, Some(invocation)).program(
+                line,
+                directory,
+                (&files, &passages),
+                &mut handover,
+            );
             self.record_arguments(line, invocation, directory, files.iter().cloned());
             for kind in &effects {
                 self.record_effect(kind.clone(), directory, &line.span, Some(invocation));
@@ -64,8 +76,9 @@ impl Shell<'_> {
         };
         let mut states = output.print(state);
         for command in &inner {
-            states = self
-                .each(states, |shell, state| shell.inner(line, invocation, command, passes_status, &state));
+            states = self.each(states, |shell, state| {
+                shell.inner(line, invocation, (command, &handover), passes_status, &state)
+            });
         }
         let takes_some_input = leaves_input && files.iter().all(|file| file.role != Role::Read);
         for state in &mut states {

@@ -127,6 +127,20 @@ impl Shell<'_> {
         self.record_file(directory, plain_use(path, None, role), span, None);
     }
 
+    pub(super) fn file_access(
+        &self,
+        directory: &Arc<Directory>,
+        FileUse { path, word, role, reach }: FileUse,
+        place: &Span,
+        invocation: Option<usize>,
+    ) -> FileAccess {
+        let (view, source, spelled) = (self.disk.now(), &self.scope.source, path.into_coded());
+        let (span, from_disk, moment) = (source.in_request(place), source.from_disk, view.moment);
+        let (path, directory) =
+            (view.spell(&directory.logical, &directory.real, &spelled), directory.clone());
+        FileAccess { role, reach, spelled, path, directory, moment, span, word, invocation, from_disk }
+    }
+
     pub(super) fn record_file(
         &mut self,
         directory: &Arc<Directory>,
@@ -134,29 +148,13 @@ impl Shell<'_> {
         place: &Span,
         invocation: Option<usize>,
     ) {
-        let FileUse { path, word, role, reach } = file;
-        let spelled = path.into_coded();
-        let (view, source) = (self.disk.now(), &self.scope.source);
-        let (span, from_disk, moment) = (source.in_request(place), source.from_disk, view.moment);
-        let deep = !matches!(reach, Reach::Itself);
+        let file = self.file_access(directory, file, place, invocation);
+        let FileAccess { span, spelled, role, moment, from_disk, .. } = &file;
+        let deep = file.is_recursive();
         let key =
-            (span.clone(), spelled.clone(), role, deep, directory.clone(), moment, invocation, from_disk);
+            (span.clone(), spelled.clone(), *role, deep, directory.clone(), *moment, invocation, *from_disk);
         // Two descents from one word may differ in their filters, which cannot be compared.
         if !spelled.is_empty() && (self.recorder.files.insert(key) || deep && self.scope.loops == 0) {
-            let (path, directory) =
-                (view.spell(&directory.logical, &directory.real, &spelled), directory.clone());
-            let file = FileAccess {
-                role,
-                reach,
-                spelled,
-                path,
-                directory,
-                moment,
-                span,
-                word,
-                invocation,
-                from_disk,
-            };
             let (index, directory) = (self.recorder.effects.files.len(), file.directory.clone());
             self.recorder.effects.files.push(file);
             self.record_effect(EffectKind::File(index), &directory, place, invocation);

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::Shell;
 use super::expand::Fields;
+use super::flows::{Origins, PICKED, Route, Stream};
 use super::record::{Line, plain_use};
 use super::state::{Input, State, States, Status};
 use crate::effects::{Role, Span};
@@ -23,6 +24,8 @@ pub(super) struct Streams {
     output_is_shared: bool,
     /// A descriptor may not be open, or a word may not be one word.
     may_be_refused: bool,
+    /// Where each descriptor leads, in order.
+    routes: Vec<(u32, Route)>,
 }
 
 enum Sink {
@@ -37,6 +40,10 @@ impl Streams {
 
     pub fn opens_files(&self) -> bool {
         !self.files.is_empty()
+    }
+
+    pub fn routes(&self) -> &[(u32, Route)] {
+        &self.routes
     }
 
     pub fn first_path(&self) -> Option<&Text> {
@@ -85,11 +92,14 @@ impl Shell<'_> {
                 Descriptor::Number(number) => *number,
                 Descriptor::Variable(name) => {
                     self.expander(state).set(Text::new(name), Text::NUMBER.into());
-                    u32::MAX
+                    PICKED
                 }
             };
             if matches!(redirect.operator, Operator::HereDocument | Operator::HereString) {
-                let mut text = self.expander(state).text(&redirect.target);
+                let mut expander = self.expander(state);
+                let mut text = expander.text(&redirect.target);
+                let held = Origins::other().and(expander.carried());
+                streams.routes.push((descriptor, Route::To(Stream::Holding(held))));
                 text.extend((redirect.operator == Operator::HereString).then_some("\n"));
                 streams.input = (descriptor == 0).then(|| Input::new(text)).or(streams.input);
                 continue;
@@ -123,6 +133,16 @@ impl Shell<'_> {
             (_, "/dev/stderr" | "/dev/fd/2") => Some("2"),
             _ => None,
         };
+        let route = match duplicated.filter(|_| !target.starts_with('/')) {
+            Some(_) => Route::of_number(&target),
+            None => Route::of_device(&target).unwrap_or_else(|| self.route_to(&target, redirect, state)),
+        };
+        streams.routes.push((descriptor, route));
+        if matches!(operator, Operator::WriteBoth | Operator::AppendBoth)
+            || operator == Operator::DuplicateOutput && duplicated.is_none()
+        {
+            streams.routes.push((2, Route::Like(descriptor)));
+        }
         let joined = streams.errors_join_output.unwrap_or(state.options.errors_join_output);
         streams.may_be_refused |= duplicated.is_some_and(|other| !matches!(other, "0" | "1" | "2"));
         match (descriptor, duplicated) {
@@ -134,6 +154,16 @@ impl Shell<'_> {
             (_, Some(other)) => streams.output_is_shared |= other == "1",
             (_, None) => self.open_file(redirect, descriptor, target, streams, state),
         }
+    }
+
+    fn route_to(&mut self, path: &Text, redirect: &Redirect, state: &State) -> Route {
+        let reads = redirect.operator == Operator::Read
+            || redirect.operator == Operator::ReadWrite
+                && !matches!(redirect.descriptor, Descriptor::Number(1 | 2));
+        Route::To(match reads {
+            true => Stream::Holding(self.tracer(state, None).path(path, &redirect.span)),
+            false => Stream::File(state.directory.clone(), path.to_owned()),
+        })
     }
 
     fn open_file(
@@ -212,7 +242,11 @@ impl Shell<'_> {
         }
         state.options.errors_join_output =
             streams.errors_join_output.unwrap_or(state.options.errors_join_output);
-        let mut ends = if state.jump.is_none() { run(self, state) } else { vec![state] };
+        let mut ends = if state.jump.is_none() {
+            self.routed(&streams.routes, |shell| run(shell, state))
+        } else {
+            vec![state]
+        };
         for end in &mut ends {
             self.close(streams, from, &before, end);
         }

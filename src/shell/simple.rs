@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::Shell;
 use super::builtins;
 use super::expand::{self, Binding, Fields, Target};
+use super::flows::Route;
 use super::record::Line;
 use super::redirect::Streams;
 use super::state::{Function, Jump, State, States, Status};
@@ -85,6 +86,7 @@ impl Shell<'_> {
                     }
                     let binding = self.expander(state).binding(assignment);
                     fields.push(binding.to_word(), &assignment.span);
+                    fields.set_origins(fields.words.len() - 1, &binding.origins.named(&assignment.name));
                     fields.bindings.push((fields.words.len() - 1, binding));
                 }
             }
@@ -147,6 +149,8 @@ impl Shell<'_> {
             if let Some(path) = streams.first_path().filter(|_| state.output.is_some() && !streams.writes()) {
                 let text = shell.read_value(path, &state);
                 state.print(text);
+                let origins = shell.flows.behind(&Route::Like(0));
+                shell.tracer(&state, invocation).write(&origins, 1);
             }
             vec![state.ending(status)]
         })
@@ -186,11 +190,15 @@ impl Shell<'_> {
         let mut ends = self.with_streams(streams, Some(invocation), in_shell, state, |shell, state| {
             match (&function, builtin) {
                 (Some(function), _) => shell.call_function(function, line.fields.array_from(1), state),
-                (None, Some(builtin)) => builtins::Call { line, invocation }.run(builtin, shell, state),
+                (None, Some(builtin)) => {
+                    shell.tracer(&state, Some(invocation)).write_other();
+                    builtins::Call { line, invocation }.run(builtin, shell, state)
+                }
                 (None, None) => shell.program(line, invocation, state),
             }
         });
         if *line.fields.words == ["exec"] {
+            self.flows.keep(streams.routes());
             ends.iter_mut().for_each(|end| self.keep(streams, end));
         }
         ends

@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use rpds::RedBlackTreeMap;
 
+use super::flows::Origins;
 use crate::text::{Text, TextBuf};
 
 /// Different elements that a loose array remembers before they are widened into one.
@@ -21,6 +22,8 @@ pub(super) struct Array {
     pub elements: RedBlackTreeMap<Key, TextBuf>,
     /// The keys and the length are unknown: any element may stand anywhere, any number of times.
     pub loose: bool,
+    /// Of each positional parameter; empty if none has any.
+    pub origins: Vec<Origins>,
 }
 
 /// By the last element alone, so that adding one costs the same for any length.
@@ -32,7 +35,7 @@ impl Hash for Array {
 
 impl Array {
     pub fn new(elements: impl IntoIterator<Item = TextBuf>, loose: bool) -> Self {
-        Self { elements: (0..).map(Key::Index).zip(elements).collect(), loose }
+        Self { elements: (0..).map(Key::Index).zip(elements).collect(), loose, origins: Vec::new() }
     }
 
     /// Any number of elements like this one.
@@ -67,7 +70,16 @@ impl Array {
         if values.len() > LOOSE_ELEMENTS {
             values = vec![Text::any_of(&values)];
         }
-        Self::new(values, true)
+        let all = Origins::all(self.origins.iter().chain(&other.origins));
+        Self { origins: Vec::from_iter((!all.is_empty()).then_some(all)), ..Self::new(values, true) }
+    }
+
+    /// Of the positional parameter at this index, or of them all.
+    pub fn origins_at(&self, index: Option<usize>) -> Origins {
+        match index.filter(|_| !self.loose) {
+            Some(index) => self.origins.get(index).cloned().unwrap_or_default(),
+            None => Origins::all(&self.origins),
+        }
     }
 }
 
@@ -125,6 +137,7 @@ pub(super) struct Variable {
     pub attributes: Attributes,
     /// `read` or `for` has set it, so the hole of a listing in it is one name and not several.
     pub is_one_item: bool,
+    pub origins: Origins,
 }
 
 impl Variable {
@@ -163,8 +176,9 @@ impl Variable {
 
     /// A variable that covers both.
     pub fn join(&self, other: &Self) -> Self {
+        let origins = self.origins.clone().and(&other.origins);
         if !self.attributes.are_like(other.attributes) {
-            return Self::unknown(Text::ANY).exported();
+            return Self { origins, ..Self::unknown(Text::ANY).exported() };
         }
         let value = match (&self.value, &other.value) {
             (Value::Text(a), Value::Text(b)) => Value::Text(a.either(b)),
@@ -175,6 +189,12 @@ impl Variable {
         let may_be_unset = [self, other].iter().any(|one| one.may_be_unset || one.value == Value::Unset);
         let exported = self.attributes.exported || other.attributes.exported;
         let is_one_item = self.is_one_item && other.is_one_item;
-        Self { value, may_be_unset, attributes: Attributes { exported, ..self.attributes }, is_one_item }
+        Self {
+            value,
+            may_be_unset,
+            attributes: Attributes { exported, ..self.attributes },
+            is_one_item,
+            origins,
+        }
     }
 }

@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use super::flows::Origins;
 use super::table::Table;
 use super::value::{Array, Attributes, Value, Variable};
 use crate::text::{Hole, Text};
@@ -16,6 +17,9 @@ const LOOP_ALTERNATIVES: usize = 3;
 /// Bash works these out anew, whatever is assigned to them.
 pub(super) const COUNTERS: [&str; 7] =
     ["RANDOM", "SRANDOM", "SECONDS", "EPOCHSECONDS", "LINENO", "BASHPID", "BASH_SUBSHELL"];
+
+/// Every environment has these, and none is a secret.
+const STANDARD: [&str; 9] = ["HOME", "PATH", "SHELL", "TERM", "LANG", "TMPDIR", "EDITOR", "PAGER", "OLDPWD"];
 
 /// The shell itself goes by these, without choosing among alternatives.
 const SETTINGS: [&str; 10] =
@@ -67,11 +71,14 @@ pub(super) enum Joining {
 pub(super) struct Variables {
     slots: Table<Slot>,
     rest: Rest,
+    /// What may have been assigned to variables of unknown names.
+    unnamed: Origins,
 }
 
 impl PartialEq for Variables {
     fn eq(&self, other: &Self) -> bool {
-        self.rest == other.rest && self.slots.differences(&other.slots, 0).is_empty()
+        (self.rest, &self.unnamed) == (other.rest, &other.unnamed)
+            && self.slots.differences(&other.slots, 0).is_empty()
     }
 }
 
@@ -84,6 +91,26 @@ impl Variables {
     /// Every variable may hold anything.
     pub fn forgotten() -> Self {
         Self { rest: Rest::Anything, ..Self::default() }
+    }
+
+    /// Some variable gets a value with these origins, and any may be the one.
+    pub fn forget(&mut self, origins: &Origins) {
+        let held = self.names().into_iter().filter_map(|name| Some(self.own(&name)?.origins.named(&name)));
+        let unnamed = held.fold(self.unnamed.clone().and(origins), |all, origins| all.and(&origins));
+        *self = Self { unnamed, ..Self::forgotten() };
+    }
+
+    pub fn add_unnamed(&mut self, origins: &Origins) {
+        self.unnamed.add(origins);
+    }
+
+    pub fn unnamed(&self) -> &Origins {
+        &self.unnamed
+    }
+
+    /// Those that the text may have set.
+    pub fn names(&self) -> Vec<Rc<str>> {
+        self.slots.names()
     }
 
     /// Covers all the alternatives of a variable.
@@ -110,7 +137,14 @@ impl Variables {
     }
 
     fn inherited(&self, name: &str, context: &Context) -> Variable {
+        let of_users = |shape: &Text| {
+            let origins = Origins::inherited(name).and(&self.unnamed.value_of(name));
+            Variable { origins, ..Variable::unknown(shape) }
+        };
+        let is_standard =
+            || context.variables.contains_key(name) || STANDARD.contains(&name) || name == "PWD";
         match (name, self.rest, context.variables.get(name)) {
+            (_, Rest::Anything, _) if !is_standard() => of_users(Text::ANY).exported(),
             (_, Rest::Anything, _) => Variable::unknown(Text::ANY).exported(),
             ("IFS", ..) => Variable::text(" \t\n"),
             _ if COUNTERS.contains(&name) => Variable::text(Text::NUMBER),
@@ -128,10 +162,9 @@ impl Variables {
                 Variable::unknown(Text::NAME).exported()
             }
             // Assigning to one of these keeps it in the environment.
-            ("HOME" | "PATH" | "SHELL" | "TERM" | "LANG" | "TMPDIR" | "EDITOR" | "PAGER" | "OLDPWD", ..) => {
-                Variable::unknown(Text::PATH).exported()
-            }
-            _ => Variable::unknown(Text::PATH),
+            _ if STANDARD.contains(&name) => Variable::unknown(Text::PATH).exported(),
+            _ if context.secrets.contains_key(name) => of_users(Text::PATH).exported(),
+            _ => of_users(Text::PATH),
         }
     }
 
@@ -205,7 +238,7 @@ impl Variables {
             let alternatives = slot.alternatives.iter().map(passed).collect();
             slots.set(name, Slot { cover: passed(&slot.cover), alternatives, hides: None });
         }
-        Self { slots, rest: self.rest }
+        Self { slots, rest: self.rest, unnamed: self.unnamed.clone() }
     }
 
     /// Takes in the other's possibilities if that adds no further ones. Returns whether it did.
@@ -213,7 +246,7 @@ impl Variables {
         let [name] = &self.slots.differences(&other.slots, 1)[..] else { return false };
         let (ours, theirs) = (self.slot(name), other.slot(name));
         let attributes = self.get(name, context).attributes;
-        let is_exact = self.rest == other.rest
+        let is_exact = (self.rest, &self.unnamed) == (other.rest, &other.unnamed)
             && ours.hides == theirs.hides
             && ours.all().len() + theirs.all().len() <= limits::ALTERNATIVES
             && attributes == other.get(name, context).attributes
@@ -226,7 +259,8 @@ impl Variables {
 
     /// Variables that cover both.
     pub fn join(&self, other: &Self, joining: Joining, context: &Context) -> Self {
-        let mut joined = Self { slots: self.slots.clone(), rest: self.rest.max(other.rest) };
+        let unnamed = self.unnamed.clone().and(&other.unnamed);
+        let mut joined = Self { slots: self.slots.clone(), rest: self.rest.max(other.rest), unnamed };
         for name in self.slots.differences(&other.slots, usize::MAX) {
             let slot = joined.join_slots(&self.slot(&name), &other.slot(&name), &name, joining, context);
             joined.slots.set(&name, slot);
@@ -250,8 +284,9 @@ impl Variables {
                 Some(Rc::new((*depth, self.join_slots(a, b, name, joining, context))))
             }
             _ => {
+                let origins = full(&ours.cover).origins.clone().and(&full(&theirs.cover).origins);
                 return Slot {
-                    cover: Some(Rc::new(Variable::unknown(Text::ANY).exported())),
+                    cover: Some(Rc::new(Variable { origins, ..Variable::unknown(Text::ANY).exported() })),
                     ..Slot::default()
                 };
             }

@@ -6,6 +6,7 @@
 mod borrowed;
 mod compare;
 mod edit;
+mod expression;
 pub(crate) mod glob;
 mod hole;
 mod needle;
@@ -16,6 +17,7 @@ pub(crate) mod unknown;
 
 pub(crate) use borrowed::Text;
 pub(crate) use edit::{Occurrence, Outcomes, Trim};
+pub(crate) use expression::{Dialect, Expression};
 pub(crate) use hole::{Hole, Piece};
 pub(crate) use owned::{SharedText, TextBuf, text};
 pub(crate) use unknown::NamePart;

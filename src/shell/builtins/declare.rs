@@ -4,8 +4,10 @@ use std::rc::Rc;
 
 use super::{Call, Flags};
 use crate::effects::Cause;
+use crate::effects::flow::Sieve;
 use crate::shell::Shell;
 use crate::shell::expand::{Binding, Bound, Element, Subscript, Target, is_name};
+use crate::shell::flows::Origins;
 use crate::shell::state::{State, States, Status};
 use crate::shell::value::{Array, Attributes, Key, Lifetime, Value, Variable};
 use crate::shell::variables::Variables;
@@ -18,7 +20,7 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
         shell.unresolved(Cause::Code);
     }
     if flags.has('f') || flags.has('F') || flags.has('p') || flags.operands.is_empty() {
-        return show(call, &flags, state);
+        return show(shell, call, &flags, state);
     }
     let function = shell.scope.function;
     let local =
@@ -34,10 +36,10 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
     for (index, word) in (flags.first..).zip(flags.operands) {
         let written =
             call.line.fields.bindings.iter().find(|(at, _)| *at == index).map(|(_, binding)| binding.clone());
-        let binding = written.or_else(|| Binding::parse(word));
+        let binding = written.or_else(|| Binding::parse(word, &call.line.fields.origins_of(index)));
         let name = binding.as_ref().map_or_else(|| Target::parse(word).name, |it| it.target.name.clone());
         let Some(name) = name.known() else {
-            state.variables = Variables::forgotten();
+            state.variables.forget(&call.line.fields.origins_of(index).scrambled());
             continue;
         };
         // These two refuse an element.
@@ -70,7 +72,7 @@ fn status(call: &Call, flags: &Flags, worked: bool) -> Status {
 }
 
 /// The forms that only print, or that are about functions.
-fn show(call: &Call, flags: &Flags, mut state: State) -> States {
+fn show(shell: &mut Shell, call: &Call, flags: &Flags, mut state: State) -> States {
     if flags.has('f') && (call.name() == "export" || flags.has('x')) {
         let functions = &mut Rc::make_mut(&mut state.definitions).functions;
         for name in flags.operands.iter().filter_map(|name| name.known()) {
@@ -78,6 +80,19 @@ fn show(call: &Call, flags: &Flags, mut state: State) -> States {
         }
     } else {
         state.print(Text::ANY);
+        let (mut tracer, only_exported) =
+            (shell.tracer(&state, Some(call.invocation)), call.name() == "export" || flags.has('x'));
+        let named = |name: &TextBuf| {
+            name.known()
+                .map_or_else(|| tracer.variables(false), |name| tracer.variable(name, false).named(name))
+        };
+        let origins = match flags.operands {
+            _ if flags.has('f') || flags.has('F') => Origins::default(),
+            [] if call.name() == "readonly" || call.name() == "local" => tracer.own_variables(),
+            [] => tracer.variables(only_exported),
+            names => Origins::all(&names.iter().map(named).collect::<Vec<_>>()),
+        };
+        tracer.write(&origins.through(&[Sieve::Prefix("declare -x ".into())]), 1);
     }
     vec![state.ending(Status::Either)]
 }
@@ -95,14 +110,15 @@ fn keep(shell: &mut Shell, name: &str, is_local: bool, state: &mut State) {
 }
 
 fn shadow(shell: &Shell, name: &str, depth: usize, state: &mut State) {
-    let Variable { value, attributes: old, .. } = &*state.variable(name, shell.context);
+    let Variable { value, attributes: old, origins, .. } = &*state.variable(name, shell.context);
     if !old.readonly && state.variables.depth_of(name) != Some(depth) {
         let attributes = Attributes { exported: old.exported, ..Attributes::default() };
         // A local starts with a value that was assigned in front of the call.
         let value = if old.lifetime == Lifetime::Usual { Value::Unset } else { value.clone() };
+        let origins = if value == Value::Unset { Origins::default() } else { origins.clone() };
         // One that is assigned in front of this very command ends first.
         state.variables.uncover(name, shell.scope.depth);
-        state.variables.hide(name, depth, Variable { value, attributes, ..Variable::default() });
+        state.variables.hide(name, depth, Variable { value, attributes, origins, ..Variable::default() });
         Rc::make_mut(&mut state.locals).insert(name.to_owned());
     }
 }
@@ -147,7 +163,7 @@ fn declare_one(
     }
     if is_array && !matches!(variable.value, Value::Array(_)) {
         let elements = variable.scalar().map(|text| (variable.first_key(), text)).into_iter().collect();
-        variable.value = Value::Array(Array { elements, loose: variable.may_be_unset });
+        variable.value = Value::Array(Array { elements, ..Array::new([], variable.may_be_unset) });
     }
     let takes_list = matches!(variable.value, Value::Array(_));
     state.variables.insert(&place, variable);

@@ -5,6 +5,8 @@ use std::rc::Rc;
 use super::Call;
 use crate::effects::Role;
 use crate::shell::Shell;
+use crate::shell::expand::is_name;
+use crate::shell::flows::Loaded;
 use crate::shell::record::plain_use;
 use crate::shell::redirect::Streams;
 use crate::shell::state::{Jump, State, States, Status};
@@ -33,10 +35,38 @@ pub(super) fn leave(shell: &mut Shell, call: &Call, mut state: State) -> States 
     vec![state]
 }
 
-pub(super) fn eval(shell: &mut Shell, call: &Call, state: State) -> States {
+pub(super) fn eval(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let words = call.arguments();
     let text = TextBuf::join(words.strip_prefix(&["--".into()]).unwrap_or(words), " ");
-    shell.wrapped(call.invocation, state, |shell, state| shell.evaluate(&text, state))
+    if let Some(settings) = only_settings(shell, call, &state) {
+        let exports = text.starts_with("export ");
+        settings.iter().for_each(|settings| settings.apply(&mut state, exports, shell.context));
+        return vec![state.ending(Status::Either)];
+    }
+    shell.wrapped(call.invocation, state, |shell, state| {
+        shell.scope.embedded = call.line.fields.all_origins().scrambled();
+        shell.evaluate(&text, state)
+    })
+}
+
+/// What `eval "$(cat .env)"` and its like assign, if their words are nothing but settings from a file.
+fn only_settings(shell: &mut Shell, call: &Call, state: &State) -> Option<Vec<Loaded>> {
+    let words = (1..).zip(call.arguments()).filter(|(at, word)| *at > 1 || *word != "export");
+    let settings = words.map(|(at, word)| {
+        let origins = call.line.fields.origins_of(at);
+        let (name, value) = word.split_once('=').unwrap_or((Text::EMPTY, word.trim_start_matches("export ")));
+        let is_whole = value == Text::ANY && name.is_surely_empty()
+            || value == Text::PATH && name.known().is_some_and(is_name);
+        // The word must be the line itself, and not a value that another name is put before.
+        shell.tracer(state, None).only_settings(origins).filter(|loaded| {
+            is_whole
+                && loaded.names.as_ref().is_some_and(|names| {
+                    name.is_surely_empty()
+                        || names.iter().all(|(own, _)| name == own.as_str()) && !names.is_empty()
+                })
+        })
+    });
+    settings.collect::<Option<Vec<_>>>().filter(|settings| !settings.is_empty())
 }
 
 pub(super) fn source(shell: &mut Shell, call: &Call, state: State) -> States {

@@ -3,8 +3,10 @@
 use std::rc::Rc;
 
 use super::{Call, Flags};
+use crate::effects::flow::{Separator, Sieve};
 use crate::shell::Shell;
 use crate::shell::expand::{Binding, Bound, Expander, Target};
+use crate::shell::flows::{Origins, Route};
 use crate::shell::state::{Input, State, States, Status};
 use crate::text::{Piece, Text, TextBuf};
 
@@ -58,27 +60,51 @@ fn store(shell: &mut Shell, flags: &Flags, line: &Text, mut state: State) -> Sta
     let pieces = unescaped(&line.replace('\0', ""), flags.has('r'));
     let line: TextBuf = pieces.iter().map(|(piece, _)| *piece).collect();
     let all = shell.expander(&mut state).separators();
+    let origins = origins_of_input(shell, flags);
     let is_whole =
         |separators: &&str| !line.holes().any(|hole| separators.chars().any(|c| hole.may_split_at(c)));
     let separators = all.known().filter(|it| is_whole(it) || flags.operands.len() == 1 && !flags.has('a'));
     if let Some(name) = flags.value('a') {
         let words =
             separators.map_or_else(|| line.parts(), |separators| split(&pieces, separators, usize::MAX));
-        assign_list(shell.expander(&mut state), name, words, separators.is_none());
+        assign_list(
+            shell.expander(&mut state).carrying(origins.scrambled()),
+            name,
+            words,
+            separators.is_none(),
+        );
     } else if flags.operands.is_empty() {
-        shell.expander(&mut state).set_item(Text::new("REPLY"), line);
+        shell.expander(&mut state).carrying(origins).set_item(Text::new("REPLY"), line);
     } else {
         let mut words =
             separators.map(|separators| split(&pieces, separators, flags.operands.len()).into_iter());
-        for name in flags.operands {
+        for (number, name) in (1..).zip(flags.operands) {
+            let origins = origins.through(field(number, flags.operands.len(), &all).as_slice());
             let word = match &mut words {
                 Some(words) => words.next().unwrap_or_default(),
                 None => shell.choices.pick(line.parts()),
             };
-            shell.expander(&mut state).set_item(name, word);
+            shell.expander(&mut state).carrying(origins).set_item(name, word);
         }
     }
     state
+}
+
+fn origins_of_input(shell: &Shell, flags: &Flags) -> Origins {
+    let origins =
+        shell.flows.behind(&flags.value('u').map_or(Route::Like(0), Route::of_number)).unless_other();
+    if "dnN".chars().any(|letter| flags.has(letter)) { origins.scrambled() } else { origins }
+}
+
+/// What one of `count` variables gets of a line. The last takes the rest.
+fn field(number: usize, count: usize, separators: &Text) -> Option<Sieve> {
+    let separator = match (separators.parse(), separators.known()) {
+        _ if count == 1 => return None,
+        (_, Some(" \t\n")) => Separator::Blanks,
+        (Some(c), _) if !char::is_whitespace(c) => Separator::Character(c),
+        _ => return Some(Sieve::Scramble),
+    };
+    Some(Sieve::fields(separator, number, if number == count { usize::MAX } else { number }))
 }
 
 /// Each piece of a line, and whether a backslash has made it plain.
@@ -111,7 +137,12 @@ fn split(line: &[(Piece, bool)], separators: &str, count: usize) -> Vec<TextBuf>
 
 fn assign_list(mut expander: Expander, name: &Text, words: Vec<TextBuf>, loose: bool) {
     let value = Bound::List(words.into_iter().map(|word| (None, word)).collect(), loose);
-    expander.assign(Binding { target: Target::parse(name), append: false, value });
+    expander.assign(Binding {
+        target: Target::parse(name),
+        append: false,
+        value,
+        origins: expander.carried().clone(),
+    });
 }
 
 pub(super) fn mapfile(shell: &mut Shell, call: &Call, mut state: State) -> States {
@@ -133,7 +164,8 @@ pub(super) fn mapfile(shell: &mut Shell, call: &Call, mut state: State) -> State
     let loose = !lines.iter().all(|line| line.is_known());
     state.input = state.input.map(|_| Input::new(if loose { Text::ANY } else { Text::EMPTY }));
     let name = flags.operands.first().map_or(Text::new("MAPFILE"), |name| name);
-    assign_list(shell.expander(&mut state), name, lines, loose);
+    let origins = origins_of_input(shell, &flags).scrambled();
+    assign_list(shell.expander(&mut state).carrying(origins), name, lines, loose);
     vec![state.ending(Status::Either)]
 }
 
@@ -141,13 +173,16 @@ pub(super) fn printf(shell: &mut Shell, call: &Call, mut state: State) -> States
     let flags = call.flags();
     // `%n` assigns to the variable that its argument names.
     if flags.operands.first().is_some_and(|format| format.contains("%n")) {
-        state.variables = crate::shell::variables::Variables::forgotten();
+        state.variables.forget(&Origins::default());
     }
     let Some(name) = flags.value('v') else { return shell.program(call.line, call.invocation, state) };
     let words = [&["printf".into(), "--".into()], flags.operands].concat();
     let capturing = State { output: Some(Rc::default()), ..state.clone() };
     let text = shell.describe(&words, None, &capturing).output.unwrap_or(Text::ANY.into());
-    shell.expander(&mut state).set(name, text.before('\0').to_owned());
+    shell
+        .expander(&mut state)
+        .carrying(call.line.fields.all_origins().scrambled())
+        .set(name, text.before('\0').to_owned());
     vec![state.ending(Status::Either)]
 }
 
@@ -177,9 +212,10 @@ pub(super) fn getopts(shell: &mut Shell, call: &Call, mut state: State) -> State
         (1..=letters).map(|letters| word.past(letters).to_owned())
     });
     let value = shell.choices.pick(attached.chain(arguments.clone()).chain([TextBuf::default()]).collect());
+    let origins = call.line.fields.all_origins().and(&state.arguments.origins_at(None)).scrambled();
     let mut expander = shell.expander(&mut state);
     expander.set(name, Text::NAME.into());
-    expander.set(Text::new("OPTARG"), value);
     expander.set(Text::new("OPTIND"), Text::NUMBER.into());
+    expander.carrying(origins).set(Text::new("OPTARG"), value);
     vec![state.ending(Status::Either)]
 }

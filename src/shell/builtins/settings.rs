@@ -23,6 +23,7 @@ pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
             'k' => "keyword",
             'P' => "physical",
             'u' => "nounset",
+            'v' => "verbose",
             'x' => "xtrace",
             _ => match value.known() {
                 Some(name) => name,
@@ -49,6 +50,8 @@ pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
         state.arguments = Rc::new(call.line.fields.array_from(flags.first));
     } else if call.arguments().is_empty() || flags.value('o').is_some_and(Text::is_surely_empty) {
         state.print(Text::ANY);
+        let mut tracer = shell.tracer(&state, Some(call.invocation));
+        call.arguments().is_empty().then(|| tracer.write(&tracer.variables(false), 1));
     }
     ends.push(state.ending(Status::success_if(is_known)));
     ends
@@ -92,7 +95,11 @@ pub(super) fn shift(_: &mut Shell, call: &Call, mut state: State) -> States {
         Some(None) => return vec![state.ending(Status::ERROR)],
         None => (Array::new(values.iter().cloned(), !values.is_empty()), Status::Either),
     };
-    state.arguments = Rc::new(arguments);
+    let passed = count.filter(|_| !state.arguments.loose).unwrap_or(0);
+    state.arguments = Rc::new(Array {
+        origins: state.arguments.origins.iter().skip(passed).cloned().collect(),
+        ..arguments
+    });
     vec![state.ending(status)]
 }
 

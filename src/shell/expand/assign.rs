@@ -4,9 +4,11 @@ use super::arithmetic::spelled;
 use super::{Element, Expander, Fields, Subscript, Target};
 use crate::effects::Cause;
 use crate::limits::{self, Limit};
+use crate::secrets::is_secret_name;
+use crate::shell::flows::Origins;
 use crate::shell::state::Jump;
 use crate::shell::value::{Array, Attributes, Key, Value, Variable};
-use crate::shell::variables::{COUNTERS, Variables};
+use crate::shell::variables::COUNTERS;
 use crate::syntax::{Assigned, Assignment};
 use crate::text::{Text, TextBuf};
 
@@ -20,6 +22,7 @@ pub(in crate::shell) struct Binding {
     pub target: Target,
     pub append: bool,
     pub value: Bound,
+    pub origins: Origins,
 }
 
 #[derive(Debug, Clone)]
@@ -31,14 +34,15 @@ pub(in crate::shell) enum Bound {
 
 impl Binding {
     /// Reads `name=value` as `declare` does when it gets it as one word.
-    pub fn parse(word: &Text) -> Option<Self> {
+    pub fn parse(word: &Text, origins: &Origins) -> Option<Self> {
         let (mut target, mut value) = word.split_once('=')?;
         if target.contains('[') && !target.contains(']') {
             value = word.split_once("]=")?.1;
             target = word.strip_suffix(value)?.strip_suffix('=')?;
         }
         let (append, target) = (target.ends_with('+'), Target::parse(target.trim_end_matches('+')));
-        Some(Self { target, append, value: Bound::Text(value.into()) })
+        let origins = target.name.known().map_or_else(|| origins.clone(), |name| origins.value_of(name));
+        Some(Self { target, append, value: Bound::Text(value.into()), origins })
     }
 
     pub fn to_word(&self) -> TextBuf {
@@ -54,7 +58,25 @@ impl Binding {
 
 impl Expander<'_, '_> {
     pub fn binding(&mut self, assignment: &Assignment) -> Binding {
-        let value = match &assignment.value {
+        let (value, mut origins) = self.with_origins(|expander| expander.bound(&assignment.value));
+        // A script on disk has a hole where it spells out a secret.
+        let is_hidden = matches!(&assignment.value, Assigned::Scalar(word) if self.shell.scope.source.from_disk
+            && !Text::new(self.shell.scope.source.slice(&word.span)).is_known());
+        if is_hidden {
+            origins = origins.value_of(&assignment.name);
+            origins.add(&if is_secret_name(&assignment.name) {
+                Origins::inherited(&assignment.name)
+            } else {
+                Origins::default()
+            });
+        }
+        let index = assignment.index.as_ref().map(|index| self.text(index));
+        let target = Target { name: assignment.name.as_str().into(), index, is_raw: false };
+        Binding { target, append: assignment.append, value, origins }
+    }
+
+    fn bound(&mut self, value: &Assigned) -> Bound {
+        match value {
             Assigned::Scalar(word) => Bound::Text(self.assigned_text(word)),
             Assigned::Array(words) => {
                 let (mut elements, mut loose) = (Vec::new(), false);
@@ -70,17 +92,16 @@ impl Expander<'_, '_> {
                     loose |= fields.loose_from.is_some();
                     elements.extend(fields.words.into_iter().map(|word| (None, word)));
                 }
+                self.carried = self.carried.scrambled();
                 Bound::List(elements, loose)
             }
-        };
-        let index = assignment.index.as_ref().map(|index| self.text(index));
-        let target = Target { name: assignment.name.as_str().into(), index, is_raw: false };
-        Binding { target, append: assignment.append, value }
+        }
     }
 
     /// Assigns to a name that came in a value. Returns whether it worked.
     pub fn set(&mut self, target: &Text, text: TextBuf) -> bool {
-        self.assign(Binding { target: Target::parse(target), append: false, value: Bound::Text(text) })
+        let (target, origins) = (Target::parse(target), self.carried.clone());
+        self.assign(Binding { target, append: false, value: Bound::Text(text), origins })
     }
 
     /// The same, for one item of a list.
@@ -107,7 +128,7 @@ impl Expander<'_, '_> {
     /// Returns whether it worked: a read-only variable keeps its value.
     pub fn assign(&mut self, binding: Binding) -> bool {
         let Some(Element { name, subscript }) = self.element(&binding.target) else {
-            self.state.variables = Variables::forgotten();
+            self.state.variables.forget(&binding.origins.scrambled());
             return true;
         };
         let keeps_some = binding.append || !matches!(subscript, Subscript::None);
@@ -125,6 +146,8 @@ impl Expander<'_, '_> {
             let array = if is_ours { old.value.clone().into_array() } else { Array::default() };
             Array { loose: array.loose || is_ours && old.may_be_unset, ..array }
         };
+        let origins =
+            if keeps_some { binding.origins.and(&old.origins).scrambled() } else { binding.origins };
         let value = match (binding.value, subscript, &old.value) {
             (Bound::Text(_), Subscript::None, _) if COUNTERS.contains(&&*name) => {
                 Value::Text(Text::NUMBER.into())
@@ -148,7 +171,7 @@ impl Expander<'_, '_> {
         };
         let attributes =
             Attributes { exported: attributes.exported || self.state.options.allexport, ..attributes };
-        self.state.variables.insert(&name, Variable { value, attributes, ..Variable::default() });
+        self.state.variables.insert(&name, Variable { value, attributes, origins, ..Variable::default() });
         if UNFOLLOWED.contains(&&*name) {
             self.shell.unresolved(Cause::Code);
         } else if name == "PS4" && self.state.options.xtrace {

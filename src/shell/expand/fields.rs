@@ -4,6 +4,7 @@ use std::mem;
 
 use super::{Binding, Expander};
 use crate::effects::Span;
+use crate::shell::flows::Origins;
 use crate::shell::value::Array;
 use crate::text::{Hole, Piece, Text, TextBuf};
 
@@ -13,6 +14,8 @@ pub(in crate::shell) struct Fields {
     pub words: Vec<TextBuf>,
     /// For each word, the source that it comes from.
     pub spans: Vec<Span>,
+    /// For each word up to the last that has any.
+    pub origins: Vec<Origins>,
     /// The first word that may turn out to be any number of words, or none.
     pub loose_from: Option<usize>,
     /// The words that are assignments of `declare` and its kin.
@@ -51,7 +54,26 @@ impl Fields {
     }
 
     pub fn array_from(&self, first: usize) -> Array {
-        Array::new(self.words.iter().skip(first).cloned(), self.loose_from.is_some())
+        let origins = self.origins.iter().skip(first).cloned().collect();
+        Array { origins, ..Array::new(self.words.iter().skip(first).cloned(), self.loose_from.is_some()) }
+    }
+
+    /// Gives origins to the words from `first` on; to the last if they were left out as repeats of it.
+    pub fn set_origins(&mut self, first: usize, origins: &Origins) {
+        if !origins.is_empty() && !self.words.is_empty() {
+            self.origins.resize(self.words.len(), Origins::default());
+            let is_repeat = first >= self.words.len() && self.loose_from.is_some();
+            let first = if is_repeat { self.words.len() - 1 } else { first };
+            self.origins.iter_mut().skip(first).for_each(|word| word.add(origins));
+        }
+    }
+
+    pub fn origins_of(&self, word: usize) -> Origins {
+        self.origins.get(word).cloned().unwrap_or_default()
+    }
+
+    pub fn all_origins(&self) -> Origins {
+        Origins::all(&self.origins)
     }
 
     /// Puts unknown words in place of those that come from `span`, and of all but the first `most`.

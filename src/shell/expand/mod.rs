@@ -6,6 +6,7 @@ mod braces;
 mod condition;
 mod fields;
 mod operators;
+mod origins;
 mod parameter;
 mod pathname;
 mod substitution;
@@ -18,6 +19,7 @@ use self::fields::{Fragment, Quoting};
 pub(super) use self::target::{Element, Subscript, Target};
 use self::tilde::Tildes;
 use super::Shell;
+use super::flows::Origins;
 use super::state::State;
 use crate::effects::Cause;
 use crate::limits::{self, Limit};
@@ -29,11 +31,13 @@ use crate::text::{Text, TextBuf};
 pub(super) struct Expander<'s, 'a> {
     shell: &'s mut Shell<'a>,
     state: &'s mut State,
+    /// Of what was expanded so far, and of what [`Self::set`] assigns.
+    carried: Origins,
 }
 
 impl<'a> Shell<'a> {
     pub(super) fn expander<'s>(&'s mut self, state: &'s mut State) -> Expander<'s, 'a> {
-        Expander { shell: self, state }
+        Expander { shell: self, state, carried: Origins::default() }
     }
 }
 
@@ -41,11 +45,12 @@ impl Expander<'_, '_> {
     /// Adds the words that a word of a command expands to.
     pub fn fields(&mut self, word: &Word, fields: &mut Fields) {
         match &*word.parts {
+            _ if !self.shell.scope.embedded.is_empty() => self.expand_traced(word, fields),
             [Part::Quoted(text)] => fields.push(text.as_str().into(), &word.span),
             [Part::Bare(text)] if !text.contains(['{', '~', '*', '?', '[', '(']) => {
                 fields.push(text.as_str().into(), &word.span)
             }
-            _ => self.expand_parts(word, fields),
+            _ => self.expand_traced(word, fields),
         }
         if self.is_too_large(fields) {
             self.too_many(Limit::Expansion, word, fields);
@@ -114,7 +119,7 @@ impl Expander<'_, '_> {
 
     fn fragments(&mut self, parts: &[Part], tildes: Tildes) -> Vec<Fragment> {
         let mut fragments = Vec::with_capacity(parts.len());
-        let mut bytes = 0;
+        let (outer, mut bytes) = (std::mem::take(&mut self.carried), 0);
         for (index, part) in parts.iter().enumerate() {
             let before = fragments.len();
             match part {
@@ -132,6 +137,7 @@ impl Expander<'_, '_> {
             }
         }
         self.shell.spend(0, bytes);
+        self.carry_word(outer, parts);
         fragments
     }
 

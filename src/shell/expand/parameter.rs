@@ -1,5 +1,6 @@
 //! `$name` and `${..}`: what a parameter holds, and the operators that choose between values.
 
+use super::origins::after_operator;
 use super::{Binding, Bound, Element, Expander, Fragment, Quoting, Subscript, Target, Tildes, joined};
 use crate::shell::state::{Jump, Status};
 use crate::shell::value::{Array, Key, Value, Variable};
@@ -23,10 +24,6 @@ pub(super) enum Held {
 impl Held {
     pub fn one(text: impl Into<TextBuf>) -> Self {
         Self::One { text: text.into(), may_be_unset: false }
-    }
-
-    fn anything() -> Self {
-        Self::One { text: Text::ANY.into(), may_be_unset: true }
     }
 
     /// Whether it counts as set; with a `colon`, an empty value does not.
@@ -64,7 +61,8 @@ impl Expander<'_, '_> {
                 Text::ANY.into()
             });
         }
-        let held = self.held(&target);
+        let (held, origins) = self.with_origins(|expander| expander.held(&target));
+        self.carried.add(&after_operator(origins, operator));
         let held = match (operator, held) {
             (Operator::Fallback { kind, colon, word }, held) => {
                 match self.fallback(&target, held, (*kind, *colon), word) {
@@ -98,7 +96,10 @@ impl Expander<'_, '_> {
     /// What a name, a position or an element holds.
     pub(super) fn held(&mut self, target: &Target) -> Held {
         let arguments = self.state.arguments.clone();
-        let Some(name) = target.name.known() else { return Held::anything() };
+        let Some(name) = target.name.known() else { return self.any_variable() };
+        if matches!(name, "@" | "*") || name.parse().is_ok_and(|position: usize| position > 0) {
+            self.carried.add(&arguments.origins_at(name.parse().ok().map(|position: usize| position - 1)));
+        }
         match (name, name.parse::<i64>(), self.state.status) {
             ("@" | "*", ..) => Held::Many { array: Array::clone(&arguments), joined: name == "*" },
             ("#", ..) if !arguments.loose => Held::one(arguments.elements.size().to_string()),
@@ -108,11 +109,19 @@ impl Expander<'_, '_> {
             (_, Ok(0), _) => Held::one(&*self.shell.scope.name),
             (_, Ok(position), _) => self.one_of(&arguments, Some(&Key::Index(position.saturating_sub(1)))),
             _ => {
-                let Some(Element { name, subscript }) = self.element(target) else { return Held::anything() };
+                let Some(Element { name, subscript }) = self.element(target) else {
+                    return self.any_variable();
+                };
                 let variable = self.variable(&name);
+                self.carried.add(&variable.origins);
                 self.part_of(&variable, subscript)
             }
         }
+    }
+
+    fn any_variable(&mut self) -> Held {
+        self.carried.add(&self.shell.tracer(self.state, None).variables(false).scrambled());
+        Held::One { text: Text::ANY.into(), may_be_unset: true }
     }
 
     fn part_of(&mut self, variable: &Variable, subscript: Subscript) -> Held {
@@ -186,7 +195,12 @@ impl Expander<'_, '_> {
         match kind {
             Fallback::Assign => {
                 let value = Bound::Text(joined(fragments));
-                if !self.assign(Binding { target: target.clone(), append: false, value }) {
+                if !self.assign(Binding {
+                    target: target.clone(),
+                    append: false,
+                    value,
+                    origins: self.carried.clone(),
+                }) {
                     self.may_discard();
                 }
                 Ok(self.held(target))

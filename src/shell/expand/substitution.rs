@@ -6,6 +6,7 @@ use super::Expander;
 use crate::fs::{AbsPath, Change};
 use crate::shell::Shell;
 use crate::shell::choices::outline;
+use crate::shell::flows::{Origins, Route, Stream};
 use crate::shell::state::{Input, State, States, Status};
 use crate::syntax::List;
 use crate::text::{Text, TextBuf, text};
@@ -16,7 +17,8 @@ const FIRST_PIPE: usize = 63;
 impl<'a> Expander<'_, 'a> {
     /// What a command prints, without the newlines at its end.
     pub(super) fn substitute(&mut self, run: impl FnOnce(&mut Shell<'a>, State) -> States) -> TextBuf {
-        let (text, status) = self.capture(run);
+        let (text, status, origins) = self.capture(run);
+        self.carried.add(&origins);
         (self.shell.substituted, self.state.status) = (Some(status), status);
         let text = text.replace('\0', "");
         let mut texts = text.without_last_newlines();
@@ -28,7 +30,14 @@ impl<'a> Expander<'_, 'a> {
         self.shell.choices.pick(texts)
     }
 
-    fn capture(&mut self, run: impl FnOnce(&mut Shell<'a>, State) -> States) -> (TextBuf, Status) {
+    fn capture(&mut self, run: impl FnOnce(&mut Shell<'a>, State) -> States) -> (TextBuf, Status, Origins) {
+        let pipe = self.shell.flows.new_pipes(1);
+        let routes = [(1, Route::To(Stream::Pipe(pipe)))];
+        let (text, status) = self.output_of(|shell, start| shell.routed(&routes, |shell| run(shell, start)));
+        (text, status, self.shell.flows.in_pipe(pipe))
+    }
+
+    fn output_of(&mut self, run: impl FnOnce(&mut Shell<'a>, State) -> States) -> (TextBuf, Status) {
         let mut start = State { output: Some(Rc::default()), ..self.state.clone() };
         start.options.errexit &= start.options.inherit_errexit || start.options.posix;
         start.options.errors_join_output = false;
@@ -54,14 +63,17 @@ impl<'a> Expander<'_, 'a> {
 
     /// The name of the pipe to or from a command.
     pub(super) fn open_pipe(&mut self, body: &List, writes: bool) -> TextBuf {
-        let name = text!("/dev/fd/{}", FIRST_PIPE.saturating_sub(self.shell.scope.pipes));
+        let number = FIRST_PIPE.saturating_sub(self.shell.scope.pipes);
+        let name = text!("/dev/fd/{number}");
         self.shell.scope.pipes += 1;
         if writes {
             let start = State { input: Some(Input::new(Text::ANY)), ..self.state.clone() };
             self.shell.subshell(&start, |shell, start| shell.list(body, vec![start]));
             self.state.print(Text::ANY);
+            self.shell.flows.open(number as u32, Stream::Unknown);
         } else {
-            let (text, _) = self.capture(|shell, start| shell.list(body, vec![start]));
+            let (text, _, origins) = self.capture(|shell, start| shell.list(body, vec![start]));
+            self.shell.flows.open(number as u32, Stream::Holding(origins));
             let written = Change::Written(text.into());
             self.state.change(self.shell.disk, &AbsPath::root(), &name, written, true);
         }

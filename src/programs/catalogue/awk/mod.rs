@@ -1,5 +1,6 @@
 //! awk, and the files and commands that its program names.
 
+pub(super) mod flow;
 mod output;
 mod vouch;
 

@@ -47,7 +47,7 @@ pub(super) fn output(reading: &Reading) -> Option<TextBuf> {
 }
 
 /// Whether a condition leaves the line as it is: it calls nothing, reads nothing and assigns nothing.
-fn is_pure(condition: &[Token]) -> bool {
+pub(super) fn is_pure(condition: &[Token]) -> bool {
     condition.iter().enumerate().all(|(at, token)| {
         let (before, after) = (condition[..at].last(), condition.get(at + 1));
         match token {

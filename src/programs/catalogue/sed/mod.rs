@@ -1,5 +1,6 @@
 //! sed, and the files and commands that its script names.
 
+pub(super) mod flow;
 mod output;
 mod vouch;
 

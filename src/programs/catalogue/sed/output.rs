@@ -105,11 +105,11 @@ impl<'a> Script<'a> {
         None
     }
 
-    fn take_if(&mut self, wanted: char) -> bool {
+    pub(super) fn take_if(&mut self, wanted: char) -> bool {
         self.rest.starts_with(wanted) && self.next_char().is_some()
     }
 
-    fn part(&mut self, delimiter: char, is_pattern: bool) -> Option<&'a str> {
+    pub(super) fn part(&mut self, delimiter: char, is_pattern: bool) -> Option<&'a str> {
         let start = self.rest;
         self.skip_part(delimiter, is_pattern);
         start[..start.len() - self.rest.len()].strip_suffix(delimiter)
@@ -133,7 +133,7 @@ impl<'a> Script<'a> {
 }
 
 /// A replacement for the `regex` crate, and its own characters.
-fn replacement(text: &str) -> Option<(String, String)> {
+pub(super) fn replacement(text: &str) -> Option<(String, String)> {
     let (mut template, mut own) = (String::new(), String::new());
     let mut chars = text.chars();
     while let Some(first) = chars.next() {

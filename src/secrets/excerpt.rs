@@ -1,0 +1,223 @@
+//! What is left of a protected text after some sieves.
+
+use super::line::SecretLine;
+use super::mask::secrets_in;
+use super::settings::{Entry, Setting, entries, is_settings_file};
+use crate::effects::flow::{Replacement, Search, Sieve};
+use crate::fs::{AbsPath, Change, Kind, Moment, View};
+use crate::limits;
+use crate::text::Text;
+
+/// Stands for a value that is not known. It holds most characters that a value may.
+const SPECIMEN: &str = "aB3-x_Y9/z+Q.7";
+/// Bytes of a file that count as one directory entry against the budget of the disk.
+const BYTES_PER_ENTRY: usize = 64;
+
+/// The lines never leave this type: it tells only whether something shows, and the names of settings.
+#[derive(Clone, Default)]
+pub(crate) struct Excerpt {
+    lines: Vec<SecretLine>,
+    /// The lines only stand for some that cannot be looked at, so no search rules them out.
+    is_specimen: bool,
+    /// Parts of the lines were cut away, so that what is left shows only if it is secret itself.
+    is_reduced: bool,
+    /// Other lines lie between these.
+    is_mingled: bool,
+    /// What later sieves get is not known.
+    is_scrambled: bool,
+}
+
+impl Excerpt {
+    pub fn of_text(text: &str) -> Self {
+        let entries: Vec<_> = entries(text.trim_start_matches('\u{FEFF}').split_terminator('\n')).collect();
+        let has_settings = entries.iter().any(|(_, entry)| matches!(entry, Entry::Setting(_)));
+        let lines = entries.iter().map(|(line, entry)| match entry {
+            Entry::Setting(setting) => SecretLine::of_setting(line, setting),
+            Entry::Remark if has_settings => SecretLine::with_secret(line, secrets_in(line)),
+            _ => SecretLine::all_secret(line),
+        });
+        Self { lines: lines.collect(), ..Self::default() }
+    }
+
+    /// Text that cannot be looked at: settings of this name, or else a bare secret.
+    pub fn unknown(name: Option<&str>) -> Self {
+        let prefix = name.map(|name| format!("{name}=")).unwrap_or_default();
+        Self {
+            lines: vec![SecretLine::all_secret(SPECIMEN).prefixed(&prefix)],
+            is_specimen: true,
+            ..Self::default()
+        }
+    }
+
+    /// A variable, as `env` prints it.
+    pub fn of_variable(name: &str, value: &str) -> Self {
+        let mut lines: Vec<_> = value.split('\n').map(SecretLine::all_secret).collect();
+        let first = format!("{name}={}", lines[0].text);
+        lines[0] = match Setting::parse(&first).filter(|_| !super::is_secret_name(name)) {
+            Some(setting) => SecretLine::of_setting(&first, &setting),
+            None => lines[0].prefixed(&format!("{name}=")),
+        };
+        lines.iter_mut().for_each(|line| line.is_credential = true);
+        Self { lines, is_mingled: true, ..Self::default() }
+    }
+
+    /// All that the file at a real path may hold that the request has not spelled out itself.
+    pub fn of_file(real: &AbsPath, view: View) -> Self {
+        match file_text(real, view) {
+            Some(text) => Self::of_text(&text),
+            None => Self::unknown(is_settings_file(real.name()).then_some("NAME")),
+        }
+    }
+
+    /// `name` is what a search would call the file.
+    pub fn sifted(mut self, sieves: &[Sieve], name: Option<&str>) -> Self {
+        for sieve in sieves {
+            if !self.is_scrambled && !self.lines.is_empty() {
+                self.is_scrambled = self.sift(sieve, name).is_none();
+            }
+            self.is_mingled = true;
+        }
+        self
+    }
+
+    /// Whether a whole line is left, or a secret part of one.
+    pub fn shows(&self) -> bool {
+        self.lines.iter().any(|line| line.has_secret() || !self.is_reduced && !line.text.trim().is_empty())
+    }
+
+    /// The names that a shell would set by running the lines, and whether it would export each. `None` if it
+    /// might do anything else.
+    pub fn settings(&self) -> Option<Vec<(String, bool)>> {
+        let mut settings = Vec::new();
+        for (_, entry) in entries(self.lines.iter().map(|line| line.text.as_str())) {
+            match entry {
+                Entry::Setting(setting) if setting.is_commented_out => {}
+                Entry::Setting(setting) if setting.is_inert => {
+                    settings.push((setting.name.to_owned(), setting.is_exported))
+                }
+                Entry::More | Entry::Remark => {}
+                Entry::Setting(_) | Entry::Other => return None,
+            }
+        }
+        (!self.is_specimen && !self.is_scrambled).then_some(settings)
+    }
+
+    /// `None` if the lines are no longer known one by one; they then hold at least what may come out.
+    fn sift(&mut self, sieve: &Sieve, name: Option<&str>) -> Option<()> {
+        match sieve {
+            Sieve::Search(search) => return self.search(search),
+            Sieve::Columns(columns) => self.reduce(|line| Some(line.columns(columns)))?,
+            Sieve::Replace(replacement) => self.replace(replacement)?,
+            Sieve::Setting(name) => self.keep_value(name)?,
+            Sieve::Credential => self.lines.retain(|line| line.is_credential),
+            Sieve::Prefix(prefix) => self.lines[0] = self.lines[0].prefixed(prefix),
+            Sieve::Label { name: has_name, number } => {
+                let name = if *has_name { format!("{}:", name?) } else { String::new() };
+                let label = name + if *number { "1:" } else { "" };
+                self.lines.iter_mut().for_each(|line| *line = line.prefixed(&label));
+            }
+            Sieve::Join | Sieve::Scramble => return None,
+        }
+        Some(())
+    }
+
+    fn reduce(&mut self, change: impl Fn(&SecretLine) -> Option<SecretLine>) -> Option<()> {
+        self.lines = self.lines.iter().map(change).collect::<Option<_>>()?;
+        self.is_reduced = true;
+        Some(())
+    }
+
+    fn search(&mut self, search: &Search) -> Option<()> {
+        let Search { pattern, inverts, before, after, .. } = search;
+        if search.is_multiline {
+            let text: String = self.lines.iter().flat_map(|line| [&line.text, "\n"]).collect();
+            let is_ruled_out = !self.is_specimen && !self.is_mingled && !inverts && !pattern.may_match(&text);
+            return is_ruled_out.then(|| self.lines.clear());
+        }
+        if search.only_matching && !inverts {
+            return self.keep_matches(search);
+        }
+        if self.is_specimen || self.is_mingled && before.max(after) > &0 {
+            return Some(());
+        }
+        let mut is_kept = vec![false; self.lines.len()];
+        let mut done = 0;
+        for (at, _) in
+            self.lines.iter().enumerate().filter(|(_, line)| pattern.test(&line.text) != Some(*inverts))
+        {
+            let end = at.saturating_add(*after).saturating_add(1).min(is_kept.len());
+            is_kept[at.saturating_sub(*before).max(done)..end].fill(true);
+            done = end;
+        }
+        let mut is_kept = is_kept.into_iter();
+        self.lines.retain(|_| is_kept.next() == Some(true));
+        Some(())
+    }
+
+    fn keep_matches(&mut self, search: &Search) -> Option<()> {
+        let (mut parts, mut are_exact) = (Vec::new(), true);
+        for line in self.lines.iter().filter(|line| search.pattern.test(&line.text) != Some(false)) {
+            let (matches, is_exact) =
+                search.pattern.matches_in(&line.text).unwrap_or((Vec::from([0..line.text.len()]), false));
+            parts.extend(matches.into_iter().map(|part| line.part(part)));
+            are_exact &= is_exact;
+        }
+        // What does not match a specimen may still match the real thing.
+        if parts.is_empty() && self.is_specimen {
+            return None;
+        }
+        (self.lines, self.is_reduced) = (parts, true);
+        are_exact.then_some(())
+    }
+
+    fn replace(&mut self, replacement: &Replacement) -> Option<()> {
+        let most =
+            limits::TEXT_BYTES / self.lines.len() + self.lines.iter().map(|line| line.text.len()).max()?;
+        self.reduce(|line| match &replacement.address {
+            Some(address) if address.pattern.test(&line.text)? == address.inverts => Some(line.clone()),
+            _ => line.replaced(replacement, most),
+        })
+    }
+
+    fn keep_value(&mut self, name: &str) -> Option<()> {
+        let (mut values, mut is_inside) = (Vec::new(), false);
+        for (line, (_, entry)) in
+            self.lines.iter().zip(entries(self.lines.iter().map(|line| line.text.as_str())))
+        {
+            match entry {
+                Entry::Setting(setting) => {
+                    is_inside = (setting.name == name || self.is_specimen) && !setting.is_commented_out;
+                    values.extend(is_inside.then(|| line.part(setting.value)));
+                }
+                Entry::More | Entry::Other => values.extend(is_inside.then(|| line.clone())),
+                Entry::Remark => {}
+            }
+        }
+        (!values.is_empty()).then(|| (self.lines, self.is_reduced) = (values, true))
+    }
+}
+
+/// What the file held at the start, with what the request may have copied there. `None` if that is not known,
+/// as for a file that is missing and that the request does not make.
+fn file_text(real: &AbsPath, view: View) -> Option<String> {
+    let (start, mut text, mut exists) = (view.disk.at(Moment::START), String::new(), false);
+    for source in view.sources(real) {
+        for (_, change) in view.changes_at(&source) {
+            match change {
+                Change::Written(written) | Change::Appended(written) => {
+                    exists |= Text::new(written.coded()).known().map(|_| true)?
+                }
+                Change::Built => return None,
+                _ => {}
+            }
+        }
+        if start.kind(&source) != Kind::Missing {
+            // UTF-16 starts with two bytes that are no UTF-8.
+            let held = start.read(&source, |start| !start.starts_with("\u{FFFD}\u{FFFD}"))?;
+            view.disk.spend(held.len() / BYTES_PER_ENTRY).ok()?;
+            text.extend([Text::new(&held).known().filter(|held| held.len() <= limits::TEXT_BYTES)?, "\n"]);
+            exists = true;
+        }
+    }
+    exists.then_some(text)
+}
