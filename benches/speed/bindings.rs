@@ -33,7 +33,9 @@ pub fn run(commands: &[String]) {
 
     println!("\nA check through a binding, over {} commands (target: 2× Rust)", commands.len());
     let node = measure::installed("node").expect("the benchmark needs node");
-    for (name, program, script) in [("Node.js", node, "speed.mjs"), ("Python", folder.join("venv/bin/python"), "speed.py")] {
+    for (name, program, script) in
+        [("Node.js", node, "speed.mjs"), ("Python", folder.join("venv/bin/python"), "speed.py")]
+    {
         let time = microseconds(&program, script, folder, &workspace);
         println!("  {name:<16}{:6.2}×  median {time:.1} µs against {rust:.1} µs", time / rust);
     }
@@ -41,7 +43,14 @@ pub fn run(commands: &[String]) {
 
 fn microseconds(program: &Path, script: &str, folder: &Path, workspace: &Workspace) -> f64 {
     let mut run = Command::new(program);
-    run.arg(folder.join(script)).arg(workspace.path("/ws")).env_clear().env("HOME", workspace.path("/home/dev"));
-    let output = run.stdin(File::open(folder.join("commands.json")).unwrap()).stderr(Stdio::inherit()).output().unwrap();
+    run.arg(folder.join(script))
+        .arg(workspace.path("/ws"))
+        .env_clear()
+        .env("HOME", workspace.path("/home/dev"));
+    let output = run
+        .stdin(File::open(folder.join("commands.json")).unwrap())
+        .stderr(Stdio::inherit())
+        .output()
+        .unwrap();
     String::from_utf8(output.stdout).unwrap().trim().parse().unwrap()
 }

@@ -1,11 +1,12 @@
 //! The benchmarks. Each figure is a ratio within one run; `docs/performance.md` has the method.
 //!
 //! ```text
-//! cargo bench --bench speed -- [hook] [check] [walk] [scaling] [CORPUS.jsonl]
+//! cargo bench --bench speed -- [hook] [check] [walk] [scaling] [bindings] [CORPUS.jsonl]
 //! ```
 
 #![allow(clippy::unwrap_used, clippy::expect_used, reason = "a benchmark that cannot be set up just stops")]
 
+mod bindings;
 mod check;
 mod corpus;
 mod hook;
@@ -19,7 +20,7 @@ mod workspace;
 use std::env;
 
 const SHELLSCOPE: &str = env!("CARGO_BIN_EXE_shellscope");
-const NAMES: [&str; 4] = ["hook", "check", "walk", "scaling"];
+const NAMES: [&str; 5] = ["hook", "check", "walk", "scaling", "bindings"];
 
 fn main() {
     let (flags, words): (Vec<_>, Vec<_>) = env::args().skip(1).partition(|word| word.starts_with("--"));
@@ -42,5 +43,9 @@ fn main() {
     }
     if is_wanted("scaling") {
         scaling::run();
+    }
+    // It builds the packages, which takes minutes.
+    if names.contains(&"bindings") {
+        bindings::run(&commands);
     }
 }

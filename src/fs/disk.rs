@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Read};
 use std::iter;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -27,6 +28,10 @@ pub(crate) struct Root {
     pub system: Arc<dyn FileSystem>,
     facts: Arc<OnceLock<Facts>>,
 }
+
+// A file system is only read, so no panic leaves it half changed.
+impl UnwindSafe for Root {}
+impl RefUnwindSafe for Root {}
 
 #[derive(Debug)]
 struct Facts {

@@ -100,18 +100,6 @@ impl FileStatus {
     pub fn kind(&self) -> FileKind {
         self.kind
     }
-
-    pub(crate) fn len(&self) -> u64 {
-        self.bytes
-    }
-
-    pub(crate) fn mode(&self) -> u32 {
-        self.mode
-    }
-
-    pub(crate) fn modified(&self) -> io::Result<SystemTime> {
-        self.modified.ok_or_else(|| io::ErrorKind::Unsupported.into())
-    }
 }
 
 /// Resolves the links in a path, whether or not it exists. `link` gives the target of a real path, if any.

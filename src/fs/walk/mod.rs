@@ -8,8 +8,6 @@ pub(crate) mod tests;
 mod walker;
 
 use std::fmt;
-#[cfg(test)]
-use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 

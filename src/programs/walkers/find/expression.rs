@@ -138,12 +138,12 @@ impl Trial<'_> {
             Node::Kinds(_) => Some(false),
             Node::Empty => entry.is_empty(),
             Node::Size(order, count, unit) => {
-                Some(entry.status()?.len().div_ceil(*unit).cmp(count) == *order)
+                Some(entry.status()?.bytes.div_ceil(*unit).cmp(count) == *order)
             }
-            Node::AnyMode(bits) => Some(entry.status()?.mode() & bits != 0),
-            Node::Mode(mask, bits) => Some(entry.status()?.mode() & mask == *bits),
+            Node::AnyMode(bits) => Some(entry.status()?.mode & bits != 0),
+            Node::Mode(mask, bits) => Some(entry.status()?.mode & mask == *bits),
             Node::Older(least) => {
-                let age = entry.status()?.modified().ok()?.elapsed().ok()?;
+                let age = entry.status()?.modified?.elapsed().ok()?;
                 (age >= *least || age + DELAY < *least).then_some(age >= *least)
             }
             Node::Prune => {
