@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use crate::alias::Roots;
 use crate::effects::{Effects, FileAccess, Invocation, Role, Unresolved};
 use crate::fs::Disk;
-use crate::text::unknown;
 use crate::{Context, alias, shell};
 
 /// Something that an agent wants to do.
@@ -89,9 +88,11 @@ impl Analysis {
         invocation: &Invocation,
         context: &Context,
     ) -> impl Iterator<Item = String> + use<> {
-        let command = alias::Speller::new(invocation, self, Roots::new(context, &self.disk), None);
+        let spellers =
+            alias::Wording::new(invocation, self, Roots::new(context, &self.disk)).spellers(|_| true);
         let mut seen = HashSet::from([invocation.text().into_owned()]);
-        let texts = command.aliases().map(|alias| unknown::display(&alias.text).into_owned());
+        let texts =
+            spellers.iter().flat_map(alias::Speller::aliases).map(|alias| alias.text.display().into_owned());
         texts.filter(|text| seen.insert(text.clone())).collect::<Vec<_>>().into_iter()
     }
 }

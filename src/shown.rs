@@ -7,7 +7,7 @@ use crate::{Analysis, Context, FileAccess, Invocation};
 impl Invocation {
     /// Its words, with `…` for each unknown part.
     pub fn shown_words(&self) -> impl Iterator<Item = String> {
-        self.words.iter().map(|word| unknown::display(word).into_owned())
+        self.words.iter().map(|word| word.display().into_owned())
     }
 
     /// The real directory that it runs in, with `…` for each unknown part.
@@ -38,7 +38,7 @@ impl Analysis {
     /// The spellings of one of this analysis's files that rules match, the authored one first.
     pub fn spellings(&self, file: &FileAccess, context: &Context) -> impl Iterator<Item = String> + use<> {
         let spellings = Roots::new(context, &self.disk).spellings(file, &self.disk, &[]);
-        let texts: Vec<_> = spellings.iter().map(|it| unknown::display(it).into_owned()).collect();
+        let texts: Vec<_> = spellings.iter().map(|it| it.display().into_owned()).collect();
         texts.into_iter()
     }
 }

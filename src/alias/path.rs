@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::fs::{self, AbsPath, Disk, Root};
+use crate::text::{Text, TextBuf, text};
 use crate::{Context, FileAccess};
 
 /// The workspace and home, each as it is spelled and as it really is.
@@ -59,7 +60,7 @@ impl<'a> Roots<'a> {
     }
 
     /// Each way to write a file's path, the authored one first.
-    pub fn spellings(&self, file: &FileAccess, disk: &Disk, detours: &[Detour]) -> Vec<String> {
+    pub fn spellings(&self, file: &FileAccess, disk: &Disk, detours: &[Detour]) -> Vec<TextBuf> {
         let mut paths = vec![file.path.clone()];
         for real in file.targets(disk) {
             paths.extend(detoured(&real, detours));
@@ -69,12 +70,40 @@ impl<'a> Roots<'a> {
         for location in paths.iter().map(|path| self.locate(path, false)) {
             let in_home = location.in_home.map(|rest| fs::join("~", rest));
             for text in location.spellings().map(|spelling| spelling.text().into_owned()).chain(in_home) {
+                let text = TextBuf::from(text);
                 if !texts.contains(&text) {
                     texts.push(text);
                 }
             }
         }
         texts
+    }
+
+    /// A command with each absolute path into the workspace replaced: by one beside the workspace, and by a
+    /// relative one, both called `name`. `None` if it has no such path.
+    pub fn moved_out(&self, command: &Text, name: &str) -> Option<[TextBuf; 2]> {
+        let words: Vec<_> = command.split(' ').map(|word| (word, self.above_workspace(word))).collect();
+        let moved = |is_relative: bool| {
+            let words = words.iter().map(|(word, above)| match above {
+                Some(_) if is_relative => name.into(),
+                Some(above) => text!("{above}/{name}"),
+                None => (*word).to_owned(),
+            });
+            TextBuf::join(words, " ")
+        };
+        words.iter().any(|(_, above)| above.is_some()).then(|| [false, true].map(moved))
+    }
+
+    /// The part of a word that leads to the directory above the workspace, if the word leads on into it.
+    fn above_workspace<'w>(&self, word: &'w Text) -> Option<&'w Text> {
+        let word = word.trim_end_matches(['"', '\'', '/']);
+        let path = word.trim_start_matches(['"', '\'']);
+        let absolute = match path.strip_prefix("~/").zip(self.home) {
+            Some((rest, [home, _])) => home.text().join_path(rest),
+            None => path.starts_with('/').then(|| path.to_owned())?,
+        };
+        let inside = self.locate(absolute.coded(), false).in_workspace.filter(|_| !path.contains("/.."))?;
+        Some(word.strip_suffix(inside)?.trim_end_matches('/').rsplit_once('/')?.0)
     }
 }
 

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{FileAccess, Reach, Role, Span, known};
+use super::{FileAccess, Reach, Role, Span, Synonym, known};
 use crate::Analysis;
 use crate::fs::AbsPath;
-use crate::text::unknown;
+use crate::text::{SharedText, Text, TextBuf};
 
 /// A working directory.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -29,10 +29,12 @@ impl Directory {
 #[derive(Debug, Clone)]
 pub struct Invocation {
     /// The authored spelling.
-    pub(crate) text: Arc<str>,
+    pub(crate) text: SharedText,
     pub(crate) span: Span,
     /// Empty for a bare redirection.
-    pub(crate) words: Arc<[String]>,
+    pub(crate) words: Arc<[TextBuf]>,
+    /// Other commands that do what it does.
+    pub(crate) synonyms: Vec<Synonym>,
     pub(crate) directory: Arc<Directory>,
     /// The invocation that runs this one, as an index.
     pub(crate) outer: Option<usize>,
@@ -47,7 +49,7 @@ pub struct Invocation {
 impl Invocation {
     /// The authored spelling: its source text, with assignments and redirections.
     pub fn text(&self) -> Cow<'_, str> {
-        unknown::display(&self.text)
+        self.text.display()
     }
 
     /// The bytes of the request that it comes from.
@@ -58,11 +60,12 @@ impl Invocation {
     /// The program and its arguments, expanded. `None` stands for any number of words that are known
     /// only at run time.
     pub fn words(&self) -> impl Iterator<Item = Option<&str>> {
-        self.words.iter().map(|word| known(word))
+        self.words.iter().map(|word| word.known())
     }
 
     /// A path as this invocation would read it.
-    pub(crate) fn file(&self, spelled: &str, analysis: &Analysis) -> FileAccess {
+    pub(crate) fn file(&self, spelled: &Text, analysis: &Analysis) -> FileAccess {
+        let spelled = spelled.coded();
         let (view, directory) = (analysis.disk.now(), self.directory.clone());
         FileAccess {
             role: Role::Read,

@@ -1,5 +1,8 @@
 //! Other commands that do what an invocation does.
 
+use std::collections::HashSet;
+
+use super::{Effects, Invocation, Role};
 use crate::text::{Text, TextBuf, text};
 
 /// A command that deny and ask rules are held against besides the invocation's own words.
@@ -54,5 +57,37 @@ impl Deed {
 
     pub fn is_label(word: &str) -> bool {
         LABELS.contains(&word)
+    }
+}
+
+impl Invocation {
+    /// Its own words, then those of each synonym.
+    pub(crate) fn wordings(&self) -> impl Iterator<Item = &[TextBuf]> {
+        [&*self.words].into_iter().chain(self.synonyms.iter().map(|synonym| &*synonym.words))
+    }
+}
+
+impl Effects {
+    /// An invocation may be reached again, with other input.
+    pub fn add_synonyms(&mut self, invocation: usize, mut more: Vec<Synonym>) {
+        let Some(invocation) = self.invocations.get_mut(invocation).filter(|_| !more.is_empty()) else {
+            return;
+        };
+        let mut seen: HashSet<_> = invocation.synonyms.iter().cloned().collect();
+        more.retain(|synonym| seen.insert(synonym.clone()));
+        invocation.synonyms.append(&mut more);
+    }
+
+    /// Gives a deed to each invocation that writes a device or a file of the system's settings.
+    pub fn note_overwrites(&mut self) {
+        for file in self.files.iter().filter(|file| matches!(file.role, Role::Edit | Role::Remove)) {
+            let path = file.path.text();
+            let is_systems = (path.starts_with("/dev/") || path.starts_with("/etc/")) && !path.is_stream();
+            if let Some(invocation) =
+                file.invocation.filter(|_| is_systems).and_then(|at| self.invocations.get_mut(at))
+            {
+                invocation.synonyms.push(Deed::Overwrite.of(path));
+            }
+        }
     }
 }

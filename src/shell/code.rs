@@ -33,6 +33,9 @@ impl Shell<'_> {
     /// rest of the text is still found.
     pub(super) fn anything(&mut self, cause: Cause, mut state: State) -> States {
         self.unresolved(cause);
+        if cause == Cause::Code {
+            self.note_unknown_code();
+        }
         state.print(Text::ANY);
         state.status = Status::Either;
         if self.scope.source.from_disk {

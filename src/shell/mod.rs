@@ -23,6 +23,7 @@ mod redirect;
 mod simple;
 mod source;
 mod state;
+mod synonyms;
 mod table;
 mod value;
 mod variables;
@@ -59,6 +60,7 @@ pub(crate) fn run(text: &str, context: &Context, disk: &Disk) -> Effects {
         let ends = shell.script(&script, states);
         shell.exit(ends);
     }
+    shell.recorder.effects.note_overwrites();
     shell.recorder.effects
 }
 

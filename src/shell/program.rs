@@ -29,6 +29,7 @@ impl Shell<'_> {
             self.unresolved(Cause::Program);
         }
         self.recorder.programs_run = true;
+        self.add_synonyms(&line.fields.words, invocation, &state);
         let scripts = self.run_if_script(line, invocation, &state);
         let meaning = self.describe(&line.fields.words, state.input.as_ref(), &state);
         let Meaning { directory, mut files, changes, inner, effects, output, copies, .. } = meaning;

@@ -9,15 +9,16 @@ use crate::effects::{
     Cause, Directory, Effect, EffectKind, Effects, FileAccess, Invocation, Reach, Role, Span, Unresolved,
 };
 use crate::fs::Moment;
-use crate::programs::FileUse;
-use crate::text::Text;
+use crate::programs::{Earlier, FileUse};
+use crate::text::{SharedText, Text, TextBuf};
 
-type InvocationKey = (Span, Arc<str>, Arc<[String]>, Arc<Directory>, Option<usize>, bool, bool);
+type InvocationKey = (Span, SharedText, Arc<[TextBuf]>, Arc<Directory>, Option<usize>, bool, bool);
 type FileKey = (Span, String, Role, bool, Arc<Directory>, Moment, Option<usize>, bool);
 
 #[derive(Default)]
 pub(super) struct Recorder {
     pub effects: Effects,
+    pub earlier: Earlier,
     invocations: HashMap<InvocationKey, usize>,
     files: HashSet<FileKey>,
     unresolved: HashSet<Unresolved>,
@@ -56,12 +57,11 @@ impl Shell<'_> {
         let Recorder { effects, invocations, commands_run, .. } = &mut self.recorder;
         *commands_run += usize::from(!needs_no_allow);
         let (source, outer) = (&self.scope.source, self.scope.outer);
-        let (span, words) =
-            (source.in_request(&line.span), line.fields.words.iter().map(|word| word.coded().to_owned()));
-        let words: Arc<[String]> = words.collect();
+        let (span, words) = (source.in_request(&line.span), Arc::<[TextBuf]>::from(&*line.fields.words));
+        let text = SharedText::from(&*line.text);
         let key = (
             span.clone(),
-            line.text.clone(),
+            text.clone(),
             words.clone(),
             directory.clone(),
             outer,
@@ -70,9 +70,10 @@ impl Shell<'_> {
         );
         let index = *invocations.entry(key).or_insert_with(|| {
             effects.invocations.push(Invocation {
-                text: line.text.clone(),
+                text,
                 span,
                 words,
+                synonyms: Vec::new(),
                 directory: directory.clone(),
                 outer,
                 files: 0..0,

@@ -2,6 +2,7 @@
 //!
 //! A hook loads its policy on every call, so a guard is parsed only when a request needs its rules.
 
+mod outline;
 #[cfg(test)]
 mod tests;
 
@@ -9,9 +10,10 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::OnceLock;
 
+use self::outline::Start;
 use super::load::{self, LISTS};
 use super::rule::{Permission, Rule};
-use crate::Error;
+use crate::{Error, Invocation};
 
 /// A built-in set of rules. It displays as, and is parsed from, its name in a policy.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,6 +58,16 @@ impl Guard {
         static IS_ABOUT: [OnceLock<Vec<Permission>>; NAMES.len()] = [const { OnceLock::new() }; NAMES.len()];
         let permissions = IS_ABOUT[self as usize].get_or_init(|| self.permissions());
         if permissions.contains(&permission) { self.rules() } else { &[] }
+    }
+
+    /// A quick test that nothing is parsed for: whether a rule on commands could match an alias of this one.
+    pub(super) fn may_be_about(self, invocation: &Invocation) -> bool {
+        static STARTS: [OnceLock<Vec<Start>>; NAMES.len()] = [const { OnceLock::new() }; NAMES.len()];
+        let read = || {
+            outline::patterns(self.rule_text()).map(|(text, is_regex)| Start::of(text, is_regex)).collect()
+        };
+        let starts = STARTS[self as usize].get_or_init(read);
+        invocation.wordings().any(|words| starts.iter().any(|start| start.may_fit(words)))
     }
 
     pub(crate) fn rules(self) -> &'static [Rule] {

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use super::Guard;
 use crate::Policy;
 use crate::policy::load::tests::Machine;
@@ -49,5 +51,14 @@ fn parsing_on_demand_loses_no_rule() {
 fn every_stop_gives_its_reason() {
     for rule in Guard::all().flat_map(Guard::rules).filter(|rule| rule.stops()) {
         assert!(rule.reason().is_some(), "{}", rule.pattern());
+    }
+}
+
+#[test]
+fn the_outline_has_every_pattern_on_commands() {
+    for guard in Guard::all() {
+        let parsed = guard.rules().iter().filter(|rule| rule.permissions.bash).map(|rule| rule.pattern());
+        let outlined = super::outline::patterns(guard.rule_text()).map(|(pattern, _)| pattern);
+        assert_eq!(parsed.collect::<BTreeSet<_>>(), outlined.collect(), "{guard}");
     }
 }

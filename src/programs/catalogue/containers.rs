@@ -49,17 +49,18 @@ table! {
         "+subcommands +inherited +network",
         "-n|--namespace= --context= --cluster= --kubeconfig=read -f|--filename=input -k|--kustomize=input \
          -o|--output= -l|--selector= -c|--container= -A|--all-namespaces --from-file=input \
-         --from-env-file=read --from-literal= --cert=read --key=read --patch-file=read -p|--patch=",
+         --from-env-file=read --from-literal= --cert=read --key=read --patch-file=read -p|--patch= \
+         -s|--server= --user= --as= --token= --request-timeout= --grace-period= --timeout= --field-selector=",
     ),
     "kubectl logs" => entry("<text>...", "-f|--follow -p|--previous"),
     "kubectl *" => entry("<text>...", ""),
     "helm" => entry(
         "+subcommands +inherited +network",
-        "-f|--values=input --set= --set-file=input -n|--namespace= --kubeconfig=read",
+        "-f|--values=input --set= --set-file=input -n|--namespace= --kubeconfig=read --kube-context=",
     ),
     "terraform" | "tofu" => entry(
         "+subcommands +inherited +words +network",
-        "-chdir=chdir -var= -var-file=read -out=write -target=",
+        "-chdir=chdir -var= -var-file=read -out=write -target= -destroy",
     ),
 }
 

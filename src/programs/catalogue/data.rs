@@ -48,7 +48,11 @@ table! {
         "-e|--execute=code -h|--host= -u|--user= -P|--port= -p|--password=? -D|--database= \
          --defaults-file=read -r|--result-file=write",
     ),
-    "redis-cli" => entry("+words +network <text>...", "--eval=read --rdb=write"),
+    "mysqladmin" => entry("+network <text>...", "-h|--host= -u|--user= -P|--port= -p|--password=? -S|--socket="),
+    "pg_restore" => entry("+network <input>...", "-c|--clean -d|--dbname= -h|--host= -p|--port= -U|--username="),
+    "redis-cli" =>
+        entry("+words +network <text>...", "--eval=read --rdb=write -h= -p= -s= -a|--pass= --user= -u= -n="),
+    "alembic" => entry("<mention>...", "-c|--config=input -n|--name= -x="),
 }
 
 fn jq(reading: &mut Reading) {

@@ -1,22 +1,21 @@
 //! Invocations against the rules for `bash`.
 
+mod fit;
+
 use std::ops::ControlFlow;
 
+use self::fit::Fitting;
 use super::Judge;
 use super::order::{self, Ruling};
 use super::paths::detour;
-use crate::alias::{Alias, Speller};
+use crate::alias::{Alias, Detour, Wording};
 use crate::effects::{Cause, Unresolved};
-use crate::fs::{self, Name, base_name};
-use crate::policy::options::OptionSet;
+use crate::fs::{self, Name};
 use crate::policy::pattern::Test;
 use crate::policy::rule::Rule;
 use crate::policy::verdict::{Finding, Ground};
-use crate::text::unknown;
+use crate::text::{Text, TextBuf};
 use crate::{Decision, Invocation, limits};
-
-/// Their unknown arguments are only text, so a rule such as `* ~/.ssh/*` has nothing to fear from them.
-const TEXT_ONLY: [&str; 8] = ["echo", "printf", "test", "[", ":", "export", "local", "declare"];
 
 const SURELY: Test = Test { may: false, ignores_case: false };
 const POSSIBLY: Test = Test { may: true, ignores_case: false };
@@ -32,20 +31,26 @@ struct Outcome<'a> {
 impl<'a> Judge<'a> {
     pub(super) fn invocation(&self, index: usize) -> Option<Finding> {
         let invocation = &self.analysis.invocations()[index];
+        if self.layer.guard.is_some_and(|guard| invocation.needs_no_allow || !guard.may_be_about(invocation))
+        {
+            return None;
+        }
         let (rules, name) = (self.command_rules(), invocation.name());
         let applies = |rule: &Rule| match rule.stops() {
             true if invocation.needs_no_allow => rule.pattern.names(name),
             true if invocation.from_disk => !rule.pattern.is_blanket(),
             _ => true,
         };
-        let own =
-            rules.iter().rposition(|rule| self.matches_text(rule, &invocation.text, SURELY) && applies(rule));
+        // A guard goes by the words, which tell a dry run.
+        let reads_text = |rule: &Rule| self.layer.guard.is_none() || !rule.stops();
+        let own = rules.iter().rposition(|rule| {
+            reads_text(rule) && self.matches_text(rule, &invocation.text, SURELY) && applies(rule)
+        });
         let authored = own.max(self.cover(invocation));
-        let program = invocation.words.first().map_or("", String::as_str);
-        let is_path = program.contains('/');
         let could_match = |rule: &&Rule| {
-            let starts = [&invocation.text, name, program];
-            (is_path || starts.iter().any(|start| rule.pattern.may_start_with(start))) && applies(rule)
+            let is_about = rule.pattern.may_start_with(&invocation.text)
+                || invocation.wordings().any(|words| self.may_be_about(rule, words));
+            is_about && applies(rule)
         };
         let stops: Vec<_> = order::later_stops(rules, authored).filter(could_match).collect();
         let authored = authored.map(|index| rules[index]);
@@ -61,7 +66,7 @@ impl<'a> Judge<'a> {
         let Ruling { rule, alias } = ruling.filter(|_| action > Decision::Allow || !invocation.from_disk)?;
         let ground =
             if alias.is_some() || invocation.outer.is_some() { Ground::Alias } else { Ground::Authored };
-        let spelling = alias.map(|alias| unknown::display(&alias.text).into_owned());
+        let spelling = alias.map(|alias| alias.text.display().into_owned());
         Some(Finding { spelling, ..finding.by(rule, action, ground, self.index) })
     }
 
@@ -86,13 +91,17 @@ impl<'a> Judge<'a> {
             return Outcome { ruling: authored.map(|rule| Ruling { rule, alias: None }), doubt: None };
         }
         let ruling = self.decide(invocation, None, authored, stops, SURELY);
-        let known_words = invocation.words.iter().all(|word| unknown::is_known(word));
+        let known_words = invocation.words.iter().all(|word| word.is_known());
         let is_known = known_words
-            && unknown::is_known(&invocation.directory.real)
+            && invocation.directory().is_some()
             && stops.iter().all(|rule| rule.pattern.is_usable());
-        let possible = if is_known { None } else { self.decide(invocation, None, None, stops, POSSIBLY) };
+        // Of the rules that could apply, the last is cited: the one that has most in common with the words.
+        let mut by_bearing = if is_known { Vec::new() } else { stops.to_vec() };
+        by_bearing.sort_by_cached_key(|rule| rule.pattern.bearing_on(invocation.text.coded()));
+        let possible =
+            if is_known { None } else { self.decide(invocation, None, None, &by_bearing, POSSIBLY) };
         let cause = if known_words { Cause::Directory } else { Cause::Argument };
-        match (possible, invocation.words.iter().find(|word| unknown::first_listing(word).is_some())) {
+        match (possible, invocation.words.iter().find(|word| word.first_listing().is_some())) {
             (Some(possible), Some(listed)) => self
                 .with_names(invocation, listed, ruling, stops)
                 .unwrap_or_else(|(ruling, cause)| Outcome { ruling, doubt: Some((possible.rule, cause)) }),
@@ -104,12 +113,12 @@ impl<'a> Judge<'a> {
     fn with_names(
         &self,
         invocation: &Invocation,
-        listed: &str,
+        listed: &Text,
         mut ruling: Found<'a>,
         stops: &[&'a Rule],
     ) -> Result<Outcome<'a>, (Found<'a>, Cause)> {
         let mut doubt = None;
-        let walked = self.analysis.disk.now().each_name(listed, limits::DISK_ENTRIES, &mut |name| {
+        let walked = self.analysis.disk.now().each_name(listed.coded(), limits::DISK_ENTRIES, &mut |name| {
             let found = self.decide(
                 invocation,
                 Some(&name),
@@ -118,7 +127,8 @@ impl<'a> Judge<'a> {
                 SURELY,
             );
             ruling = found.filter(|found| found.alias.is_some()).or(ruling.take());
-            if doubt.is_none() && invocation.words.iter().any(|word| !unknown::is_known(&name.put_into(word)))
+            if doubt.is_none()
+                && invocation.words.iter().any(|word| !Text::new(&name.put_into(word.coded())).is_known())
             {
                 let possible = self.decide(invocation, Some(&name), None, stops, POSSIBLY);
                 doubt = possible.map(|possible| (possible.rule, Cause::Argument));
@@ -140,74 +150,58 @@ impl<'a> Judge<'a> {
         stops: &[&'a Rule],
         test: Test,
     ) -> Found<'a> {
-        let command = self.command(invocation, name, stops);
-        let matches = |rule: &Rule, alias: &Alias| self.matches_alias(rule, alias, &command, test);
-        let mut ruling = order::decide(authored, stops.iter().copied(), command.aliases(), matches)?;
+        // Only the aliases that these rules could match are prepared.
+        let quotes = stops.iter().any(|rule| rule.pattern.text().contains(['"', '\'', '\\']));
+        let detours = &self.detours(stops);
+        let wording =
+            Wording { name, detours, quotes, ..Wording::new(invocation, self.analysis, self.roots) };
+        let spellers = wording.spellers(|it| stops.iter().any(|rule| self.may_be_about(rule, &it.words)));
+        let test = Test { ignores_case: self.analysis.disk.ignores_case(), ..test };
+        let fitting = |speller| Fitting::new(speller, self.roots, test, self.layer.guard.is_some());
+        let fittings: Vec<_> = spellers.into_iter().map(fitting).collect();
+        let aliases = fittings.iter().flat_map(|it| it.speller.aliases().map(move |alias| (it, alias)));
+        let fits = |rule: &Rule, (fitting, alias): &(&Fitting, Alias)| fitting.fits(&rule.pattern, alias);
+        let Ruling { rule, alias } = order::decide(authored, stops.iter().copied(), aliases, fits)?;
         // A set of options is matched beside the bare alias, so a message needs both.
-        if let Some(alias) = &mut ruling.alias
-            && alias.is_bare
-            && !self.matches_text(ruling.rule, &alias.text, test)
-        {
-            alias.text.extend(command.options().flat_map(|option| [" ", option]));
-        }
-        Some(ruling)
+        let alias = alias.map(|(fitting, mut alias)| {
+            if alias.is_bare && !self.matches_text(rule, &alias.text, test) {
+                alias.text.extend(fitting.speller.options().flat_map(|option| [Text::new(" "), option]));
+            }
+            alias
+        });
+        Some(Ruling { rule, alias })
     }
 
-    /// Prepares only the aliases that these rules could match.
-    fn command<'c>(
-        &'c self,
-        invocation: &'c Invocation,
-        name: Option<&'c Name>,
-        stops: &[&Rule],
-    ) -> Speller<'c> {
-        let mut command = Speller::new(invocation, self.analysis, self.roots, name);
-        command.quotes = stops.iter().any(|rule| rule.pattern.text().contains(['"', '\'', '\\']));
-        let paths =
-            stops.iter().flat_map(|rule| rule.pattern.text().split(' ')).filter(|word| word.contains('/'));
-        for path in paths.filter_map(|word| word.trim_matches(['"', '\'']).split(['*', '?']).next()) {
-            let from_home = self.roots.home.zip(path.strip_prefix("~/"));
-            let start = from_home.map_or_else(
-                || fs::join(self.roots.workspace[0], path),
-                |([home, _], rest)| fs::join(home, rest),
-            );
-            command.detours.extend(detour(&start, self.analysis.disk.now()));
-        }
-        command
+    /// A quick test whether a rule could match an alias of these words.
+    fn may_be_about(&self, rule: &Rule, words: &[TextBuf]) -> bool {
+        let Some(program) = words.first() else { return false };
+        let usual = if self.layer.guard.is_some() { None } else { rule.pattern.usual() };
+        // A path has many spellings, and may be a link to any program.
+        program.contains('/') && self.layer.guard.is_none()
+            || [&*rule.pattern].into_iter().chain(usual).any(|it| it.may_start_with(program.base_name()))
     }
 
-    fn matches_text(&self, rule: &Rule, text: &str, test: Test) -> bool {
+    /// The links that the paths in these rules go through.
+    fn detours(&self, stops: &[&Rule]) -> Vec<Detour> {
+        let words =
+            stops.iter().filter(|_| self.layer.guard.is_none()).flat_map(|it| it.pattern.text().split(' '));
+        let paths = words.filter(|word| word.contains('/'));
+        let paths = paths.filter_map(|word| word.trim_matches(['"', '\'']).split(['*', '?']).next());
+        let starts = paths.map(|path| match self.roots.home.zip(path.strip_prefix("~/")) {
+            Some(([home, _], rest)) => fs::join(home, rest),
+            None => fs::join(self.roots.workspace[0], path),
+        });
+        starts.flat_map(|start| detour(&start, self.analysis.disk.now())).collect()
+    }
+
+    fn matches_text(&self, rule: &Rule, text: &Text, test: Test) -> bool {
         rule.pattern.matches_command(text, self.roots.home.map(|[home, _]| home), test)
-    }
-
-    fn matches_alias(&self, rule: &Rule, alias: &Alias, command: &Speller, test: Test) -> bool {
-        let name = command.words.first().map_or("", String::as_str);
-        if test.may && TEXT_ONLY.contains(&name) && !rule.pattern.names(name) {
-            return false;
-        }
-        let set = rule.pattern.options();
-        let is_given = |set: &OptionSet| set.is_among(&command.form.options);
-        match set {
-            // Whether an unknown word could be an option is for the set to say, and not for the text.
-            Some(set) if test.may => {
-                alias.is_bare
-                    && (is_given(set)
-                        || OptionSet::may_hide_in(
-                            &command.words.iter().map(|word| word.as_str().into()).collect::<Vec<_>>(),
-                            &command.form.options,
-                        ))
-                    && set.rest.may_match(&alias.text)
-            }
-            Some(set) if alias.is_bare && is_given(set) && set.rest.matches(&alias.text) => true,
-            _ => {
-                let ignores_case = self.analysis.disk.ignores_case();
-                self.matches_text(rule, &alias.text, Test { ignores_case, ..test })
-            }
-        }
     }
 }
 
 impl Invocation {
+    /// Without the version that a package runner takes.
     fn name(&self) -> &str {
-        self.words.first().map_or("", |program| base_name(program))
+        self.words.first().map_or("", |program| program.base_name().before('@').coded())
     }
 }
