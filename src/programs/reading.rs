@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use super::entry::{Purpose, Settings};
 use super::line::{Argument, Line};
+use super::vouch::Vouching;
 use super::{Call, FileUse, Inner, Meaning, Reach, Role, Run, Script, mention};
-use crate::effects::Cause;
+use crate::effects::opaque::Opaque;
+use crate::effects::{Cause, EffectKind};
 use crate::fs::walk::Descent;
 use crate::fs::{AbsPath, Change, Kind, Last, Moment};
 use crate::limits;
@@ -33,11 +35,13 @@ impl<'a> Reading<'a> {
     pub fn finish(mut self) -> Meaning {
         if self.work() > WORK {
             self.run_shell(Text::ANY);
+            self.meaning.effects.push(EffectKind::Opaque(Opaque::Argument));
             return self.meaning;
         }
         for directory in self.arguments().into_iter().filter(|argument| argument.purpose == Purpose::Chdir) {
             self.enter(directory.text);
         }
+        let vouching = Vouching::of(&self);
         let Settings { silent, transparent, .. } = self.line.settings;
         if (silent || transparent && self.command().is_some()) && !self.has_any(&TALKATIVE) {
             self.meaning.output = Some(TextBuf::default());
@@ -63,6 +67,7 @@ impl<'a> Reading<'a> {
                 inner.directory = Some(directory.join_path(inner.directory.as_deref().unwrap_or_default()));
             }
         }
+        vouching.conclude(&mut self.meaning);
         self.meaning
     }
 
