@@ -6,7 +6,7 @@ use jsonc_parser::ast::{self, ObjectPropName};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions};
 
-use super::tree::{Entry, Fault, Node, Value};
+use super::tree::{Fault, Node, TableEntry, Value};
 use crate::effects::Span;
 
 /// An empty text is an empty object, as it is for the hosts.
@@ -38,13 +38,13 @@ fn node(parsed: ast::Value<'_>) -> Node<'_> {
     Node { span, value }
 }
 
-fn entry(property: ast::ObjectProp<'_>) -> Entry<'_> {
+fn entry(property: ast::ObjectProp<'_>) -> TableEntry<'_> {
     let span = span(&property.name);
     let key = match property.name {
         ObjectPropName::String(name) => name.value,
         ObjectPropName::Word(name) => Cow::Borrowed(name.value),
     };
-    Entry { key, span, node: node(property.value) }
+    TableEntry { key, span, node: node(property.value) }
 }
 
 fn span(parsed: &impl Ranged) -> Span {

@@ -3,9 +3,9 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::tree::{Entry, Fault, Node, Value};
+use super::tree::{Fault, Node, TableEntry, Value};
 
-pub(super) fn parse(text: &str) -> Result<Vec<Entry<'_>>, Fault> {
+pub(super) fn parse(text: &str) -> Result<Vec<TableEntry<'_>>, Fault> {
     let root = DeTable::parse(text).map_err(|error| {
         let span = error.span().unwrap_or_default();
         let cause = match (error.message(), text.get(span.clone())) {
@@ -17,9 +17,11 @@ pub(super) fn parse(text: &str) -> Result<Vec<Entry<'_>>, Fault> {
     Ok(entries(root.into_inner()))
 }
 
-fn entries(table: DeTable<'_>) -> Vec<Entry<'_>> {
+fn entries(table: DeTable<'_>) -> Vec<TableEntry<'_>> {
     let entries = table.into_iter();
-    entries.map(|(key, value)| Entry { span: key.span(), key: key.into_inner(), node: node(value) }).collect()
+    entries
+        .map(|(key, value)| TableEntry { span: key.span(), key: key.into_inner(), node: node(value) })
+        .collect()
 }
 
 /// The parser bounds the depth.

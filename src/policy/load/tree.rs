@@ -20,13 +20,13 @@ pub(super) enum Value<'a> {
     Flag(bool),
     List(Vec<Node<'a>>),
     /// In written order, with any repeated keys.
-    Table(Vec<Entry<'a>>),
+    Table(Vec<TableEntry<'a>>),
     /// A kind of value that no policy uses.
     Other,
 }
 
 #[derive(Debug)]
-pub(super) struct Entry<'a> {
+pub(super) struct TableEntry<'a> {
     pub key: Cow<'a, str>,
     /// Of the key.
     pub span: Span,
@@ -73,7 +73,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    pub fn table(&self) -> Result<&[Entry<'a>], Fault> {
+    pub fn table(&self) -> Result<&[TableEntry<'a>], Fault> {
         match &self.value {
             Value::Table(entries) => Ok(entries),
             _ => Err(self.expected("keys with values")),

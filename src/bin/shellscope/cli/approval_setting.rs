@@ -8,7 +8,7 @@ use shellscope::Policy;
 use crate::failure::Failure;
 use crate::hosts::install::file;
 use crate::hosts::install::toml_file::TomlFile;
-use crate::hosts::layout::Level;
+use crate::hosts::layout::HookLevel;
 use crate::process;
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
@@ -31,11 +31,14 @@ pub(super) struct PolicyText {
 
 impl ApprovalSetting {
     /// The policy with this setting. A project's policy cannot approve, so the user's takes its place.
-    pub fn policy(self, level: Level) -> Result<PolicyText, Failure> {
+    pub fn policy(self, level: HookLevel) -> Result<PolicyText, Failure> {
         let context = process::context("/".as_ref())?;
         let discovery = process::discovery(&context);
-        let path =
-            if level == Level::System { Some(discovery.machine_policy()) } else { discovery.user_policy() };
+        let path = if level == HookLevel::System {
+            Some(discovery.machine_policy())
+        } else {
+            discovery.user_policy()
+        };
         let path = path.ok_or_else(|| Failure::new("set HOME or XDG_CONFIG_HOME first"))?;
         let old = file::read(&path).map_err(|error| Failure::in_file(&path, error))?;
         let mut policy = TomlFile::parse(&path, old.as_deref().unwrap_or("version = 1\n"))?;
@@ -51,9 +54,9 @@ impl ApprovalSetting {
 }
 
 impl PolicyText {
-    pub fn save(&self, level: Level) -> Result<(), Failure> {
+    pub fn save(&self, level: HookLevel) -> Result<(), Failure> {
         let saved =
-            file::replace(&self.path, self.text.as_bytes(), (level == Level::System).then_some(0o644));
+            file::replace(&self.path, self.text.as_bytes(), (level == HookLevel::System).then_some(0o644));
         saved.map_err(|error| Failure::in_file(&self.path, format!("cannot write: {error}")))
     }
 }

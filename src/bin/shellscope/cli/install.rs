@@ -8,7 +8,7 @@ use super::approval_setting::{ApprovalSetting, PolicyText};
 use crate::failure::{Failure, Outcome};
 use crate::hosts::install::program::Program;
 use crate::hosts::install::{Registration, file};
-use crate::hosts::layout::Level;
+use crate::hosts::layout::HookLevel;
 use crate::hosts::site::Site;
 use crate::hosts::{self, Host};
 use crate::{output, process, watchdog};
@@ -159,11 +159,11 @@ fn approval() -> Option<shellscope::Level> {
 }
 
 impl Target {
-    fn level(&self) -> Level {
+    fn level(&self) -> HookLevel {
         match (self.project, self.system) {
-            (true, _) => Level::Project,
-            (_, true) => Level::System,
-            _ => Level::User,
+            (true, _) => HookLevel::Project,
+            (_, true) => HookLevel::System,
+            _ => HookLevel::User,
         }
     }
 

@@ -11,7 +11,7 @@ use crate::process;
 /// Whom a file of settings holds for, from the lowest precedence to the highest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Level {
+pub(crate) enum HookLevel {
     User,
     Project,
     System,
@@ -51,7 +51,7 @@ impl Layout {
         system: &[],
     };
 
-    pub fn has(&self, level: Level) -> bool {
+    pub fn has(&self, level: HookLevel) -> bool {
         !self.names(level).is_empty()
     }
 
@@ -62,11 +62,11 @@ impl Layout {
     }
 
     /// The files of a level. The user has none when nothing says where home is.
-    pub(super) fn files(&self, level: Level, project: &Path) -> Vec<PathBuf> {
+    pub(super) fn files(&self, level: HookLevel, project: &Path) -> Vec<PathBuf> {
         let folder = match level {
-            Level::User => self.user_folder(),
-            Level::Project => Some(project.to_owned()),
-            Level::System => Some(self.machine[usize::from(cfg!(target_os = "macos"))].into()),
+            HookLevel::User => self.user_folder(),
+            HookLevel::Project => Some(project.to_owned()),
+            HookLevel::System => Some(self.machine[usize::from(cfg!(target_os = "macos"))].into()),
         };
         folder.iter().flat_map(|folder| self.names(level).iter().map(|name| folder.join(name))).collect()
     }
@@ -78,11 +78,11 @@ impl Layout {
         moved.or_else(|| Some(process::directory("HOME")?.join(self.folder)))
     }
 
-    fn names(&self, level: Level) -> &'static [&'static str] {
+    fn names(&self, level: HookLevel) -> &'static [&'static str] {
         match level {
-            Level::User => self.user,
-            Level::Project => self.project,
-            Level::System => self.system,
+            HookLevel::User => self.user,
+            HookLevel::Project => self.project,
+            HookLevel::System => self.system,
         }
     }
 
@@ -90,8 +90,8 @@ impl Layout {
     fn all_files(&self, project: &Path) -> impl Iterator<Item = PathBuf> {
         let usual = process::directory("HOME").map(|home| home.join(self.folder));
         let usual = usual.into_iter().flat_map(|folder| self.user.iter().map(move |name| folder.join(name)));
-        let placed = [Level::User, Level::System].map(|level| self.files(level, project));
-        let linked = self.files(Level::Project, project).into_iter().filter(|file| file.is_symlink());
+        let placed = [HookLevel::User, HookLevel::System].map(|level| self.files(level, project));
+        let linked = self.files(HookLevel::Project, project).into_iter().filter(|file| file.is_symlink());
         placed.into_iter().flatten().chain(usual).chain(linked).chain(self.project.iter().map(PathBuf::from))
     }
 }
@@ -100,7 +100,7 @@ impl Layout {
 /// with where their links lead. A relative path stands for that name in any project.
 pub(super) fn protected(mut files: Vec<PathBuf>, project: &Path) -> Vec<PathBuf> {
     let called = env::args_os().next().map(PathBuf::from).filter(|program| program.is_absolute());
-    let installed = process::on_path("shellscope").chain(program::place_of_copy(Level::User).ok());
+    let installed = process::on_path("shellscope").chain(program::place_of_copy(HookLevel::User).ok());
     files.extend(installed.filter(|program| program.exists()).chain(called).chain(env::current_exe()));
     files.extend(super::ALL.iter().flat_map(|host| host.layout.all_files(project)));
     files.sort_unstable();

@@ -25,7 +25,7 @@ use clap::builder::PossibleValue;
 pub(crate) use self::action::{Action, ActionKind};
 pub(crate) use self::agents::{ALL, CLAUDE, CODEX};
 use self::install::Format;
-use self::layout::{Layout, Level};
+use self::layout::{HookLevel, Layout};
 use self::protocol::Protocol;
 use self::site::Site;
 
@@ -40,7 +40,7 @@ pub(crate) struct Host {
     pub layout: Layout,
     format: Format,
     /// Why the host would not call the hook in this file, which is on this level.
-    dormancy: fn(&Site<'_>, Level, &Path) -> Option<String>,
+    dormancy: fn(&Site<'_>, HookLevel, &Path) -> Option<String>,
     /// Its hook can skip a prompt without lifting one of its own rules, or its sandbox.
     pub approves: bool,
     /// What the user must know, and `doctor` cannot see.

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Host;
 use super::install::{Registration, file};
-use super::layout::Level;
+use super::layout::HookLevel;
 use crate::process;
 
 /// A host, as if started in a directory.
@@ -14,12 +14,12 @@ pub(crate) struct Site<'a> {
     host: &'static Host,
     pub(super) directory: &'a Path,
     /// The highest precedence first. A file that cannot be read counts for as little as in the host.
-    settings: Vec<(Level, PathBuf, Value)>,
+    settings: Vec<(HookLevel, PathBuf, Value)>,
 }
 
 /// The value of a key in one file.
 pub(super) struct Setting<'a> {
-    pub level: Level,
+    pub level: HookLevel,
     pub file: &'a Path,
     pub value: &'a Value,
 }
@@ -27,8 +27,8 @@ pub(super) struct Setting<'a> {
 impl<'a> Site<'a> {
     pub fn new(host: &'static Host, directory: &'a Path) -> Self {
         let mut site = Self { host, directory, settings: Vec::new() };
-        for level in [Level::User, Level::Project, Level::System] {
-            let projects = if level == Level::Project { site.projects() } else { vec![directory] };
+        for level in [HookLevel::User, HookLevel::Project, HookLevel::System] {
+            let projects = if level == HookLevel::Project { site.projects() } else { vec![directory] };
             let files = projects.into_iter().flat_map(|project| host.layout.files(level, project));
             for file in files.flat_map(files_at) {
                 site.settings.extend(read(&file).map(|value| (level, file, value)));
@@ -75,7 +75,7 @@ impl<'a> Site<'a> {
 
     /// As `switch`, for a key that only the machine's settings can set.
     pub(super) fn system_switch(&self, key: &str, off: bool) -> Option<String> {
-        self.values(key).find(|setting| setting.level == Level::System)?.says(key, off)
+        self.values(key).find(|setting| setting.level == HookLevel::System)?.says(key, off)
     }
 
     /// The contents of a file in the user's folder.

@@ -13,7 +13,7 @@ pub(crate) use self::rules::LISTS;
 pub(super) use self::rules::path;
 pub use self::test::PolicyTest;
 use super::toml;
-use super::tree::{Entry, Fault, Node, Value};
+use super::tree::{Fault, Node, TableEntry, Value};
 use crate::Error;
 use crate::effects::Span;
 use crate::fs::AbsPath;
@@ -56,7 +56,7 @@ pub(super) fn read(source: &Arc<Source>) -> Result<NativeFile, Error> {
 }
 
 impl NativeFile {
-    fn of(entries: &[Entry], source: &Arc<Source>) -> Result<Self, Fault> {
+    fn of(entries: &[TableEntry], source: &Arc<Source>) -> Result<Self, Fault> {
         // A newer file may have keys that this release does not know, so its version comes first.
         entries.iter().filter(|entry| entry.key == "version").try_for_each(|entry| version(&entry.node))?;
         let mut file = Self::default();
@@ -64,7 +64,11 @@ impl NativeFile {
         Ok(file)
     }
 
-    fn set(&mut self, Entry { key, span, node }: &Entry, source: &Arc<Source>) -> Result<(), Fault> {
+    fn set(
+        &mut self,
+        TableEntry { key, span, node }: &TableEntry,
+        source: &Arc<Source>,
+    ) -> Result<(), Fault> {
         let refuse = |cause: String| Err(Fault::new(span, cause));
         match (&**key, &node.value) {
             ("version", _) => {}
@@ -136,10 +140,10 @@ impl<'a> Table<'a> {
     fn of(node: &'a Node<'a>, keys: &[&str]) -> Result<Self, Fault> {
         match node.table()?.iter().find(|entry| !keys.contains(&&*entry.key)) {
             None => Ok(Self(node)),
-            Some(Entry { key, span, .. }) if SETTINGS.contains(&&**key) => {
+            Some(TableEntry { key, span, .. }) if SETTINGS.contains(&&**key) => {
                 Err(Fault::new(span, format!("`{key}` belongs at the top of the file, above every header")))
             }
-            Some(Entry { key, span, .. }) => Err(Fault::unknown(span, "key", key, keys)),
+            Some(TableEntry { key, span, .. }) => Err(Fault::unknown(span, "key", key, keys)),
         }
     }
 

@@ -4,7 +4,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
 use crate::effects::Span;
 use crate::limits::NESTING;
-use crate::policy::load::tree::{Entry, Fault, Node, Value};
+use crate::policy::load::tree::{Fault, Node, TableEntry, Value};
 
 const RULE_KEYS: [&str; 3] = ["permission", "permissions", "tools"];
 
@@ -67,7 +67,7 @@ impl Yaml<'_> {
         Ok(Some(Node { span, value }))
     }
 
-    fn entries(&mut self, depth: usize) -> Result<Vec<Entry<'static>>, Fault> {
+    fn entries(&mut self, depth: usize) -> Result<Vec<TableEntry<'static>>, Fault> {
         let mut entries = Vec::new();
         while let Some(Node { span, value }) = self.node(depth)? {
             let key = match value {
@@ -75,7 +75,7 @@ impl Yaml<'_> {
                 Value::Flag(flag) => flag.to_string().into(),
                 _ => return Err(Fault::new(&span, "put this key in quotes")),
             };
-            entries.extend(self.node(depth)?.map(|node| Entry { key, span, node }));
+            entries.extend(self.node(depth)?.map(|node| TableEntry { key, span, node }));
         }
         Ok(entries)
     }

@@ -7,7 +7,7 @@ use super::merge::Group;
 use super::{Dialect, substitute};
 use crate::Decision;
 use crate::effects::Span;
-use crate::policy::load::tree::{self, Entry, Fault, Node, Value};
+use crate::policy::load::tree::{self, Fault, Node, TableEntry, Value};
 use crate::policy::load::{Discovery, Policies, build};
 use crate::policy::pattern::{Pattern, PatternKind};
 use crate::policy::rule::{Permissions, Rule, Source};
@@ -57,7 +57,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn tool(&self, tool: &Entry, groups: &mut Vec<Group>) -> Result<(), Fault> {
+    fn tool(&self, tool: &TableEntry, groups: &mut Vec<Group>) -> Result<(), Fault> {
         let Value::Flag(is_on) = tool.node.value else { return Err(tool.node.expected("true or false")) };
         let name = if matches!(&*tool.key, "write" | "patch") { "edit" } else { &tool.key };
         let action = if is_on { Decision::Allow } else { Decision::Deny };

@@ -10,7 +10,7 @@ use super::{line, remarks};
 use crate::failure::Failure;
 use crate::hosts::install::Registration;
 use crate::hosts::install::program::is_stale_copy;
-use crate::hosts::layout::Level;
+use crate::hosts::layout::HookLevel;
 use crate::hosts::site::Site;
 use crate::hosts::{Host, probe, scope};
 
@@ -30,7 +30,7 @@ pub(super) struct AgentReport {
 
 #[derive(Serialize)]
 struct HookReport {
-    level: Level,
+    level: HookLevel,
     file: String,
     command: String,
     /// Whether it denied the test call. `None` if it was not tried.
@@ -46,8 +46,12 @@ impl AgentReport {
         let mut report = Self { name: host.name, found: host.layout.is_present(), ..Self::default() };
         let site = Site::new(host, context.workdir());
         let (root, here) = (context.workspace(), context.workdir());
-        let places =
-            [(Level::System, root), (Level::User, root), (Level::Project, root), (Level::Project, here)];
+        let places = [
+            (HookLevel::System, root),
+            (HookLevel::User, root),
+            (HookLevel::Project, root),
+            (HookLevel::Project, here),
+        ];
         let mut seen = Vec::new();
         for (level, project) in places.into_iter().filter(|(level, _)| host.layout.has(*level)) {
             let examined = Registration::read(host, level, project).and_then(|file| {
@@ -84,7 +88,7 @@ impl AgentReport {
         program: &str,
     ) -> Result<(), Failure> {
         let Some(command) = file.command(program)? else { return Ok(()) };
-        let may_run = file.level != Level::Project || is_safe_to_run(&command, root, program);
+        let may_run = file.level != HookLevel::Project || is_safe_to_run(&command, root, program);
         let tried = may_run.then(|| probe::run(file.host, &command, root));
         let works = tried.as_ref().map(Result::is_ok);
         let faults = file.fault(program).map(str::to_owned).into_iter();

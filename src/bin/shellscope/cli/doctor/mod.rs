@@ -13,7 +13,7 @@ use self::rules::RulesReport;
 use super::options::LocationArgs;
 use crate::failure::Outcome;
 use crate::hosts::install::program::Program;
-use crate::hosts::layout::Level;
+use crate::hosts::layout::HookLevel;
 use crate::{hosts, output};
 
 const EXAMPLES: &str = "\
@@ -44,7 +44,7 @@ struct Report {
 
 pub(super) fn run(args: &Args) -> Outcome {
     let context = LocationArgs::default().context()?;
-    let program = Program::locate(Level::User)?.path;
+    let program = Program::locate(HookLevel::User)?.path;
     let rules = RulesReport::new(&context);
     let agents = hosts::ALL.map(|host| AgentReport::new(host, &context, &program));
     let of_agents =

@@ -31,7 +31,7 @@ struct Shape {
 
 /// A request line, with what our log adds to it.
 #[derive(Deserialize)]
-struct LogLine {
+struct LoggedRequest {
     #[serde(flatten)]
     request: RequestLine,
     version: Option<serde_json::Value>,
@@ -67,7 +67,7 @@ impl Records {
         }
     }
 
-    fn of_log(&mut self, line: LogLine) -> Result<Record, Damage> {
+    fn of_log(&mut self, line: LoggedRequest) -> Result<Record, Damage> {
         if line.version.and_then(|version| version.as_u64()) > Some(log::VERSION.into()) {
             return Err(Damage::Newer);
         }

@@ -39,7 +39,7 @@ pub(crate) static HOST: Host = Host {
         ..JsonShape::USUAL
     }),
     dormancy: |site, level, _| match level {
-        Level::System => site.system_switch("disableAllHooks", true),
+        HookLevel::System => site.system_switch("disableAllHooks", true),
         _ => {
             site.switch("disableAllHooks", true).or_else(|| site.system_switch("allowManagedHooksOnly", true))
         }

@@ -32,14 +32,14 @@ pub(crate) static HOST: Host = Host {
     ),
 };
 
-fn dormancy(site: &Site<'_>, level: Level, file: &Path) -> Option<String> {
+fn dormancy(site: &Site<'_>, level: HookLevel, file: &Path) -> Option<String> {
     let feature = site.switch("features.hooks", false).or_else(|| site.switch("features.codex_hooks", false));
-    if feature.is_some() || level == Level::System {
+    if feature.is_some() || level == HookLevel::System {
         return feature;
     }
     // The user's answers under /hooks, each keyed by the hook's file, event and position.
     let start = format!("{}:pre_tool_use:", file.display());
-    let states = site.values("hooks.state").filter(|it| it.level == Level::User);
+    let states = site.values("hooks.state").filter(|it| it.level == HookLevel::User);
     let is_trusted = states.filter_map(|it| it.value.as_object()).flatten().any(|(key, state)| {
         key.starts_with(&start) && state["trusted_hash"].is_string() && state["enabled"] != false
     });

@@ -53,19 +53,20 @@ const PROTOCOL: Protocol = Protocol {
     ..Protocol::USUAL
 };
 
-fn dormancy(site: &Site<'_>, level: Level, file: &Path) -> Option<String> {
+fn dormancy(site: &Site<'_>, level: HookLevel, file: &Path) -> Option<String> {
     const SWITCH: &str = "disableAllHooks";
-    if level == Level::System {
+    if level == HookLevel::System {
         return None;
     }
     let lists = site.values("trustedFolders").chain(site.values("trusted_folders"));
-    let lists = lists.filter(|it| it.level == Level::User).filter_map(|it| it.value.as_array());
+    let lists = lists.filter(|it| it.level == HookLevel::User).filter_map(|it| it.value.as_array());
     let folders = lists.flatten().filter_map(|folder| Some((PathBuf::from(folder.as_str()?), ())));
     let is_trusted = site.nearest(folders).is_some();
     // The switch works in the hook's own file and in a trusted project's settings, but not in the user's.
     let counts = |it: &Setting<'_>| {
-        it.file == file || is_trusted && it.level == Level::Project && it.file.file_name() != file.file_name()
+        it.file == file
+            || is_trusted && it.level == HookLevel::Project && it.file.file_name() != file.file_name()
     };
     let switch = site.values(SWITCH).filter(counts).find_map(|it| it.says(SWITCH, true));
-    switch.or_else(|| (level == Level::Project && !is_trusted).then(|| site.untrusted()))
+    switch.or_else(|| (level == HookLevel::Project && !is_trusted).then(|| site.untrusted()))
 }

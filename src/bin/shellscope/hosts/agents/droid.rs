@@ -39,7 +39,7 @@ pub(super) static HOST: Host = Host {
         let is_bare = |it: &Setting<'_>| it.file.ends_with("hooks.json");
         let bare = || site.values("hooksDisabled").find(is_bare)?.says("hooksDisabled", true);
         match level {
-            Level::System => site.system_switch("hooks.hooksDisabled", true),
+            HookLevel::System => site.system_switch("hooks.hooksDisabled", true),
             _ => (site.switch("hooks.hooksDisabled", true).or_else(bare))
                 .or_else(|| site.system_switch("allowManagedHooksOnly", true)),
         }

@@ -21,7 +21,7 @@ pub(crate) use self::claude::HOST as CLAUDE;
 pub(crate) use self::codex::HOST as CODEX;
 use super::Host;
 use super::install::{Format, JsonShape};
-use super::layout::{Layout, Level};
+use super::layout::{HookLevel, Layout};
 use super::protocol::{Protocol, ShellChoice, Start};
 use super::site::{Setting, Site};
 use super::tool::Tool::{self, *};

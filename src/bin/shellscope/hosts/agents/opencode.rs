@@ -54,9 +54,9 @@ pub(super) static HOST: Host = Host {
 pub(super) const PLUGIN: Format = Format::Plugin(include_str!("../plugins/opencode.js"));
 
 /// Says so if one of the host's variables, which start with `prefix`, keeps a plugin from loading.
-pub(super) fn plugins_off(prefix: &str, level: Level) -> Option<String> {
+pub(super) fn plugins_off(prefix: &str, level: HookLevel) -> Option<String> {
     let switches: &[_] =
-        if level == Level::Project { &["PURE", "DISABLE_PROJECT_CONFIG"] } else { &["PURE"] };
+        if level == HookLevel::Project { &["PURE", "DISABLE_PROJECT_CONFIG"] } else { &["PURE"] };
     let is_on = |name: &String| env::var(name).is_ok_and(|it| it == "1" || it.eq_ignore_ascii_case("true"));
     let name = switches.iter().map(|switch| format!("{prefix}_{switch}")).find(is_on)?;
     Some(format!("{name} is set, so the plugin is not loaded"))

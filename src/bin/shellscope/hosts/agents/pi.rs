@@ -29,7 +29,7 @@ pub(super) static HOST: Host = Host {
         ..Layout::NONE
     },
     format: Format::Plugin(include_str!("../plugins/pi.js")),
-    dormancy: |site, level, _| (level == Level::Project && !is_trusted(site)).then(|| site.untrusted()),
+    dormancy: |site, level, _| (level == HookLevel::Project && !is_trusted(site)).then(|| site.untrusted()),
     approves: false,
     caveat: None,
 };

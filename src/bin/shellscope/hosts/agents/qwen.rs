@@ -38,7 +38,7 @@ pub(super) static HOST: Host = Host {
     },
     format: Format::Json(JsonShape { reads_comments: true, reads_bom: true, ..JsonShape::USUAL }),
     dormancy: |site, level, _| {
-        let needs_trust = level == Level::Project && site.switch(gemini::TRUST, true).is_some();
+        let needs_trust = level == HookLevel::Project && site.switch(gemini::TRUST, true).is_some();
         let untrusted = (needs_trust && gemini::is_distrusted(site)).then(|| site.untrusted());
         site.switch("disableAllHooks", true).or(untrusted)
     },

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 pub(super) use self::json::JsonShape;
 use super::Host;
-use super::layout::Level;
+use super::layout::HookLevel;
 use crate::failure::Failure;
 
 /// Well past the hook's own deadline, because most hosts let a call run when its hook times out.
@@ -32,21 +32,21 @@ pub(super) enum Format {
 #[derive(Debug)]
 pub(crate) struct Registration {
     pub host: &'static Host,
-    pub level: Level,
+    pub level: HookLevel,
     pub path: PathBuf,
     /// `None` while there is no such file.
     pub text: Option<String>,
 }
 
 impl Registration {
-    pub fn read(host: &'static Host, level: Level, project: &Path) -> Result<Self, Failure> {
+    pub fn read(host: &'static Host, level: HookLevel, project: &Path) -> Result<Self, Failure> {
         let path = host.layout.files(level, project).into_iter().next().ok_or_else(|| match level {
-            Level::User => Failure::new("HOME is not set to an absolute path"),
-            Level::Project => Failure::new(format!("{host} takes no hook from a project")),
-            Level::System => Failure::new(format!("{host} has no machine-wide place for a hook")),
+            HookLevel::User => Failure::new("HOME is not set to an absolute path"),
+            HookLevel::Project => Failure::new(format!("{host} takes no hook from a project")),
+            HookLevel::System => Failure::new(format!("{host} has no machine-wide place for a hook")),
         })?;
         let rival = match &host.format {
-            Format::Json(shape) if level != Level::System => shape.winning_rival(&path),
+            Format::Json(shape) if level != HookLevel::System => shape.winning_rival(&path),
             _ => None,
         };
         let path = rival.unwrap_or(path);
@@ -92,7 +92,7 @@ impl Registration {
 
     /// Replaces the file in one step, or removes it.
     pub fn save(&mut self, text: Option<String>) -> Result<(), Failure> {
-        let shared = (self.level == Level::System).then_some(0o644);
+        let shared = (self.level == HookLevel::System).then_some(0o644);
         let saved = match &text {
             Some(text) => file::replace(&self.path, text.as_bytes(), shared),
             None => std::fs::remove_file(&self.path),

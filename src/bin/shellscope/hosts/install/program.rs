@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use super::file;
 use crate::failure::Failure;
-use crate::hosts::layout::Level;
+use crate::hosts::layout::HookLevel;
 use crate::process;
 
 /// Where package managers keep a program for good, and across upgrades.
@@ -25,12 +25,13 @@ pub(crate) struct Program {
 impl Program {
     /// Where a hook on this level is to call it. A link on `PATH` is preferred: package managers keep
     /// that across upgrades.
-    pub fn locate(level: Level) -> Result<Self, Failure> {
+    pub fn locate(level: HookLevel) -> Result<Self, Failure> {
         let real = env::current_exe().and_then(|path| path.canonicalize());
         let real = real.map_err(|error| Failure::new(format!("cannot find this program's path: {error}")))?;
         // Other users may be unable to run a file in someone's home, and its owner can replace it.
         let is_private = |path: &Path| {
-            level == Level::System && ["/home", "/Users", "/root"].iter().any(|homes| path.starts_with(homes))
+            level == HookLevel::System
+                && ["/home", "/Users", "/root"].iter().any(|homes| path.starts_with(homes))
         };
         let (path, original) = if is_fleeting(&real) || is_private(&real) {
             (place_of_copy(level)?, Some(real))
@@ -65,7 +66,7 @@ fn is_fleeting(program: &Path) -> bool {
 }
 
 /// Whether a hook's command calls a copy that is not of this program, and so has missed an upgrade.
-pub(crate) fn is_stale_copy(command: &str, level: Level) -> bool {
+pub(crate) fn is_stale_copy(command: &str, level: HookLevel) -> bool {
     let is_called = |copy: &PathBuf| {
         shell_words::split(command)
             .is_ok_and(|words| words.first().is_some_and(|first| copy == Path::new(first)))
@@ -74,8 +75,8 @@ pub(crate) fn is_stale_copy(command: &str, level: Level) -> bool {
     copy.is_some_and(|copy| env::current_exe().and_then(fs::read).is_ok_and(|own| own != copy))
 }
 
-pub(crate) fn place_of_copy(level: Level) -> Result<PathBuf, Failure> {
-    if level == Level::System {
+pub(crate) fn place_of_copy(level: HookLevel) -> Result<PathBuf, Failure> {
+    if level == HookLevel::System {
         return Ok(MACHINE_COPY.into());
     }
     let data = process::directory("XDG_DATA_HOME")
