@@ -112,6 +112,9 @@ fn a_projects_hook_does_not_hold_in_a_subfolder() {
     assert_eq!(below().status, 0);
     machine.write("ws/public/.claude/settings.json", r#"{"disableAllHooks": true}"#);
     assert_problem(&below(), "/ws/public/.claude/settings.json");
+    machine.write("ws/public/.claude/settings.json", r#"{"disableAllHooks": false}"#);
+    machine.write("ws/.claude/settings.local.json", r#"{"disableAllHooks": true}"#);
+    assert_problem(&below(), "/ws/.claude/settings.local.json");
 }
 
 #[test]

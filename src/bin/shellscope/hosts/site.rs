@@ -51,6 +51,11 @@ impl<'a> Site<'a> {
         (self.host.dormancy)(self, hook.level, &hook.path)
     }
 
+    /// The same host, started in the root of the workspace.
+    pub(super) fn at_root(&self) -> Self {
+        Self::new(self.host, process::workspace_of(self.directory))
+    }
+
     /// The folders whose project files the host reads, from the top.
     fn projects(&self) -> Vec<&'a Path> {
         let top =

@@ -38,12 +38,7 @@ pub(crate) static HOST: Host = Host {
         reads_bom: true,
         ..JsonShape::USUAL
     }),
-    dormancy: |site, level, _| match level {
-        HookLevel::System => site.system_switch("disableAllHooks", true),
-        _ => {
-            site.switch("disableAllHooks", true).or_else(|| site.system_switch("allowManagedHooksOnly", true))
-        }
-    },
+    dormancy,
     approves: true,
     caveat: None,
 };
@@ -59,3 +54,15 @@ pub(super) const TOOLS: &[(&str, Tool)] = &[
     ("Grep", Grep),
     ("Glob", Glob),
 ];
+
+fn dormancy(site: &Site<'_>, level: HookLevel, _: &Path) -> Option<String> {
+    const SWITCH: &str = "disableAllHooks";
+    if level == HookLevel::System {
+        return site.system_switch(SWITCH, true);
+    }
+    // No file can turn the hooks back on, and the root's local settings count in a subfolder too.
+    let root = site.at_root();
+    let local = root.values(SWITCH).filter(|it| it.file.ends_with("settings.local.json"));
+    let switch = site.values(SWITCH).chain(local).find_map(|it| it.says(SWITCH, true));
+    switch.or_else(|| site.system_switch("allowManagedHooksOnly", true))
+}
