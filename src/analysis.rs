@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::alias::Roots;
-use crate::effects::{Effects, FileAccess, Invocation, Role, Unresolved};
+use crate::effects::{Effect, Effects, FileAccess, Invocation, Role, Unresolved};
 use crate::fs::Disk;
 use crate::{Context, alias, shell};
 
@@ -66,6 +66,12 @@ pub struct Analysis {
 }
 
 impl Analysis {
+    /// All that the request may do, in the order met. A program that nothing vouches for has an effect of the
+    /// kind `opaque`. The list is whole only if nothing is [unresolved](Self::unresolved).
+    pub fn effects(&self) -> &[Effect] {
+        &self.effects.list
+    }
+
     /// Each command that may run, once for each directory and list of words that it may have.
     pub fn invocations(&self) -> &[Invocation] {
         &self.effects.invocations

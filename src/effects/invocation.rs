@@ -31,6 +31,8 @@ pub struct Invocation {
     /// The authored spelling.
     pub(crate) text: SharedText,
     pub(crate) span: Span,
+    /// The part of `text` from its first word to its last.
+    pub(crate) spelled: Range<usize>,
     /// Empty for a bare redirection.
     pub(crate) words: Arc<[TextBuf]>,
     /// Other commands that do what it does.

@@ -182,6 +182,7 @@ impl Shell<'_> {
         if loaded.names.is_some() && path.is_stream() {
             return vec![state.ending(Status::Either)];
         }
+        self.note_script(path, &state);
         if codes.is_empty() {
             // Anything may come out of a FIFO or a device.
             let is_special = path != "/dev/null" && self.files(&state).kind_here(path) == Kind::Special;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Shell;
 use super::state::{Function, Input, State, States, Status, split};
 use super::value::{Array, Variable};
+use crate::effects::opaque::Opaque;
 use crate::syntax::{CaseArm, CaseEnd, Command, CommandKind, List, Word};
 use crate::text::Text;
 
@@ -48,7 +49,10 @@ impl Shell<'_> {
             }
             CommandKind::Case { subject, arms } => self.case(subject, arms, state),
             CommandKind::Function { name, body } => self.define(name, body, state),
-            CommandKind::Coprocess { name, body } => self.coprocess(name.as_deref(), body, state),
+            CommandKind::Coprocess { name, body } => {
+                self.note(Some(Opaque::Program("coproc".into())), &state);
+                self.coprocess(name.as_deref(), body, state)
+            }
             CommandKind::Arithmetic(word) => {
                 let status =
                     Status::of(self.expander(&mut state).arithmetic_word(word).map(|value| value != 0));

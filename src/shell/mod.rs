@@ -15,6 +15,7 @@ mod inner;
 mod lists;
 mod loops;
 mod merge;
+mod opaque;
 mod options;
 mod output;
 mod program;

@@ -37,6 +37,21 @@ pub(super) struct Line {
     pub fields: Fields,
 }
 
+impl Line {
+    /// The part of its text without the assignments and redirections at either end.
+    fn spelled(&self) -> Span {
+        let (Some(first), Some(last)) = (self.fields.spans.first(), self.fields.spans.last()) else {
+            return 0..0;
+        };
+        let is_whole = *first == self.span;
+        if is_whole {
+            0..self.text.len()
+        } else {
+            first.start.saturating_sub(self.span.start)..last.end.saturating_sub(self.span.start)
+        }
+    }
+}
+
 impl Shell<'_> {
     /// Notes that the current command may do anything.
     pub(super) fn unresolved(&mut self, cause: Cause) {
@@ -73,6 +88,7 @@ impl Shell<'_> {
                 text,
                 span,
                 words,
+                spelled: line.spelled(),
                 synonyms: Vec::new(),
                 directory: directory.clone(),
                 outer,

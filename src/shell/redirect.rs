@@ -7,6 +7,7 @@ use super::expand::Fields;
 use super::flows::{Origins, PICKED, Route, Stream};
 use super::record::{Line, plain_use};
 use super::state::{Input, State, States, Status};
+use crate::effects::opaque::Opaque;
 use crate::effects::{Role, Span};
 use crate::fs::{AbsPath, Change, Kind};
 use crate::syntax::{Descriptor, Redirect, RedirectOperator as Operator};
@@ -143,6 +144,12 @@ impl Shell<'_> {
         {
             streams.routes.push((2, Route::Like(descriptor)));
         }
+        // Writing to `/dev/stdout` opens anew whatever file that descriptor has, even one that it only reads.
+        let is_input =
+            matches!(operator, Operator::Read | Operator::DuplicateInput) || duplicated == Some("0");
+        let is_reopened =
+            duplicated == Some("0") && !matches!(operator, Operator::Read | Operator::DuplicateInput);
+        self.note((is_input && descriptor != 0 || is_reopened).then_some(Opaque::Descriptor), state);
         let joined = streams.errors_join_output.unwrap_or(state.options.errors_join_output);
         streams.may_be_refused |= duplicated.is_some_and(|other| !matches!(other, "0" | "1" | "2"));
         match (descriptor, duplicated) {

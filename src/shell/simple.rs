@@ -183,6 +183,9 @@ impl Shell<'_> {
         };
         let name = name.known().unwrap_or_default();
         let function = state.definitions.functions.get(name).filter(|_| with_functions).cloned();
+        if function.is_some() {
+            self.note_function(name, &state);
+        }
         let builtin = builtins::find(name);
         let is_free = function.is_some() || matches!(name, "cd" | "pushd" | "popd");
         let invocation = self.record_invocation(line, &state.directory, is_free && !streams.writes());

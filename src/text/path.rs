@@ -1,8 +1,19 @@
 //! Text that spells a path. Nothing here resolves one.
 
-use super::{Text, TextBuf};
+use super::{Hole, Piece, Text, TextBuf};
 
 impl Text {
+    /// Whether a word is unknown at a place where a dash would make it an option. A number or a hash spells
+    /// no option that acts, but it may be missing. The names of a listing are for the caller to look at.
+    pub fn may_be_option(&self) -> bool {
+        let is_number = |piece: &Piece| matches!(piece, Piece::Unknown(Hole::NUMBER | Hole::HEX));
+        match self.pieces().find(|piece| !is_number(piece)) {
+            Some(Piece::Unknown(hole)) => hole.listing().is_none(),
+            Some(Piece::Known(first)) => first == '-' && !self.starts_with('-'),
+            None => false,
+        }
+    }
+
     /// `path` as seen from this directory.
     pub fn join_path(&self, path: impl AsRef<Self>) -> TextBuf {
         let path = path.as_ref();

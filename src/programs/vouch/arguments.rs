@@ -6,7 +6,7 @@ use crate::fs::Kind;
 use crate::programs::entry::Purpose;
 use crate::programs::line::Argument;
 use crate::programs::{FileUse, Reading};
-use crate::text::{Hole, Piece, Text, TextBuf};
+use crate::text::{Piece, Text, TextBuf};
 
 /// What may join a path to other text in one word.
 const JOINERS: &str = "=,:;@\"'`(){}[]<>|&";
@@ -48,20 +48,6 @@ pub(super) fn examine(reading: &Reading, conduct: Conduct, strays: &mut Strays) 
     Ok(())
 }
 
-/// Whether a word is unknown at a place where a dash would make it an option. The names of a listing are
-/// looked at when they are judged, and a number or a hash spells no option that acts.
-pub(in crate::programs) fn may_be_option(word: &Text) -> bool {
-    let is_tame = |hole: Hole| matches!(hole, Hole::NUMBER | Hole::HEX) || hole.listing().is_some();
-    let start = word.pieces().find(|piece| !matches!(piece, Piece::Unknown(Hole::NUMBER | Hole::HEX)));
-    match (word.pieces().next(), start) {
-        (Some(Piece::Unknown(first)), _) if !is_tame(first) => true,
-        // The number may be missing.
-        (Some(Piece::Unknown(_)), Some(Piece::Known(next))) => next == '-',
-        (Some(Piece::Unknown(_)), Some(Piece::Unknown(next))) => !is_tame(next),
-        _ => false,
-    }
-}
-
 fn may_hide_option(reading: &Reading) -> bool {
     let line = &reading.line;
     let count = match line.settings {
@@ -70,7 +56,7 @@ fn may_hide_option(reading: &Reading) -> bool {
         _ => line.separator.unwrap_or(usize::MAX),
     };
     let mut operands = line.operands.iter().take(count).filter(|it| it.purpose != Purpose::Command);
-    operands.any(|operand| may_be_option(operand.text))
+    operands.any(|operand| operand.text.may_be_option())
 }
 
 /// Whether a word that may turn out to be none, or many, would give its neighbours another meaning.

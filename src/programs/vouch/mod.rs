@@ -7,7 +7,6 @@ pub(super) mod usual;
 mod variables;
 
 use self::arguments::Strays;
-pub(super) use self::arguments::may_be_option;
 pub(crate) use self::variables::{reading_variable, setting_variable};
 use super::entry::Entry;
 use super::line::Given;

@@ -61,7 +61,7 @@ pub(in crate::programs) fn mode(reading: &Reading) -> bool {
 pub(in crate::programs) fn printf(reading: &Reading) -> bool {
     let mut words = reading.call.words[1..].iter().skip_while(|word| *word == "--");
     let Some(format) = words.next() else { return true };
-    if format.holes().any(|hole| hole.may_hold('%')) {
+    if format.may_be_option() || format.holes().any(|hole| hole.may_hold('%')) {
         return false;
     }
     let format = format.replace("%%", "");

@@ -5,10 +5,12 @@ mod directory;
 mod flow;
 mod input;
 mod settings;
+mod vouch;
 
 use super::Shell;
 use super::record::Line;
 use super::state::{State, States, Status};
+use crate::effects::EffectKind;
 use crate::text::{Text, TextBuf};
 
 pub(super) struct Call<'a> {
@@ -86,6 +88,10 @@ struct Flags<'a> {
 impl<'a> Call<'a> {
     /// Bash does nothing for an option that it does not know, or for `--help`. Another shell may go ahead.
     pub fn run(&self, builtin: Builtin, shell: &mut Shell, state: State) -> States {
+        if let Some(opaque) = self.opaque(&state) {
+            let kind = EffectKind::Opaque(opaque);
+            shell.record_effect(kind, &state.directory, &self.line.span, Some(self.invocation));
+        }
         let refused = self.may_be_refused().then(|| state.clone().ending(Status::Code(2)));
         let mut ends = builtin(shell, self, state);
         ends.extend(refused);

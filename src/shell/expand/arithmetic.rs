@@ -51,6 +51,7 @@ impl Expander<'_, '_> {
 
     /// The value, and whether the expression has an error.
     fn calculate(&mut self, text: &Text) -> (Number, bool) {
+        self.shell.note_evaluation(text, self.state);
         let text = text.trim();
         if text.is_surely_empty() {
             return (Some(0), false);
@@ -227,14 +228,20 @@ impl<'r> Reader<'r, '_, '_> {
             return Some(0);
         }
         self.nested(|reader| match reader.expander.held(&Target::parse(Text::new(target))) {
-            Held::One { text, .. } if text.is_filled().is_none() => None,
+            Held::One { text, .. } if text.is_filled().is_none() => {
+                reader.expander.shell.note_evaluation(&text, reader.expander.state);
+                None
+            }
             Held::One { text, .. } => {
                 let (value, is_faulty) = reader.expander.calculate(&text);
                 reader.is_faulty |= is_faulty;
                 value
             }
             Held::Unset => Some(0),
-            Held::Many { .. } => None,
+            Held::Many { .. } => {
+                reader.expander.shell.note_evaluation(Text::ANY, reader.expander.state);
+                None
+            }
         })
     }
 

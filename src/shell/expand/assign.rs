@@ -171,6 +171,8 @@ impl Expander<'_, '_> {
         };
         let attributes =
             Attributes { exported: attributes.exported || self.state.options.allexport, ..attributes };
+        let text = if let Value::Text(text) = &value { text } else { Text::ANY };
+        self.shell.note_assignment(Text::new(&name), text, attributes.exported, self.state);
         self.state.variables.insert(&name, Variable { value, attributes, origins, ..Variable::default() });
         if UNFOLLOWED.contains(&&*name) {
             self.shell.unresolved(Cause::Code);

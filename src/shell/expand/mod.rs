@@ -106,6 +106,7 @@ impl Expander<'_, '_> {
 
     /// Expands a value as if it stood in double quotes, as bash does with subscripts and prompts.
     pub fn again(&mut self, text: &Text) -> TextBuf {
+        self.shell.note_evaluation(text, self.state);
         let source = self.shell.scope.source.nested(text, &self.shell.scope.span, false);
         self.shell.scoped(|shell| {
             if !shell.descend() || shell.is_exhausted() {

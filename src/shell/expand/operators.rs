@@ -43,6 +43,7 @@ impl Expander<'_, '_> {
 
     /// A backslash in a prompt stands for much, also for a character that is then expanded.
     fn prompt(&mut self, text: &Text) -> TextBuf {
+        self.shell.note_evaluation(Text::ANY, self.state);
         if text.may_be_code() || text.contains("\\0") || text.contains("\\1") {
             self.shell.unresolved(Cause::Code);
         }

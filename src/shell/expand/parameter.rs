@@ -96,7 +96,10 @@ impl Expander<'_, '_> {
     /// What a name, a position or an element holds.
     pub(super) fn held(&mut self, target: &Target) -> Held {
         let arguments = self.state.arguments.clone();
-        let Some(name) = target.name.known() else { return self.any_variable() };
+        let Some(name) = target.name.known() else {
+            self.shell.note_evaluation(Text::ANY, self.state);
+            return self.any_variable();
+        };
         if matches!(name, "@" | "*") || name.parse().is_ok_and(|position: usize| position > 0) {
             self.carried.add(&arguments.origins_at(name.parse().ok().map(|position: usize| position - 1)));
         }

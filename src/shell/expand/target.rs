@@ -3,6 +3,8 @@
 use std::rc::Rc;
 
 use super::Expander;
+use crate::effects::opaque::Opaque;
+use crate::programs;
 use crate::shell::value::{Key, Value, Variable};
 use crate::text::{Text, TextBuf};
 
@@ -54,11 +56,16 @@ impl Expander<'_, '_> {
             let own = alternatives[chosen].clone();
             self.state.variables.settle(name, own);
         }
-        self.state.variable(name, self.shell.context)
+        let variable = self.state.variable(name, self.shell.context);
+        if variable.may_be_unset {
+            self.shell.note(programs::reading_variable(Text::new(name)), self.state);
+        }
+        variable
     }
 
     /// Follows references. `None` when the name is known only at run time.
     pub fn element(&mut self, target: &Target) -> Option<Element> {
+        self.shell.note((!target.name.is_known()).then_some(Opaque::Evaluation), self.state);
         let mut target = target.clone();
         for _ in 0..REFERENCES {
             let name = target.name.known()?;

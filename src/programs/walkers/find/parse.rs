@@ -10,7 +10,6 @@ use crate::limits;
 use crate::programs::Reading;
 use crate::programs::entry::Purpose;
 use crate::programs::line::Argument;
-use crate::programs::vouch::may_be_option;
 use crate::programs::walkers::pattern::{Dialect, Expression, Wildcard};
 use crate::text::{Text, TextBuf};
 
@@ -67,7 +66,7 @@ pub(super) fn is_understood(reading: &Reading) -> bool {
     };
     // A pattern that is unknown as a whole may be no word at all, or several.
     let is_safe = |(at, word): (usize, &Argument)| {
-        word.text.as_hole().is_none() && (!may_be_option(word.text) || at > 0 && is_pattern(&words[at - 1]))
+        word.text.as_hole().is_none() && (!word.text.may_be_option() || at > 0 && is_pattern(&words[at - 1]))
     };
     !parsed.search.is_loose && parsed.starts_from.is_none() && words.iter().enumerate().all(is_safe)
 }
