@@ -79,6 +79,10 @@ pub struct Finding {
     pub(crate) path: Option<String>,
     pub(crate) rule: Option<Rule>,
     pub(crate) hint: Option<String>,
+    /// What happens, where the ground and the path do not say it.
+    pub(crate) event: Option<String>,
+    /// The way that works.
+    pub(crate) advice: Option<String>,
     /// The layer that decided, as an index. A subject has a finding for each layer that stops it.
     pub(crate) layer: Option<usize>,
     /// The invocation that it is about, or whose file it is about, as an index in the analysis.
@@ -142,6 +146,8 @@ impl Finding {
             path: None,
             rule: None,
             hint: None,
+            event: None,
+            advice: None,
             layer: None,
             invocation: None,
             origin: None,
@@ -265,6 +271,9 @@ impl Finding {
 
     /// What happens, without the rule: "reads /ws/.env".
     pub fn event(&self) -> String {
+        if let Some(event) = &self.event {
+            return event.clone();
+        }
         let path = self.path().unwrap_or(self.spelling());
         let verb = if self.permission == Permission::Edit { "changes" } else { "reads" };
         match &self.ground {
@@ -292,6 +301,7 @@ impl fmt::Display for Finding {
                 rule.reason().map_or(Ok(()), |reason| write!(f, ": {reason}"))?;
             }
         }
+        self.advice.iter().try_for_each(|advice| write!(f, "; {advice}"))?;
         self.hint().map_or(Ok(()), |hint| write!(f, "; add {hint} to leave it out"))
     }
 }

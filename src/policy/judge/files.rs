@@ -32,27 +32,53 @@ impl Objection<'_> {
 
 /// The objections to one access: the strictest of each kind, as the layer's settings may rank them anew.
 #[derive(Default)]
-pub(super) struct Objections<'a>(Vec<Objection<'a>>);
+pub(super) struct Objections<'a> {
+    found: Vec<Objection<'a>>,
+    keeps_all: bool,
+}
+
+impl<'a> IntoIterator for Objections<'a> {
+    type Item = Objection<'a>;
+    type IntoIter = std::vec::IntoIter<Objection<'a>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.found.into_iter()
+    }
+}
 
 impl<'a> Objections<'a> {
+    /// Keeps every objection, and so never ends a walk.
+    pub fn all() -> Self {
+        Self { found: Vec::new(), keeps_all: true }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.found.is_empty()
+    }
+
     pub fn add(&mut self, objection: Objection<'a>) {
-        match self.0.iter_mut().find(|old| std::mem::discriminant(*old) == std::mem::discriminant(&objection))
-        {
+        let is_alike =
+            |old: &&mut Objection| std::mem::discriminant(*old) == std::mem::discriminant(&objection);
+        match (!self.keeps_all).then(|| self.found.iter_mut().find(is_alike)).flatten() {
             Some(old) if old.strictness() < objection.strictness() => *old = objection,
             Some(_) => {}
-            None => self.0.push(objection),
+            None => self.found.push(objection),
         }
     }
 
     /// Whether looking further could find nothing stricter.
     pub fn are_final(&self, rules: &PathRules) -> bool {
         let strictest = rules.stops.iter().map(|stop| stop.rule.action).max();
-        self.0.iter().any(|objection| Some(objection.strictness()) >= strictest.map(|action| (true, action)))
+        !self.keeps_all
+            && self
+                .found
+                .iter()
+                .any(|objection| Some(objection.strictness()) >= strictest.map(|action| (true, action)))
     }
 
     /// What these would be objections to is one of many things that an unknown path may be.
     pub fn into_possible(self, cause: Cause) -> impl Iterator<Item = Objection<'a>> {
-        self.0.into_iter().map(move |objection| match objection {
+        self.into_iter().map(move |objection| match objection {
             Objection::Named(hit) | Objection::Reached(hit, _) => {
                 Objection::Possible(hit.rule, cause, Some(hit.real))
             }
@@ -97,7 +123,7 @@ impl<'a> Judge<'a> {
     fn used(&self, file: &FileAccess, permission: Permission) -> Option<Finding> {
         let mut objections = Objections::default();
         self.path_rules(permission).examine(file, &mut objections);
-        let findings = objections.0.into_iter().map(|objection| self.finding(file, permission, objection));
+        let findings = objections.into_iter().map(|objection| self.finding(file, permission, objection));
         let is_definite = |finding: &Finding| finding.unresolved().is_none();
         let findings = findings.filter(|finding| {
             finding.decision > Decision::Allow && (!file.from_disk || is_definite(finding))
@@ -106,7 +132,7 @@ impl<'a> Judge<'a> {
             .max_by_key(|finding| (finding.decision, is_definite(finding), finding.ground == Ground::File))
     }
 
-    fn finding(&self, file: &FileAccess, permission: Permission, objection: Objection<'a>) -> Finding {
+    pub(super) fn finding(&self, file: &FileAccess, permission: Permission, objection: Objection) -> Finding {
         let shown = |text: String| unknown::display(&text).into_owned();
         let finding = self.on_file(file, permission);
         let (hit, hint, most, ground) = match objection {
@@ -196,7 +222,7 @@ impl<'a> PathRules<'a> {
         let walked = self.disk.at(file.moment).each_name(&file.spelled, limits::DISK_ENTRIES, &mut |name| {
             let mut found = Objections::default();
             self.examine(&file.respelled(name.put_into(&file.spelled), self.disk), &mut found);
-            for objection in found.0 {
+            for objection in found {
                 objections.add(if let Objection::Named(hit) = objection {
                     Objection::Reached(hit, None)
                 } else {

@@ -9,14 +9,17 @@ use crate::{Decision, FileAccess};
 
 impl Judge<'_> {
     pub(super) fn without_home(&self, file: &FileAccess) -> Option<Finding> {
+        match file.role {
+            Role::Metadata => None,
+            Role::Edit | Role::Remove => self.homeless(file, Permission::Edit),
+            _ => self.homeless(file, Permission::Read),
+        }
+    }
+
+    pub(super) fn homeless(&self, file: &FileAccess, permission: Permission) -> Option<Finding> {
         if self.roots.home.is_some() || file.from_disk || self.layer.unresolved == Decision::Allow {
             return None;
         }
-        let permission = match file.role {
-            Role::Metadata => return None,
-            Role::Edit | Role::Remove => Permission::Edit,
-            _ => Permission::Read,
-        };
         let paths = [vec![file.path.clone()], file.targets(&self.analysis.disk)].concat();
         let could_apply = |rule: &&Rule| {
             let Some(below) = ["~/", "$HOME/"].iter().find_map(|home| rule.pattern.text().strip_prefix(home))

@@ -7,6 +7,7 @@ mod order;
 mod paths;
 mod reach;
 mod search;
+mod show;
 #[cfg(test)]
 mod tests;
 
@@ -19,7 +20,8 @@ use super::pattern::Test;
 use super::rule::{Layer, Permission, Rule};
 use super::verdict::{Finding, Ground};
 use crate::alias::Roots;
-use crate::effects::{Cause, Unresolved};
+use crate::effects::flow::Flow;
+use crate::effects::{Cause, Effect, EffectKind, Unresolved};
 use crate::{Analysis, Context, Decision, Policy, Request, Verdict};
 
 /// What is judged of a command.
@@ -68,6 +70,7 @@ fn findings(
             layer,
             index,
             analysis,
+            context,
             roots,
             text: request.text(),
             is_command,
@@ -85,9 +88,14 @@ fn findings(
             .filter(move |at| analysis.files()[*at].needs_walk() == walks)
             .map(Subject::File)
     };
+    let flows = analysis.effects.list.iter().filter_map(|effect| match &effect.kind {
+        EffectKind::Flow(flow) => Some(Subject::Flow(effect, flow)),
+        _ => None,
+    });
     let subjects = invocations
         .chain(files(false))
         .chain(analysis.unresolved().iter().map(Subject::Unresolved))
+        .chain(flows)
         .chain(files(true));
     subjects.for_each(|subject| findings.decide(&judges, &subject, analysis, request));
     findings.all
@@ -96,6 +104,7 @@ fn findings(
 enum Subject<'a> {
     Invocation(usize),
     File(usize),
+    Flow(&'a Effect, &'a Flow),
     Unresolved(&'a Unresolved),
 }
 
@@ -137,6 +146,7 @@ fn without_rule(subject: &Subject, analysis: &Analysis, request: Request) -> Opt
             (!invocation.needs_no_allow && !invocation.from_disk)
                 .then(|| Finding::on_invocation(*index, analysis))
         }
+        Subject::Flow(..) => None,
         Subject::File(_) if permission == Permission::Bash => None,
         Subject::File(index) => {
             Some(Finding::on_text(permission, analysis.files()[*index].span(), request.text()))
@@ -150,6 +160,7 @@ struct Judge<'a> {
     layer: &'a Layer,
     index: usize,
     analysis: &'a Analysis,
+    context: &'a Context,
     roots: Roots<'a>,
     text: &'a str,
     is_command: bool,
@@ -167,6 +178,7 @@ impl<'a> Judge<'a> {
                 let file = &self.analysis.files()[*index];
                 self.file(file).into_iter().chain(self.without_home(file)).collect()
             }
+            Subject::Flow(effect, flow) => self.flow(effect, flow).into_iter().collect(),
             Subject::Unresolved(spot) => self.anything(spot).into_iter().collect(),
         }
     }
@@ -181,9 +193,10 @@ impl<'a> Judge<'a> {
 
     fn path_rules(&self, permission: Permission) -> &PathRules<'a> {
         self.path_rules[permission as usize].get_or_init(|| {
-            let rules =
-                self.rules(permission).filter(|rule| !self.is_command || rule.reaches_into_commands());
-            PathRules::new(order::in_force(rules), self.roots, &self.analysis.disk)
+            let rules = self.rules(permission).filter(|rule| rule.on_values().is_none());
+            let rules = rules.filter(|rule| !self.is_command || rule.reaches_into_commands());
+            let rules = PathRules::new(order::in_force(rules), self.roots, &self.analysis.disk);
+            if self.layer.guard.is_some() { rules.of_guard(self.context) } else { rules }
         })
     }
 
@@ -211,7 +224,8 @@ impl<'a> Judge<'a> {
         };
         let applicable = stop(rules)
             .or_else(|| stop(&self.path_rules(Permission::Edit).rules))
-            .or_else(|| self.path_rules(Permission::Read).anything_to_read(self.analysis.disk.now()));
+            .or_else(|| self.path_rules(Permission::Read).anything_to_read(self.analysis.disk.now()))
+            .or_else(|| self.anything_to_show());
         let ground = Ground::Unresolved(spot.clone());
         match applicable.filter(|_| self.layer.unresolved > Decision::Allow) {
             Some(rule) => Some(finding.by(rule, self.layer.unresolved, ground, self.index)),

@@ -1,21 +1,39 @@
 //! One layer's rules for reads, or for edits, and what they say of one path.
 
+use std::path::Path;
+
 use super::order::{self, Ruling};
+use crate::Context;
 use crate::alias::{self, Detour, Location, Roots, Spelling};
+use crate::fs::git::is_generated_folder;
 use crate::fs::{AbsPath, Disk, Last, Moment, View};
 use crate::policy::pattern::{PatternKind, Test};
 use crate::policy::rule::Rule;
 use crate::text::unknown;
 
+/// The directories that a variable may move, and where they are below home otherwise.
+const MOVABLE: [(&str, &str); 4] = [
+    ("XDG_CACHE_HOME", ".cache"),
+    ("XDG_CONFIG_HOME", ".config"),
+    ("XDG_DATA_HOME", ".local/share"),
+    ("XDG_STATE_HOME", ".local/state"),
+];
+
+#[derive(Clone)]
 pub(super) struct PathRules<'a> {
     pub rules: Vec<&'a Rule>,
     pub stops: Vec<Stop<'a>>,
     pub roots: Roots<'a>,
     pub disk: &'a Disk,
     detours: Vec<Detour>,
+    /// A walk leaves out the dependencies and build output that git ignores.
+    skips_generated: bool,
+    /// Which of the files that a rule stops count.
+    heeds: Option<&'a dyn Fn(&Hit) -> bool>,
 }
 
 /// A deny or ask rule, and where on disk it can match.
+#[derive(Clone)]
 pub(super) struct Stop<'a> {
     pub rule: &'a Rule,
     /// What its paths start with, as written and as they really are. Empty if they can be anywhere.
@@ -68,7 +86,35 @@ impl<'a> PathRules<'a> {
             }
             stops.push(Stop { rule, starts });
         }
-        Self { rules, stops, roots, disk, detours }
+        Self { rules, stops, roots, disk, detours, skips_generated: false, heeds: None }
+    }
+
+    /// A guard's rules hold wherever the standard directories are, and do not search generated ones.
+    pub fn of_guard(mut self, context: &Context) -> Self {
+        for (variable, usual) in MOVABLE {
+            let moved = context.variables.get(variable).and_then(|path| AbsPath::new(path));
+            let Some((real, [home, _])) = moved.zip(self.roots.home) else { continue };
+            let spelled = home.join(usual);
+            for stop in self.stops.iter_mut().filter(|_| real != spelled) {
+                let rest = stop.starts.first().and_then(|start| spelled.leads_to(start));
+                stop.starts.extend(rest.map(|rest| format!("{real}/{rest}")));
+            }
+            self.detours.extend((real != spelled).then_some(Detour { spelled, real }));
+        }
+        Self { skips_generated: true, ..self }
+    }
+
+    /// The same rules, for only some of the files that they stop.
+    pub fn heeding<'h>(&'h self, heeds: &'h dyn Fn(&Hit) -> bool) -> PathRules<'h> {
+        PathRules { heeds: Some(heeds), ..self.clone() }
+    }
+
+    /// Whether a walk need not look inside a real directory.
+    pub fn skips(&self, directory: &str) -> bool {
+        let directory = Path::new(directory);
+        self.skips_generated
+            && is_generated_folder(directory)
+            && self.disk.checkout(directory).is_some_and(|checkout| checkout.is_generated(directory))
     }
 
     pub fn matches(&self, rule: &Rule, spelling: &Spelling, may: bool) -> bool {
@@ -118,7 +164,7 @@ impl<'a> PathRules<'a> {
     /// The strictest deny or ask on a path.
     pub fn stop(&self, path: &str, real: &str, is_directory: bool) -> Option<Hit<'a>> {
         let stops = self.judge(path, real, is_directory).into_iter().flatten().filter(|hit| hit.rule.stops());
-        stops.rev().max_by_key(|hit| hit.rule.action)
+        stops.rev().max_by_key(|hit| hit.rule.action).filter(|hit| self.heeds.is_none_or(|heeds| heeds(hit)))
     }
 
     fn decide(&self, location: Location, real: &str, authored: Option<usize>) -> Option<Hit<'a>> {

@@ -157,7 +157,8 @@ impl<'a> PathRules<'a> {
             let leads_on = |stop: &&Stop| {
                 stop.reaches_below(&path) || stop.reaches_below(&fs::join(walk.real, entry.below))
             };
-            let is_dead_end = entry.is_directory() && !may_leave && !stops.iter().any(leads_on);
+            let is_dead_end =
+                entry.is_directory() && (!may_leave && !stops.iter().any(leads_on) || self.skips(entry.real));
             if is_dead_end { Visit::Skip } else { Visit::Continue }
         });
         self.note_failure(walked, Some(first.rule), objections);

@@ -137,14 +137,16 @@ impl<'a> PathRules<'a> {
         let workspace = self.roots.workspace[1];
         let is_above_workspace = known.leads_to(workspace).is_some();
         let fits = Glob::of_text(shape);
+        let mut walks: Vec<(AbsPath, Vec<&Stop>)> = Vec::new();
         for stop in self.possible(shape, role == Role::List) {
             let directories = stop.starts.last().and_then(|start| AbsPath::new(&start[..=start.rfind('/')?]));
             // A rule for any place is about the workspace, unless the path surely leads elsewhere.
             let root =
                 directories.unwrap_or_else(|| if is_above_workspace { workspace } else { &known }.clone());
             let root = if root.leads_to(&known).is_some() { &known } else { &root };
-            if let Some(found) = self.first_fit(root, &fits, &[stop], role, view).transpose() {
-                return Some((stop.rule, found));
+            match walks.iter_mut().find(|(other, _)| other == root) {
+                Some((_, stops)) => stops.push(stop),
+                None => walks.push((root.clone(), vec![stop])),
             }
         }
         // A link inside a directory that the path names may lead to any protected file.
@@ -153,7 +155,10 @@ impl<'a> PathRules<'a> {
             && workspace.leads_to(&known).is_some()
             && role != Role::Remove
             && view.disk.is_used();
-        let found = is_named.then(|| self.first_fit(&known, &fits, &stops, role, view).transpose())??;
+        walks.extend(is_named.then_some((known, stops)));
+        let (found, stops) = walks.iter().find_map(|(root, stops)| {
+            Some((self.first_fit(root, &fits, stops, role, view).transpose()?, stops))
+        })?;
         let rule = found
             .as_ref()
             .ok()
@@ -186,7 +191,11 @@ impl<'a> PathRules<'a> {
                     is_wanted && self.stop(entry.real, real, kind == Kind::Directory).is_some()
                 });
             }
-            if found.is_some() { Visit::Stop } else { Visit::Continue }
+            match found {
+                Some(_) => Visit::Stop,
+                None if entry.is_directory() && self.skips(entry.real) => Visit::Skip,
+                None => Visit::Continue,
+            }
         })?;
         Ok(found.map(|real| real.to_string()))
     }

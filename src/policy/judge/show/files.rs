@@ -9,22 +9,36 @@ use crate::fs::{AbsPath, Kind, Last, Moment};
 use crate::policy::judge::Judge;
 use crate::policy::judge::files::{Objection, Objections};
 use crate::policy::judge::paths::Hit;
-use crate::policy::rule::Permission;
+use crate::policy::rule::{Permission, Rule};
 use crate::policy::verdict::{Finding, Ground};
 use crate::secrets::{Excerpt, test_of_harmlessness};
+use crate::text::Text;
 use crate::{Decision, FileAccess};
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
+    /// A rule that protects some file that exists.
+    pub(in crate::policy::judge) fn anything_to_show(&self) -> Option<&'a Rule> {
+        let (rules, is_protected) = (self.path_rules(Permission::Show), |hit: &Hit| !self.is_left_out(hit));
+        let found = rules.heeding(&is_protected).anything_to_read(self.analysis.disk.now())?;
+        rules.rules.iter().copied().find(|rule| std::ptr::eq(*rule, found))
+    }
+
     pub(super) fn shown_file(&self, file: &FileAccess, effect: &Effect, flow: &Flow) -> Option<Finding> {
         let rules = self.path_rules(Permission::Show);
-        if rules.stops.is_empty() {
+        let mut objections = Objections::default();
+        if !file.needs_walk() {
+            rules.examine(file, &mut objections);
+        }
+        if rules.stops.is_empty() || !file.needs_walk() && objections.is_empty() {
             return None;
         }
         let shows = |hit: &Hit| !self.is_left_out(hit) && self.comes_out(hit, file, effect, flow);
         let (rules, mut objections) = (rules.heeding(&shows), Objections::default());
         rules.examine(file, &mut objections);
-        let findings = objections.into_iter().map(|objection| self.finding(file, Permission::Show, objection));
-        let mut finding = findings.max_by_key(|finding| (finding.decision, finding.unresolved().is_none()))?;
+        let findings =
+            objections.into_iter().map(|objection| self.finding(file, Permission::Show, objection));
+        let mut finding =
+            findings.max_by_key(|finding| (finding.decision, finding.unresolved().is_none()))?;
         if flow.sink == Sink::Unknown && finding.unresolved().is_none() {
             (finding.decision, finding.ground) = (finding.decision.min(Decision::Ask), Ground::Mention);
         }
@@ -42,7 +56,8 @@ impl Judge<'_> {
     /// The options that leave out every protected file, so that a second try passes whatever it searches for.
     fn hint_for_all(&self, file: &FileAccess) -> Option<String> {
         let is_protected = |hit: &Hit| !self.is_left_out(hit);
-        let (rules, mut objections) = (self.path_rules(Permission::Show).heeding(&is_protected), Objections::all());
+        let (rules, mut objections) =
+            (self.path_rules(Permission::Show).heeding(&is_protected), Objections::all());
         let files = self.analysis.files().iter();
         let siblings = files.filter(|other| other.invocation == file.invocation && other.role == Role::Read);
         siblings.filter(|other| other.is_recursive()).for_each(|other| rules.examine(other, &mut objections));
@@ -69,7 +84,8 @@ impl Judge<'_> {
         }
         test_of_harmlessness(real.name()).is_some_and(|is_harmless| {
             let is_replaced = disk.now().sources(&real).len() > 1;
-            !is_replaced && disk.at(Moment::START).read(&real, |_| true).is_some_and(|text| is_harmless(text.coded()))
+            !is_replaced
+                && disk.at(Moment::START).read(&real, |_| true).is_some_and(|text| is_harmless(&text))
         })
     }
 
@@ -87,7 +103,7 @@ impl Judge<'_> {
         if !needs_lines(&flow.sieves) && (!is_new || view.sources(&real).len() > 1) {
             return !is_new || self.is_copy_of_secret(&real, effect);
         }
-        let name = below.zip(file.spelled.known()).map(|(below, root)| match root {
+        let name = below.zip(Text::new(&file.spelled).known()).map(|(below, root)| match root {
             _ if below.is_empty() => root.to_owned(),
             "." if file.word.is_none() => below.to_owned(),
             _ => crate::fs::join(root, below),
@@ -98,7 +114,8 @@ impl Judge<'_> {
     /// Whether a new file may be more than a copy of files that no rule covers.
     fn is_copy_of_secret(&self, real: &AbsPath, effect: &Effect) -> bool {
         let (view, rules) = (self.analysis.disk.at(effect.moment), self.path_rules(Permission::Show));
-        let is_protected = |source: &AbsPath| !source.is_known() || rules.stop(source, source, false).is_some();
+        let is_protected =
+            |source: &AbsPath| !source.is_known() || rules.stop(source, source, false).is_some();
         view.changes_at(real).len() > 1 || view.sources(real)[1..].iter().any(is_protected)
     }
 
@@ -111,11 +128,12 @@ impl Judge<'_> {
         };
         let (view, directory) = (self.analysis.disk.at(effect.moment), &effect.directory);
         let is_covered = |real: &AbsPath| {
-            let stops = [Permission::Show, Permission::Read].map(|it| self.path_rules(it).stop(real, real, false));
+            let stops =
+                [Permission::Show, Permission::Read].map(|it| self.path_rules(it).stop(real, real, false));
             // With a secret in them, settings are protected; a committed file or a certificate still is not.
             stops.iter().flatten().any(|hit| !self.is_left_out(hit) || real.name().ends_with("rc"))
         };
-        let reals = view.resolve(&directory.real, &view.anchored(&path), Last::Follow);
+        let reals = view.resolve(&directory.real, &*view.anchored(path.coded()), Last::Follow);
         !reals.is_empty() && reals.iter().all(is_covered)
     }
 }

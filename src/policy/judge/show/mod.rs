@@ -4,13 +4,13 @@ mod files;
 mod wording;
 
 use super::Judge;
+use crate::Decision;
 use crate::effects::flow::{Content, Flow, Sieve, Sink};
 use crate::effects::{Cause, Effect, Unresolved};
 use crate::policy::rule::{Permission, Rule};
 use crate::policy::verdict::{Finding, Ground};
 use crate::secrets::{Excerpt, is_secret_name};
 use crate::text::glob::{Glob, Syntax};
-use crate::Decision;
 
 impl Rule {
     /// The wildcard of a rule on variables (`$NAME`) or on commands that print credentials (`$(COMMAND)`).
@@ -28,15 +28,24 @@ impl<'a> Judge<'a> {
         }
         let content = self.analysis.effects.contents.get(flow.content)?;
         let finding = match content {
-            Content::File(file) => self.shown_file(file, effect, flow),
+            Content::File(file) => {
+                self.shown_file(file, effect, flow).or_else(|| self.homeless(file, Permission::Show))
+            }
             Content::Variable(name) => self.shown_variable(name, effect, flow),
             Content::Credentials { command, is_sure } => {
                 let rule = self.rule_on_value(&format!("({command})"), true)?;
                 let excerpt = Excerpt::unknown((!is_sure).then_some("NAME"));
-                self.shown_value((rule, *is_sure), format!("the output of `{command}`"), excerpt, effect, flow)
+                self.shown_value(
+                    (rule, *is_sure),
+                    format!("the output of `{command}`"),
+                    excerpt,
+                    effect,
+                    flow,
+                )
             }
         }?;
-        let counts = finding.decision > Decision::Allow && (!effect.from_disk || finding.unresolved().is_none());
+        let counts =
+            finding.decision > Decision::Allow && (!effect.from_disk || finding.unresolved().is_none());
         counts.then(|| wording::told(finding, content, &flow.sink, self))
     }
 
@@ -80,13 +89,17 @@ impl<'a> Judge<'a> {
             return None;
         }
         let (most, ground) = match flow.sink {
-            _ if !is_sure => {
-                (self.layer.unresolved, Ground::Unresolved(Unresolved { cause: Cause::Argument, span: effect.span() }))
-            }
+            _ if !is_sure => (
+                self.layer.unresolved,
+                Ground::Unresolved(Unresolved { cause: Cause::Argument, span: effect.span() }),
+            ),
             Sink::Unknown => (Decision::Ask, Ground::Mention),
             _ => (Decision::Deny, Ground::File),
         };
-        let finding = Finding { invocation: effect.invocation, ..Finding::new(Permission::Show, effect.span(), subject) };
+        let finding = Finding {
+            invocation: effect.invocation,
+            ..Finding::new(Permission::Show, effect.span(), subject)
+        };
         Some(finding.by(rule, rule.action.min(most), ground, self.index))
     }
 }

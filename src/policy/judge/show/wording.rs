@@ -1,7 +1,7 @@
 //! What a stopped flow would have done, and the way that works.
 
-use crate::effects::flow::{Content, Sink};
 use crate::effects::Role;
+use crate::effects::flow::{Content, Sink};
 use crate::fs::base_name;
 use crate::policy::judge::Judge;
 use crate::policy::verdict::{Finding, Ground};
@@ -18,7 +18,9 @@ pub(super) fn told(finding: Finding, content: &Content, sink: &Sink, judge: &Jud
     };
     let event = match sink {
         Sink::Agent => format!("shows {what}"),
-        Sink::File(path) | Sink::Copy(path) => format!("copies {what} to {}, which no rule covers", path.display()),
+        Sink::File(path) | Sink::Copy(path) => {
+            format!("copies {what} to {}, which no rule covers", path.display())
+        }
         Sink::Network => format!("sends {what} to another machine"),
         Sink::Commit => format!("commits {what}"),
         Sink::Unknown => format!("hands {what} to code that is out of sight"),
@@ -48,7 +50,9 @@ fn advice(finding: &Finding, content: &Content, sink: &Sink, judge: &Judge) -> O
     Some(match sink {
         Sink::Commit => "leave it out, and add it to .gitignore".to_owned(),
         _ if !is_settings_file(base_name(path)) => {
-            format!("give its path to the program that needs it; test what it holds with `grep -c PATTERN {quoted}`")
+            format!(
+                "give its path to the program that needs it; test what it holds with `grep -c PATTERN {quoted}`"
+            )
         }
         _ if is_edited => format!("change it with `sed -i`, or add to it with `echo NAME=value >> {quoted}`"),
         _ => format!("load it with `source {quoted}`; list its names with `cut -d= -f1 {quoted}`"),
