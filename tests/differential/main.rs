@@ -9,9 +9,9 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used)]
 
-mod bash;
 mod prediction;
 mod regressions;
+mod rig;
 mod script;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,7 +20,7 @@ use std::env;
 use fastrand::Rng;
 use shellscope::{Request, analyze};
 
-use self::bash::Rig;
+use self::rig::{BASH, Rig};
 use self::script::{Level, Node, Script};
 
 /// The runs of a script within which each prediction must come true. Most need one.
@@ -42,7 +42,8 @@ enum Fault {
 /// The level at which a script was compared; `None` if [`Rig::run`] gave up on it.
 /// The seed picks the probes' exit statuses.
 fn compare(rig: &Rig, script: &Script, seed: u64) -> Result<Option<Level>, (Fault, String)> {
-    let analysis = analyze(Request::Command(&rig.relocate(&script.text)), &rig.context());
+    let (text, context) = (rig.relocate(&script.text), rig.context());
+    let analysis = analyze(Request::Command(&text), &context);
     let mut unseen = prediction::events(&analysis);
     let mut level = script.level;
     for round in seed..seed + MOST_RUNS {
@@ -60,6 +61,8 @@ fn compare(rig: &Rig, script: &Script, seed: u64) -> Result<Option<Level>, (Faul
                 return Err((Fault::Missed, format!("{event:?}")));
             } else if level < Level::Open {
                 return Err((Fault::Vague, format!("{event:?}")));
+            } else if script.has_shapes() && prediction::slips_through(&text, &context, event) {
+                return Err((Fault::Missed, format!("the shape of {event:?}")));
             }
         }
         unseen.retain(|event| !run.events.contains(event));
@@ -88,7 +91,7 @@ fn setting(name: &str, default: u64) -> u64 {
 #[test]
 fn bash_does_what_the_analysis_predicts() {
     let (first, count) = (setting("SHELLSCOPE_SEED", 0), setting("SHELLSCOPE_SCRIPTS", 500));
-    let rig = Rig::new();
+    let rig = Rig::new(&BASH);
     let mut compared = BTreeMap::<_, u64>::new();
     let mut failures = BTreeSet::new();
     for seed in first..first + count {

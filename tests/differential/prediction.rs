@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use shellscope::{Access, Analysis, FileAccess, Invocation};
+use shellscope::{Access, Analysis, Context, Decision, FileAccess, Invocation, Policy, Request};
 
-use crate::bash::Event;
+use crate::rig::Event;
 
 /// The events that are predicted in full. Paths are resolved in the tree as it is now.
 pub fn events(analysis: &Analysis) -> BTreeSet<Event> {
@@ -45,6 +45,19 @@ pub fn leaves_open(analysis: &Analysis, event: &Event, blurs_globs: bool) -> boo
             Event::Read(_) => has_open(Access::Read),
             Event::Write(_) => has_open(Access::Edit),
         }
+}
+
+/// Whether a rule against just this call would let the script pass. Unlike [`leaves_open`], this goes by the
+/// shapes of unknown words. A call that no rule can spell counts as stopped.
+pub fn slips_through(text: &str, context: &Context, event: &Event) -> bool {
+    let Event::Call { words, .. } = event else { return false };
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "/.:,_=+-".contains(c);
+    if !words.iter().all(|word| !word.is_empty() && word.chars().all(is_plain)) {
+        return false;
+    }
+    let call = [&["probe".to_owned()], &words[..]].concat().join(" ");
+    let rule = format!("default = 'allow'\n[[rule]]\naction = 'deny'\nbash = ['{call}']");
+    Policy::parse(&rule, "rule.toml").unwrap().check(Request::Command(text), context).decision() == Decision::Allow
 }
 
 /// `None` stands for any number of words. With `blurs_globs`, a word but the first may be missing, and

@@ -1,6 +1,7 @@
-//! Shrunk scripts on which bash and the analysis once differed. They run unguarded: keep them in the tree.
+//! Written scripts: rare features, and shrunk ones on which bash and the analysis once differed.
+//! They run unguarded: keep them in the tree.
 
-use crate::bash::Rig;
+use crate::rig::{BASH, Rig};
 use crate::compare;
 use crate::script::Level::{self, Exact, Known, Open};
 use crate::script::Script;
@@ -48,15 +49,24 @@ const SCRIPTS: &[(Level, &str)] = &[
 
 #[test]
 fn earlier_differences_stay_mended() {
-    let rig = Rig::new();
-    let differs = |&(level, text): &(Level, &str)| {
+    check(SCRIPTS.iter().map(|(level, text)| (*level, (*text).to_owned())), SEEDS);
+}
+
+#[test]
+fn rare_features_are_followed_or_left_open() {
+    let lines = include_str!("features.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    check(lines.map(|line| (Open, line.replace('⏎', "\n"))), 1);
+}
+
+fn check(scripts: impl Iterator<Item = (Level, String)>, seeds: u64) {
+    let rig = Rig::new(&BASH);
+    let differs = |(level, text): (Level, String)| {
         let reshapes = ["mkdir ", "rmdir ", "rm ", "ln "].iter().any(|program| text.contains(program));
-        let script =
-            Script { text: text.to_owned(), guarded: text.to_owned(), level, reshapes, blurs_globs: false };
+        let script = Script { text: text.clone(), guarded: text.clone(), level, reshapes, blurs_globs: false };
         let result =
-            (0..SEEDS).map(|seed| compare(&rig, &script, seed)).find(|it| !matches!(it, Ok(Some(_))))?;
+            (0..seeds).map(|seed| compare(&rig, &script, seed)).find(|it| !matches!(it, Ok(Some(_))))?;
         Some(rig.abbreviate(&format!("{text:?}: {result:?}")))
     };
-    let failures: Vec<_> = SCRIPTS.iter().filter_map(differs).collect();
+    let failures: Vec<_> = scripts.filter_map(differs).collect();
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
 }

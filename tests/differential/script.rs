@@ -28,6 +28,14 @@ pub struct Script {
     pub blurs_globs: bool,
 }
 
+impl Script {
+    /// Whether its unknown words have the shapes that the analysis gives them. The hidden variables break the
+    /// assumption that such a variable is one word, and a changed disk no longer shows what globs gave.
+    pub fn has_shapes(&self) -> bool {
+        !self.blurs_globs && !self.text.contains("$hidden")
+    }
+}
+
 #[derive(Debug)]
 struct Production {
     symbol: &'static str,

@@ -1,4 +1,4 @@
-//! A small tree on disk, and real bash running in it.
+//! A small tree on disk, and a real shell running in it.
 
 use std::collections::BTreeSet;
 use std::fs::{self, Permissions};
@@ -38,7 +38,7 @@ const FILES: &[(&str, &str)] = &[
     ("ws/visit.sh", "#!/usr/bin/env bash\ncd \"$1\"\nprobe visit \"$x\"\n"),
 ];
 const REVEALED: &[(&str, &str)] =
-    &[("HOME", "/home/dev"), ("OLDPWD", "/ws/b"), ("x", "a"), ("y", "b k"), ("d", "/ws/b"), ("arr", "k")];
+    &[("HOME", "/home/dev"), ("OLDPWD", "/ws/b"), ("x", "a"), ("y", "b k"), ("d", "/ws/b"), ("arr", "k"), ("LC_ALL", "C.UTF-8")];
 const HIDDEN: &[(&str, &str)] = &[("hidden", "a b"), ("hidden_dir", "/ws/a"), ("hidden_code", "cd /ws/b")];
 
 const PROBE: &str = r#"#!/bin/sh
@@ -63,7 +63,32 @@ pub struct Run {
     pub complaints: usize,
 }
 
+/// The shell that the analysis is compared with.
+pub struct RealShell {
+    /// The program, and the options that come before a script's text.
+    pub command: &'static [&'static str],
+    /// What it reads first: the text, its file in the scratch folder, and a variable with the path that leads
+    /// the shell there.
+    pub prelude: &'static str,
+    pub prelude_file: &'static str,
+    pub prelude_variable: (&'static str, &'static str),
+    /// What it says of a text that it cannot parse.
+    pub syntax_error: &'static str,
+    /// Tells the analysis which shell it is.
+    pub context: fn(Context) -> Context,
+}
+
+pub const BASH: RealShell = RealShell {
+    command: &["bash", "--norc", "-c"],
+    prelude: include_str!("prelude.bash"),
+    prelude_file: "prelude",
+    prelude_variable: ("BASH_ENV", "prelude"),
+    syntax_error: "syntax error near",
+    context: |context| context,
+};
+
 pub struct Rig {
+    shell: &'static RealShell,
     scratch: TempDir,
     /// Holds `ws` and `home`, far enough down that few scripts climb out of the scratch folder.
     root: String,
@@ -72,14 +97,14 @@ pub struct Rig {
 }
 
 impl Rig {
-    pub fn new() -> Self {
+    pub fn new(shell: &'static RealShell) -> Self {
         static ALONE: Mutex<()> = Mutex::new(());
         let alone = ALONE.lock().unwrap_or_else(PoisonError::into_inner);
         let scratch = tempfile::Builder::new().prefix("rig").tempdir().unwrap();
         let root = scratch.path().canonicalize().unwrap().join("u/u/u/u/u/u").to_str().unwrap().to_owned();
-        fs::write(scratch.path().join("prelude"), include_str!("prelude.bash")).unwrap();
+        fs::write(scratch.path().join(shell.prelude_file), shell.prelude).unwrap();
         write_program(&scratch.path().join("probe"), PROBE);
-        let rig = Self { scratch, root, _alone: alone };
+        let rig = Self { shell, scratch, root, _alone: alone };
         rig.plant();
         rig
     }
@@ -113,30 +138,30 @@ impl Rig {
         let reveal = |context: Context, (name, value): &(&str, &str)| {
             context.with_variable(*name, self.relocate(value))
         };
-        REVEALED.iter().fold(Context::new(self.path("ws")).unwrap(), reveal)
+        (self.shell.context)(REVEALED.iter().fold(Context::new(self.path("ws")).unwrap(), reveal))
     }
 
     /// Runs a script whose probes exit with the statuses on the tape. `inspect` sees the tree as the
-    /// script left it. `None` if the script left the tree, is not valid bash or does not end.
+    /// script left it. `None` if the script left the tree, is not valid or does not end.
     pub fn run(&self, script: &Script, tape: &str, inspect: impl FnOnce()) -> Option<Run> {
         let scratch = self.scratch.path();
         fs::write(scratch.join("tape"), tape).unwrap();
         fs::write(scratch.join("events"), "").unwrap();
-        let output = Command::new("bash")
-            .args(["--norc", "-c", &self.relocate(&script.guarded)])
+        let output = Command::new(self.shell.command[0])
+            .args(&self.shell.command[1..])
+            .arg(self.relocate(&script.guarded))
             .current_dir(self.path("ws"))
             .env_clear()
             .envs(REVEALED.iter().chain(HIDDEN).map(|(name, value)| (name, self.relocate(value))))
             .env("PATH", format!("{}:{}", scratch.display(), std::env::var("PATH").unwrap()))
-            .envs([("RIG", scratch), ("BASH_ENV", &scratch.join("prelude"))])
+            .envs([("RIG", scratch), (self.shell.prelude_variable.0, &scratch.join(self.shell.prelude_variable.1))])
             .envs([
-                ("LC_ALL", "C.UTF-8"),
                 ("TIMEFORMAT", ""),
                 ("RESHAPES", if script.reshapes { "yes" } else { "" }),
             ])
             .stdin(Stdio::null())
             .output()
-            .expect("this test needs bash 5");
+            .expect("this test needs the shell that it compares with");
         let mut events = self.events(script);
         inspect();
         if script.text.contains('>') {
@@ -148,7 +173,7 @@ impl Rig {
             self.plant();
         }
         let errors = String::from_utf8_lossy(&output.stderr);
-        let events = events.filter(|_| !errors.contains("syntax error") && output.status.code().is_some())?;
+        let events = events.filter(|_| !errors.contains(self.shell.syntax_error) && output.status.code().is_some())?;
         Some(Run { events, complaints: errors.lines().count() })
     }
 
