@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use crate::alias::Roots;
 use crate::effects::{Effect, Effects, FileAccess, Invocation, Role, Unresolved};
 use crate::fs::Disk;
+use crate::shell::Net;
 use crate::{Context, alias, shell};
 
 /// Something that an agent wants to do.
@@ -42,13 +43,19 @@ impl<'a> Request<'a> {
 /// # Ok::<(), shellscope::Error>(())
 /// ```
 pub fn analyze(request: Request<'_>, context: &Context) -> Analysis {
-    let disk = Disk::new(context.uses_disk.then(|| (context.workspace.clone(), context.home.clone())));
-    let effects = match request {
-        Request::Command(text) => shell::run(text, context, &disk),
-        Request::Read(path) => shell::open(path, Role::Read, context, &disk),
-        Request::Edit(path) => shell::open(path, Role::Edit, context, &disk),
+    let new_disk = || Disk::new(context.uses_disk.then(|| (context.workspace.clone(), context.home.clone())));
+    let disk = new_disk();
+    let (effects, net) = match request {
+        Request::Command(text) => shell::run(text, context, &disk, Net::default()),
+        Request::Read(path) => (shell::open(path, Role::Read, context, &disk), None),
+        Request::Edit(path) => (shell::open(path, Role::Edit, context, &disk), None),
     };
-    Analysis { effects, disk, with_dead_code: None }
+    let with_dead_code = net.map(|net| {
+        let disk = new_disk();
+        let effects = shell::run(request.text(), context, &disk, net).0.only_definite();
+        Box::new(Analysis { effects, disk, with_dead_code: None })
+    });
+    Analysis { effects, disk, with_dead_code }
 }
 
 /// The paths that a patch in the format of `apply_patch` changes, for a host that has it as a tool.
@@ -100,5 +107,16 @@ impl Analysis {
         let texts =
             spellers.iter().flat_map(alias::Speller::aliases).map(|alias| alias.text.display().into_owned());
         texts.filter(|text| seen.insert(text.clone())).collect::<Vec<_>>().into_iter()
+    }
+}
+
+impl Effects {
+    /// As if they came from a script on disk, where only definite findings count.
+    fn only_definite(mut self) -> Self {
+        self.unresolved.clear();
+        self.list.iter_mut().for_each(|effect| effect.from_disk = true);
+        self.invocations.iter_mut().for_each(|invocation| invocation.from_disk = true);
+        self.files.iter_mut().for_each(|file| file.from_disk = true);
+        self
     }
 }

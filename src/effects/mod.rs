@@ -33,6 +33,8 @@ pub(crate) struct Effects {
     pub contents: Vec<flow::Content>,
     /// Places where anything at all may run.
     pub unresolved: Vec<Unresolved>,
+    /// The request's own commands that no state reached, in the order of the text.
+    pub unreached: Vec<Span>,
 }
 
 /// One thing that a request may do. It displays as one sentence.

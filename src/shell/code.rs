@@ -13,7 +13,7 @@ use super::variables::Variables;
 use super::{Scope, Shell};
 use crate::effects::{Cause, Directory, Role};
 use crate::fs::{AbsPath, Kind, Last};
-use crate::limits::{self, Limit};
+use crate::limits::Limit;
 use crate::programs::Script;
 use crate::syntax;
 use crate::text::{Text, TextBuf};
@@ -94,11 +94,6 @@ impl Shell<'_> {
         if self.is_exhausted() {
             return vec![state.ending(Status::Either)];
         }
-        if source.text.len() > limits::TEXT_BYTES {
-            return self.within((source, false), &state.clone(), |shell| {
-                shell.anything(Cause::Limit(Limit::Text), state)
-            });
-        }
         let script = self.parse(&source.text);
         self.within((source, is_script), &state.clone(), |shell| {
             let mut states = vec![if script.is_empty() { state.ending(Status::SUCCESS) } else { state }];
@@ -114,9 +109,9 @@ impl Shell<'_> {
         if let Some(script) = self.parsed.get(text) {
             return script.clone();
         }
-        self.budget.charge(text.len() / PARSED_BYTES);
+        self.budget.charge(syntax::readable(text).len() / PARSED_BYTES);
         self.tracks_last_argument |= text.contains("$_") || text.contains("${_");
-        let script = Rc::new(syntax::parse(text, self.deadline));
+        let script = Rc::new(syntax::parse(text));
         self.parsed.insert(text.to_owned(), script.clone());
         script
     }

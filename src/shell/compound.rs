@@ -67,22 +67,43 @@ impl Shell<'_> {
     }
 
     fn conditional(&mut self, branches: &[(List, List)], otherwise: Option<&List>, state: State) -> States {
-        let (mut undecided, mut ends) = (vec![state], States::new());
+        let (mut undecided, mut ends, mut is_settled) = (vec![state.clone()], States::new(), false);
+        let start = [state];
         for (condition, body) in branches {
-            let (taken, others) = split(self.testing(true, |shell| shell.list(condition, undecided)), true);
-            ends.extend(self.list(body, taken));
+            if undecided.is_empty() {
+                self.pass_over_list(condition, is_settled, &start);
+            }
+            let (tested, by_disk) =
+                self.settles(|shell| shell.testing(true, |shell| shell.list(condition, undecided)));
+            is_settled = by_disk || is_settled && tested.is_empty();
+            let (taken, others) = split(tested, true);
+            ends.extend(self.branch(
+                body,
+                taken,
+                is_settled,
+                if others.is_empty() { &start } else { &others },
+            ));
             undecided = others;
         }
         ends.extend(match otherwise {
-            Some(body) => self.list(body, undecided),
+            Some(body) => self.branch(body, undecided, is_settled, &start),
             None => self.each(undecided, |_, state| vec![state.ending(Status::SUCCESS)]),
         });
         ends
     }
 
+    /// Runs a branch in the states that take it. If none does, the `others` pass it over.
+    fn branch(&mut self, body: &List, taken: States, is_settled: bool, others: &[State]) -> States {
+        if taken.is_empty() {
+            self.pass_over_list(body, is_settled, others);
+        }
+        self.list(body, taken)
+    }
+
     fn case(&mut self, subject: &Word, arms: &[CaseArm], mut state: State) -> States {
         let subject = self.expander(&mut state).text(subject);
-        let (mut unmatched, mut falling, mut ends) = (vec![state], States::new(), States::new());
+        let start = [state];
+        let (mut unmatched, mut falling, mut ends) = (start.to_vec(), States::new(), States::new());
         for arm in arms {
             let tested = self.each(unmatched, |shell, state| {
                 shell.each_way(&state, |shell, mut state| {
@@ -93,7 +114,7 @@ impl Shell<'_> {
             let (matched, others) = split(tested, true);
             unmatched = others;
             falling.extend(matched);
-            let ran = self.list(&arm.body, std::mem::take(&mut falling));
+            let ran = self.branch(&arm.body, std::mem::take(&mut falling), false, &start);
             match arm.end {
                 CaseEnd::Stop => ends.extend(ran),
                 CaseEnd::RunNext => falling = ran,
@@ -112,9 +133,13 @@ impl Shell<'_> {
 
     fn define(&mut self, name: &str, body: &Arc<Command>, mut state: State) -> States {
         let function = Function { body: body.clone(), source: self.scope.source.clone(), exported: false };
+        let call = |shell: &mut Self, state| shell.call_function(&function, Array::of_any(Text::ANY), state);
         if name == "command_not_found_handle" {
-            self.call_function(&function, Array::of_any(Text::ANY), state.clone());
+            call(self, state.clone());
         }
+        self.pass_over(Some(body.span.clone()), false, std::slice::from_ref(&state), |shell, states| {
+            shell.each(states, call)
+        });
         Rc::make_mut(&mut state.definitions).functions.insert_mut(name.to_owned(), function);
         vec![state.ending(Status::SUCCESS)]
     }

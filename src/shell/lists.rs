@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::Shell;
 use super::expand::Fields;
 use super::flows::{Route, Stream};
+use super::net;
 use super::record::Line;
 use super::state::{Input, Jump, State, States, Status, split};
 use super::value::Variable;
@@ -28,7 +29,8 @@ impl Shell<'_> {
     fn statements(&mut self, list: &[Statement], mut states: States, is_script: bool) -> States {
         let mut left = States::new();
         let mut jobs = Vec::new();
-        for statement in list {
+        let (mut is_settled, mut is_passed_over) = (false, false);
+        for (index, statement) in list.iter().enumerate() {
             if states.iter().any(|state| state.jump.is_some()) {
                 left.extend(states.extract_if(.., |state| state.jump.is_some()));
                 left = self.tidy(left);
@@ -38,12 +40,19 @@ impl Shell<'_> {
                 let resumed = left.extract_if(.., |state| state.jump == Some(Jump::Discard));
                 states.extend(resumed.map(|state| State { jump: None, ..state }));
             }
-            if statement.background {
-                jobs.push((statement, states.clone(), self.disk.links_made()));
-                states = self.each(states, |shell, state| shell.job(statement, &state));
-            } else {
-                states = self.statement(statement, states);
+            if states.is_empty() {
+                if !std::mem::replace(&mut is_passed_over, true) {
+                    self.pass_over_list(&list[index..], is_settled, &left);
+                }
+                continue;
             }
+            (states, is_settled) = self.settles(|shell| {
+                if !statement.background {
+                    return shell.statement(statement, states);
+                }
+                jobs.push((statement, states.clone(), shell.disk.links_made()));
+                shell.each(states, |shell, state| shell.job(statement, &state))
+            });
         }
         // A job may still be running when a later command makes a link.
         for (statement, states, links) in jobs {
@@ -87,10 +96,24 @@ impl Shell<'_> {
 
     fn statement(&mut self, statement: &Statement, states: States) -> States {
         let Statement { first, rest, .. } = statement;
-        let mut states = self.testing(!rest.is_empty(), |shell| shell.pipeline(first, states));
+        let run = |shell: &mut Self, pipeline, is_last: bool, states| {
+            shell.settles(|shell| shell.testing(!is_last, |shell| shell.pipeline(pipeline, states)))
+        };
+        let (mut states, mut is_settled) = run(self, first, rest.is_empty(), states);
+        let mut entered = States::new();
         for (index, (connector, pipeline)) in rest.iter().enumerate() {
             let (taken, mut others) = split(states, *connector == Connector::And);
-            others.extend(self.testing(index + 1 < rest.len(), |shell| shell.pipeline(pipeline, taken)));
+            if !taken.is_empty() {
+                let ends;
+                (ends, is_settled) = run(self, pipeline, index + 1 == rest.len(), taken);
+                others.extend(ends);
+                entered.clear();
+            } else {
+                let from = if entered.is_empty() { &others } else { &entered };
+                entered = self.pass_over(net::span_of(pipeline), is_settled, from, |shell, it| {
+                    run(shell, pipeline, false, it).0
+                });
+            }
             states = self.tidy(others);
         }
         states
@@ -100,6 +123,7 @@ impl Shell<'_> {
         if self.scope.depth == 0 {
             self.budget.start_command();
         }
+        net::span_of(pipeline).into_iter().for_each(|span| self.reach(span.start));
         let mut ends = self.testing(pipeline.negated, |shell| {
             shell.each(states, |shell, state| match &pipeline.time {
                 Some(time) => shell.scoped(|shell| shell.timed(time, &pipeline.stages, state)),

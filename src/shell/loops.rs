@@ -40,7 +40,8 @@ impl Shell<'_> {
     ) -> States {
         self.repeat(vec![state.ending(Status::SUCCESS)], |shell, states| {
             let status = last_status(&states);
-            let tested = shell.testing(true, |shell| shell.loop_body(condition, states));
+            let tested =
+                shell.settles(|shell| shell.testing(true, |shell| shell.loop_body(condition, states)));
             shell.guarded(tested, on_success, status, body)
         })
     }
@@ -65,14 +66,23 @@ impl Shell<'_> {
         self.repeat(states, |shell, states| {
             let status = last_status(&states);
             let tested = Round { again: evaluate(shell, condition, states, true), left: States::new() };
-            let Round { again, left } = shell.guarded(tested, true, status, body);
+            let Round { again, left } = shell.guarded((tested, false), true, status, body);
             Round { again: evaluate(shell, step, again, false), left }
         })
     }
 
     /// Runs the body where the test came out as wanted. The others leave with the last body's status.
-    fn guarded(&mut self, tested: Round, on_success: bool, status: Status, body: &List) -> Round {
+    fn guarded(
+        &mut self,
+        (tested, is_settled): (Round, bool),
+        on_success: bool,
+        status: Status,
+        body: &List,
+    ) -> Round {
         let (taken, others) = split(tested.again, on_success);
+        if taken.is_empty() {
+            self.pass_over_list(body, is_settled, &others);
+        }
         let mut round = self.loop_body(body, taken);
         round.left.extend(tested.left);
         round.left.extend(self.each(others, |_, state| vec![state.ending(status)]));
@@ -87,8 +97,14 @@ impl Shell<'_> {
         body: &List,
         mut state: State,
     ) -> States {
-        let mut fields = self.loop_words(words, &mut state);
-        if state.variable(name, self.context).attributes.readonly {
+        let (mut fields, is_settled) = self.settles(|shell| shell.loop_words(words, &mut state));
+        let is_refused = state.variable(name, self.context).attributes.readonly;
+        if is_refused || fields.words.is_empty() {
+            let mut inside = state.clone();
+            inside.variables.insert(name, Variable::unknown(Text::PATH));
+            self.pass_over_list(body, is_settled, &[inside]);
+        }
+        if is_refused {
             return vec![state.ending(Status::Either)];
         }
         if select {

@@ -15,6 +15,7 @@ mod inner;
 mod lists;
 mod loops;
 mod merge;
+mod net;
 mod opaque;
 mod options;
 mod output;
@@ -36,39 +37,41 @@ use std::sync::Arc;
 use self::budget::Budget;
 use self::choices::Choices;
 use self::flows::{Flows, Origins};
+pub(crate) use self::net::Net;
 use self::record::Recorder;
 use self::source::Source;
 use self::state::{State, Status};
 use self::variables::Variables;
 use crate::effects::{Cause, Directory, Effects, Role, Span};
 use crate::fs::{AbsPath, Disk, Kind, Last};
-use crate::limits::{self, Deadline, Limit};
+use crate::limits::{self, Limit};
 use crate::text::{SharedText, Text};
 use crate::{Context, syntax};
 
-/// What running a text may do.
-pub(crate) fn run(text: &str, context: &Context, disk: &Disk) -> Effects {
-    let mut shell = Shell::new(text, context, disk);
-    if shell.accepts(text) {
-        let script = syntax::parse(text, shell.deadline);
-        let mut states = shell.first_states();
-        if context.zsh {
-            for mut state in states.clone() {
-                (state.options.lastpipe, state.options.globstar) = (true, true);
-                states.push(state);
-            }
+/// What running a text may do, and the net for a second run if some of it is never reached.
+pub(crate) fn run(text: &str, context: &Context, disk: &Disk, net: Net) -> (Effects, Option<Net>) {
+    let mut shell = Shell { net, ..Shell::new(text, context, disk) };
+    shell.check(text);
+    let script = syntax::parse(text);
+    let mut states = shell.first_states();
+    if context.zsh {
+        for mut state in states.clone() {
+            (state.options.lastpipe, state.options.globstar) = (true, true);
+            states.push(state);
         }
-        let ends = shell.script(&script, states);
-        shell.exit(ends);
     }
+    let ends = shell.script(&script, states);
+    shell.budget.start_command();
+    shell.exit(ends);
     shell.recorder.effects.note_overwrites();
-    shell.recorder.effects
+    shell.recorder.effects.unreached = shell.net.unreached();
+    (shell.recorder.effects, shell.net.cast())
 }
 
 /// What opening one path does.
 pub(crate) fn open(path: &str, role: Role, context: &Context, disk: &Disk) -> Effects {
     let mut shell = Shell::new(path, context, disk);
-    if shell.accepts(path) {
+    if shell.check(path) {
         // The hosts' file tools expand a tilde.
         let in_home = context.home.as_ref().zip(path.strip_prefix("~/"));
         let spelled = in_home.map_or(path.to_owned(), |(home, rest)| format!("{}/{rest}", home.path));
@@ -87,12 +90,12 @@ pub(crate) fn open(path: &str, role: Role, context: &Context, disk: &Disk) -> Ef
 struct Shell<'a> {
     context: &'a Context,
     disk: &'a Disk,
-    deadline: Deadline,
     recorder: Recorder,
     choices: Choices,
     flows: Flows,
     scope: Scope,
     budget: Budget,
+    net: Net,
     /// The texts that were parsed, as a script may be run from many states.
     parsed: HashMap<String, Rc<syntax::List>>,
     /// The text mentions `$_`, which would otherwise only keep states apart.
@@ -131,7 +134,7 @@ struct Scope {
 
 impl<'a> Shell<'a> {
     fn new(text: &str, context: &'a Context, disk: &'a Disk) -> Self {
-        let kept = if text.len() > limits::TEXT_BYTES { "" } else { text };
+        let kept = syntax::readable(text);
         let scope = Scope {
             source: Source::request(kept),
             span: 0..text.len(),
@@ -150,12 +153,12 @@ impl<'a> Shell<'a> {
         Self {
             context,
             disk,
-            deadline: disk.deadline(),
             recorder: Recorder::default(),
             choices: Choices::default(),
             flows: Flows::default(),
             scope,
             budget: Budget::default(),
+            net: Net::default(),
             parsed: HashMap::new(),
             tracks_last_argument: kept.contains("$_") || kept.contains("${_"),
             substituted: None,
@@ -163,7 +166,8 @@ impl<'a> Shell<'a> {
         }
     }
 
-    fn accepts(&mut self, request: &str) -> bool {
+    /// Notes what is wrong with a request as a whole. Returns whether it is within the limit.
+    fn check(&mut self, request: &str) -> bool {
         if request.len() > limits::TEXT_BYTES {
             self.unresolved(Cause::Limit(Limit::Text));
             return false;

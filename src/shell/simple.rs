@@ -216,6 +216,7 @@ impl Shell<'_> {
         let depth = self.scope.depth + 1;
         let mut ends = self.within((&function.source, false), &start, |shell| {
             (shell.scope.loops, shell.scope.may_return, shell.scope.function) = (0, true, Some(depth));
+            shell.reach(function.body.span.start);
             shell.command(&function.body, start.clone())
         });
         for end in &mut ends {

@@ -8,7 +8,7 @@ use crate::effects::Span;
 /// Lowers a text as a script and as a quoted word, and gives every span in both.
 pub fn lowered_spans(text: &str) -> Vec<Span> {
     let mut renderer = render::Renderer::default();
-    renderer.statements(&super::parse(text, crate::limits::Deadline));
-    renderer.word(&super::parse_quoted(text, crate::limits::Deadline));
+    renderer.statements(&super::parse(text));
+    renderer.word(&super::parse_quoted(text));
     renderer.spans
 }

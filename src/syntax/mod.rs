@@ -29,10 +29,10 @@ use crate::limits::{self, Limit};
 use scan::{Excerpt, Scanner};
 
 /// Lowers a script. Total: what cannot be lowered becomes an `Unparsed` node beside the rest.
-pub(crate) fn parse(text: &str, _: limits::Deadline) -> List {
+pub(crate) fn parse(text: &str) -> List {
     let whole = 0..text.len();
     if text.len() > limits::TEXT_BYTES {
-        return lower::broken(parse(readable(text), limits::Deadline), Cause::Limit(Limit::Text), whole);
+        return lower::broken(parse(readable(text)), Cause::Limit(Limit::Text), whole);
     }
     let mut scanner = Scanner::new(text);
     if !text.contains('\0') {
@@ -56,7 +56,7 @@ pub(crate) fn readable(text: &str) -> &str {
 }
 
 /// Reads text as bash reads an array subscript or a prompt at run time: as if in double quotes.
-pub(crate) fn parse_quoted(text: &str, _: limits::Deadline) -> Word {
+pub(crate) fn parse_quoted(text: &str) -> Word {
     if text.len() > limits::TEXT_BYTES {
         let span = 0..text.len();
         let kind = Expansion::Unparsed(Cause::Limit(Limit::Text)).into();

@@ -179,3 +179,47 @@ fn text_past_the_limit_or_with_a_nul_is_never_allowed() {
     assert_eq!(decide("echo a\0b"), Decision::Ask);
     assert_eq!(decide("cat \u{FDD5}"), Decision::Ask);
 }
+
+#[test]
+fn a_deny_before_too_long_a_comment_is_found() {
+    let comment = "x".repeat(2 << 20);
+    for text in [format!("{DENIED} #{comment}"), format!("{DENIED}\n# {comment}")] {
+        assert_eq!(decide(&text), Decision::Deny);
+    }
+    let workspace = Workspace::new();
+    workspace.write("/ws/out/long.sh", &format!("{DENIED}\n# {comment}"));
+    assert_eq!(verdict_in(&workspace, "sh out/long.sh").decision(), Decision::Deny);
+}
+
+#[test]
+fn independent_branches_stay_exact() {
+    let branches = numbered(800, |n| format!("if make; then v{n}=README.md; else v{n}=file{n}; fi\n"));
+    assert_eq!(decide(&format!("{branches}cat $v0 $v400 $v799")), Decision::Allow);
+    assert_eq!(decide(&format!("make && v=.env\n{branches}cat $v $v799")), Decision::Deny);
+}
+
+#[test]
+fn a_costly_command_hides_nothing_that_follows_it() {
+    let workspace = Workspace::new();
+    workspace.write("/ws/configure", &numbered(3_000, |n| format!("make && cd d{n} || set -- {n}\n")));
+    workspace.write("/ws/deploy.sh", DENIED);
+    workspace.write("/ws/both.sh", "./configure && ./deploy.sh");
+    for text in ["./configure && ./deploy.sh", "./both.sh", "f() { f; f; }; f; ./deploy.sh"] {
+        assert_eq!(verdict_in(&workspace, text).decision(), Decision::Deny, "{text}");
+    }
+    assert_eq!(decide(&format!("f() {{ f; f; }}; g() {{ {DENIED}; }}; f; g")), Decision::Deny);
+}
+
+#[test]
+fn without_a_home_its_rules_ask() {
+    let workspace = Workspace::new();
+    let policy =
+        Policy::parse("default = 'allow'\n[[rule]]\naction = 'deny'\npaths = ['~/.ssh/']", "p.toml").unwrap();
+    let context = shellscope::Context::new(workspace.path("/ws")).unwrap();
+    let decide = |request| policy.check(request, &context).decision();
+    for command in ["cat ~/.ssh/id", "cat $HOME/.ssh/*", "cat /home/dev/.ssh/id", "grep -r x /home"] {
+        assert_eq!(decide(Request::Command(command)), Decision::Ask, "{command}");
+    }
+    assert_eq!(decide(Request::Read("/home/dev/.ssh/id")), Decision::Ask);
+    assert_eq!(decide(Request::Command("cat /etc/hosts; grep -r x .")), Decision::Allow);
+}

@@ -57,7 +57,8 @@ pub fn slips_through(text: &str, context: &Context, event: &Event) -> bool {
     }
     let call = [&["probe".to_owned()], &words[..]].concat().join(" ");
     let rule = format!("default = 'allow'\n[[rule]]\naction = 'deny'\nbash = ['{call}']");
-    Policy::parse(&rule, "rule.toml").unwrap().check(Request::Command(text), context).decision() == Decision::Allow
+    Policy::parse(&rule, "rule.toml").unwrap().check(Request::Command(text), context).decision()
+        == Decision::Allow
 }
 
 /// `None` stands for any number of words. With `blurs_globs`, a word but the first may be missing, and

@@ -1,8 +1,8 @@
 //! Written scripts: rare features, and shrunk ones on which bash and the analysis once differed.
 //! They run unguarded: keep them in the tree.
 
-use crate::rig::{BASH, Rig};
 use crate::compare;
+use crate::rig::{BASH, Rig};
 use crate::script::Level::{self, Exact, Known, Open};
 use crate::script::Script;
 
@@ -54,7 +54,8 @@ fn earlier_differences_stay_mended() {
 
 #[test]
 fn rare_features_are_followed_or_left_open() {
-    let lines = include_str!("features.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let lines =
+        include_str!("features.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     check(lines.map(|line| (Open, line.replace('⏎', "\n"))), 1);
 }
 
@@ -62,7 +63,8 @@ fn check(scripts: impl Iterator<Item = (Level, String)>, seeds: u64) {
     let rig = Rig::new(&BASH);
     let differs = |(level, text): (Level, String)| {
         let reshapes = ["mkdir ", "rmdir ", "rm ", "ln "].iter().any(|program| text.contains(program));
-        let script = Script { text: text.clone(), guarded: text.clone(), level, reshapes, blurs_globs: false };
+        let script =
+            Script { text: text.clone(), guarded: text.clone(), level, reshapes, blurs_globs: false };
         let result =
             (0..seeds).map(|seed| compare(&rig, &script, seed)).find(|it| !matches!(it, Ok(Some(_))))?;
         Some(rig.abbreviate(&format!("{text:?}: {result:?}")))

@@ -37,8 +37,15 @@ const FILES: &[(&str, &str)] = &[
     ("ws/enter.sh", "x=sourced\ncd \"$1\" || return\nprobe enter\n"),
     ("ws/visit.sh", "#!/usr/bin/env bash\ncd \"$1\"\nprobe visit \"$x\"\n"),
 ];
-const REVEALED: &[(&str, &str)] =
-    &[("HOME", "/home/dev"), ("OLDPWD", "/ws/b"), ("x", "a"), ("y", "b k"), ("d", "/ws/b"), ("arr", "k"), ("LC_ALL", "C.UTF-8")];
+const REVEALED: &[(&str, &str)] = &[
+    ("HOME", "/home/dev"),
+    ("OLDPWD", "/ws/b"),
+    ("x", "a"),
+    ("y", "b k"),
+    ("d", "/ws/b"),
+    ("arr", "k"),
+    ("LC_ALL", "C.UTF-8"),
+];
 const HIDDEN: &[(&str, &str)] = &[("hidden", "a b"), ("hidden_dir", "/ws/a"), ("hidden_code", "cd /ws/b")];
 
 const PROBE: &str = r#"#!/bin/sh
@@ -154,11 +161,11 @@ impl Rig {
             .env_clear()
             .envs(REVEALED.iter().chain(HIDDEN).map(|(name, value)| (name, self.relocate(value))))
             .env("PATH", format!("{}:{}", scratch.display(), std::env::var("PATH").unwrap()))
-            .envs([("RIG", scratch), (self.shell.prelude_variable.0, &scratch.join(self.shell.prelude_variable.1))])
             .envs([
-                ("TIMEFORMAT", ""),
-                ("RESHAPES", if script.reshapes { "yes" } else { "" }),
+                ("RIG", scratch),
+                (self.shell.prelude_variable.0, &scratch.join(self.shell.prelude_variable.1)),
             ])
+            .envs([("TIMEFORMAT", ""), ("RESHAPES", if script.reshapes { "yes" } else { "" })])
             .stdin(Stdio::null())
             .output()
             .expect("this test needs the shell that it compares with");
@@ -173,7 +180,8 @@ impl Rig {
             self.plant();
         }
         let errors = String::from_utf8_lossy(&output.stderr);
-        let events = events.filter(|_| !errors.contains(self.shell.syntax_error) && output.status.code().is_some())?;
+        let events =
+            events.filter(|_| !errors.contains(self.shell.syntax_error) && output.status.code().is_some())?;
         Some(Run { events, complaints: errors.lines().count() })
     }
 

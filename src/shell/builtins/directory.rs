@@ -65,6 +65,7 @@ fn go(shell: &mut Shell, call: &Call, target: &Text, physical: bool, state: &Sta
             }
         }
         if is_sure {
+            shell.net.settled += 1;
             return ends;
         }
     }

@@ -121,6 +121,10 @@ pub(super) fn trap(shell: &mut Shell, call: &Call, mut state: State) -> States {
         if !matches!(name, "EXIT" | "ERR" | "DEBUG" | "RETURN") {
             shell.trap(name, state.clone());
         }
+        // Where these run depends on more than is followed, such as `set -E`.
+        if matches!(name, "ERR" | "DEBUG" | "RETURN") && !action.is_one_of(&["", "-"]) {
+            shell.evaluate(action, state.clone());
+        }
         let traps = &mut Rc::make_mut(&mut state.definitions).traps;
         match action.known() {
             Some("" | "-") => traps.remove(name),

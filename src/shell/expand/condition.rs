@@ -120,7 +120,7 @@ impl Expander<'_, '_> {
                 None
             }
             _ if operand.is_surely_empty() => None,
-            _ => self.file_test(operator, operand),
+            _ => self.file_test(operator, operand).inspect(|_| self.shell.net.settled += 1),
         }
     }
 

@@ -113,7 +113,7 @@ impl Expander<'_, '_> {
                 return Text::ANY.into();
             }
             (shell.scope.source, shell.scope.span) = (source, 0..text.size());
-            let word = syntax::parse_quoted(text.coded(), shell.deadline);
+            let word = syntax::parse_quoted(text.coded());
             shell.expander(self.state).text(&word)
         })
     }

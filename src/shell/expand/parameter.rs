@@ -4,7 +4,7 @@ use super::origins::after_operator;
 use super::{Binding, Bound, Element, Expander, Fragment, Quoting, Subscript, Target, Tildes, joined};
 use crate::shell::state::{Jump, Status};
 use crate::shell::value::{Array, Key, Value, Variable};
-use crate::syntax::{Fallback, Operator, Parameter, Word};
+use crate::syntax::{Expansion, Fallback, Operator, Parameter, Part, Word};
 use crate::text::{Text, TextBuf};
 
 /// What a parameter holds.
@@ -179,6 +179,13 @@ impl Expander<'_, '_> {
         };
         let replaces = is_set.map(|is_set| is_set == (kind == Fallback::Alternative));
         if replaces == Some(false) {
+            for part in &word.parts {
+                if let Part::Expansion { kind, .. } = part
+                    && let Expansion::Command(list) = &**kind
+                {
+                    self.shell.pass_over_list(list, false, std::slice::from_ref(self.state));
+                }
+            }
             return Ok(match held {
                 _ if kind != Fallback::Alternative => held,
                 Held::Many { array, joined } if array.elements.is_empty() || array.loose => {

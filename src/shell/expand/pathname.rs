@@ -20,6 +20,7 @@ impl Expander<'_, '_> {
             may_count_bytes: !self.knows_characters(),
         };
         let known = pattern.known().filter(|it| it.starts_with('/') || search.from.text().is_known());
+        self.shell.disk.start_walk();
         let found = known.map_or(Err(Cause::Path), |pattern| search.paths(pattern));
         let Ok(paths) = found else {
             if let Err(cause @ Cause::Limit(_)) = found {
@@ -35,6 +36,7 @@ impl Expander<'_, '_> {
         if paths.is_empty() && !search.options.nullglob {
             fields.push(text, span);
         }
+        self.shell.net.settled += usize::from(paths.is_empty());
         self.shell.budget.charge(paths.len() / 8);
         paths.into_iter().for_each(|path| fields.push(path.into(), span));
     }

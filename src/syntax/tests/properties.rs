@@ -51,7 +51,7 @@ proptest! {
     fn any_text_lowers_with_spans_inside_it(text in shell_like_text()) {
         let mut renderer = Renderer::default();
         renderer.statements(&lowered(&text));
-        renderer.word(&parse_quoted(&text, crate::limits::Deadline));
+        renderer.word(&parse_quoted(&text));
         for span in renderer.spans {
             prop_assert!(text.get(span.clone()).is_some(), "{span:?}");
         }
