@@ -31,6 +31,12 @@ pub(crate) const WAYS: usize = 128;
 pub(crate) const UNROLLED_STEPS: usize = 10_000;
 /// Steps spent on one script on disk. The rest of it is out of sight.
 pub(crate) const SCRIPT_STEPS: usize = 5_000;
+/// Bytes of Python or JavaScript that are parsed. Longer code is scanned for literals.
+pub(crate) const CODE_BYTES: usize = 256 << 10;
+/// Steps in which one piece of such code is evaluated. If they do not suffice, it is scanned as well.
+pub(crate) const CODE_STEPS: usize = 200_000;
+/// Bytes read and steps taken for one script or file of tasks, however often it is run; and for all inline code.
+pub(crate) const SCRIPT_SHARE: usize = 2 << 20;
 /// Directory entries looked at in one request.
 pub(crate) const DISK_ENTRIES: usize = 1_000_000;
 /// Entries that each further walk gets even so, until as many again are spent.

@@ -98,6 +98,8 @@ pub(crate) struct Disk {
     changes: Mutex<Changes>,
     listings: Mutex<Vec<(Arc<Listing>, Moment)>>,
     checkouts: OnceLock<Checkouts>,
+    /// What each script has cost so far.
+    shares: Mutex<HashMap<String, usize>>,
     entries: AtomicUsize,
     /// How far `entries` may go.
     allowance: AtomicUsize,
@@ -125,6 +127,7 @@ impl Disk {
             changes: Mutex::default(),
             listings: Mutex::default(),
             checkouts: OnceLock::new(),
+            shares: Mutex::default(),
             entries: AtomicUsize::new(0),
             allowance: AtomicUsize::new(limits::DISK_ENTRIES),
         }
@@ -189,6 +192,13 @@ impl Disk {
     /// `path` and the source of a copy are real paths.
     pub fn record(&self, path: &AbsPath, change: Change) -> Moment {
         self.changes().record(path, change)
+    }
+
+    /// Takes steps off the share of a script. Returns whether any were left.
+    pub fn draw(&self, script: &str, steps: usize) -> bool {
+        let mut shares = lock(&self.shares);
+        let spent = shares.entry(script.to_owned()).or_default();
+        std::mem::replace(spent, spent.saturating_add(steps)) < limits::SCRIPT_SHARE
     }
 
     pub fn links_made(&self) -> usize {

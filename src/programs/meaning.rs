@@ -93,6 +93,8 @@ pub(crate) struct Inner {
     pub environment: Vec<(String, Option<TextBuf>)>,
     /// Whether it reads the standard input of the call.
     pub inherits_input: bool,
+    /// It comes from a task or a script on disk, where only definite findings count.
+    pub from_disk: bool,
 }
 
 /// Words with the mark of a listing are run once for each of its names.

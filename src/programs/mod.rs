@@ -6,6 +6,7 @@
 //! Every word, path and stream here is a [`Text`](crate::text::Text), which may have holes.
 
 mod catalogue;
+mod code;
 mod entry;
 mod escapes;
 mod flows;
@@ -13,9 +14,11 @@ mod line;
 mod meaning;
 mod mention;
 mod reading;
+mod scripts;
 mod setup;
 mod shebang;
 mod synonyms;
+mod tasks;
 #[cfg(test)]
 mod testing;
 mod traits;
@@ -43,6 +46,13 @@ pub(crate) fn describe(call: &Call) -> Meaning {
     let set_up = call.wants_output.then(|| setup::output(&reading.line)).flatten();
     let meaning = reading.finish();
     Meaning { output: set_up.or(meaning.output), ..meaning }
+}
+
+/// The same for a program that is the local file at `path`, and so may be a script in another language.
+pub(crate) fn describe_local(call: &Call, path: &crate::text::Text) -> Meaning {
+    let mut reading = Reading::new(call);
+    code::run_by_name(&mut reading, path);
+    reading.finish()
 }
 
 /// How a command line divides into subcommand, options and operands. Also reads the words of rule

@@ -270,6 +270,7 @@ impl<'a> Reading<'a> {
             clears_environment: false,
             environment: Vec::new(),
             inherits_input: true,
+            from_disk: false,
         });
         &mut self.meaning.inner[index]
     }

@@ -59,7 +59,16 @@ impl Shell<'_> {
             shell.scoped(|shell| {
                 shell.scope.embedded = embedded;
                 shell.routed(closed.as_slice(), |shell| {
-                    starts.flat_map(|start| shell.run_inner(line, invocation, &inner, start)).collect()
+                    let run = |start: State| match inner.from_disk {
+                        true => {
+                            let source = shell.scope.source.nested(Text::EMPTY, &line.span, true);
+                            shell.within((&source, true), &start.clone(), |shell| {
+                                shell.run_inner(line, invocation, &inner, start)
+                            })
+                        }
+                        false => shell.run_inner(line, invocation, &inner, start),
+                    };
+                    starts.flat_map(run).collect()
                 })
             })
         });

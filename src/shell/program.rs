@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Shell;
-use super::code::{Code, NewShell};
+use super::code::NewShell;
 use super::flows::Handover;
 use super::output::Output;
 use super::record::{Line, plain_use};
@@ -11,7 +11,7 @@ use super::state::{Input, State, States, Status};
 use crate::effects::{Cause, Directory, Role};
 use crate::fs::{Change, Kind, Last};
 use crate::programs::{
-    self, Call, FileUse, Inner, Making, Meaning, Passage, Reliance, Run, Script, interpreter, is_shell_script,
+    self, Call, FileUse, Inner, Making, Meaning, Passage, Reliance, Run, Script, is_shell_script,
 };
 use crate::text::{Text, TextBuf};
 
@@ -30,8 +30,11 @@ impl Shell<'_> {
         }
         self.recorder.programs_run = true;
         self.add_synonyms(&line.fields.words, invocation, &state);
-        let scripts = self.run_if_script(line, invocation, &state);
-        let meaning = self.describe(&line.fields.words, state.input.as_ref(), &state);
+        let local = self.locate(name, &state);
+        let scripts =
+            local.as_ref().map(|path| self.run_if_script(path, line, invocation, &state)).unwrap_or_default();
+        let local = local.filter(|_| scripts.is_empty());
+        let meaning = self.describe(&line.fields.words, local.as_deref(), &state);
         let Meaning { directory, mut files, changes, inner, effects, output, copies, .. } = meaning;
         let Meaning { passes_status, reliance, takes_fresh_name, leaves_input, makes, passages, .. } =
             meaning;
@@ -93,7 +96,8 @@ impl Shell<'_> {
         states
     }
 
-    pub(super) fn describe(&self, words: &[TextBuf], input: Option<&Input>, state: &State) -> Meaning {
+    pub(super) fn describe(&self, words: &[TextBuf], local: Option<&Text>, state: &State) -> Meaning {
+        let input = state.input.as_ref();
         let variable = |name: &str| {
             let variable = state.variable(name, self.context);
             let is_set = variable.attributes.exported
@@ -103,7 +107,7 @@ impl Shell<'_> {
         let (directory, view) = (&state.directory.real, self.disk.now());
         let wants_output = state.output.is_some();
         let (input, input_file) = (input.map(Input::rest), input.and_then(|input| input.file.as_deref()));
-        programs::describe(&Call {
+        let call = Call {
             words,
             input,
             input_file,
@@ -112,7 +116,8 @@ impl Shell<'_> {
             variable: &variable,
             wants_output,
             fresh_names: state.past.fresh_names,
-        })
+        };
+        local.map_or_else(|| programs::describe(&call), |path| programs::describe_local(&call, path))
     }
 
     /// Where a program is after it has changed directory.
@@ -124,20 +129,11 @@ impl Shell<'_> {
     }
 
     /// Follows a program that is a local script. Returns no state for any other.
-    fn run_if_script(&mut self, line: &Line, invocation: usize, state: &State) -> States {
-        let Some(path) = line.fields.words.first().and_then(|name| self.locate(name, state)) else {
-            return States::new();
-        };
+    fn run_if_script(&mut self, path: &TextBuf, line: &Line, invocation: usize, state: &State) -> States {
         let span = line.fields.spans.first().unwrap_or(&line.span);
-        self.record_file(&state.directory, plain_use(&path, None, Role::Read), span, Some(invocation));
-        let codes = self.code_in(&path, is_shell_script, state).into_iter();
-        let (codes, others): (Vec<Code>, _) = codes.partition(|code| is_shell_script(code.text.coded()));
-        for Code { text, .. } in &others {
-            let words = [interpreter(text.coded()).unwrap_or_default().into()];
-            for file in self.describe(&words, Some(&Input::new(text.clone())), state).files {
-                self.record_file(&state.directory, FileUse { word: None, ..file }, span, Some(invocation));
-            }
-        }
+        self.record_file(&state.directory, plain_use(path, None, Role::Read), span, Some(invocation));
+        let mut codes = self.code_in(path, is_shell_script, state);
+        codes.retain(|code| is_shell_script(code.text.coded()));
         if codes.is_empty() {
             return States::new();
         }
@@ -145,7 +141,7 @@ impl Shell<'_> {
         let ends = self.scoped(|shell| {
             shell.scope.outer = Some(invocation);
             shell.new_shell(
-                &NewShell { script, codes: Some(&codes), name: &path, arguments, options: &[] },
+                &NewShell { script, codes: Some(&codes), name: path, arguments, options: &[] },
                 state,
             )
         });

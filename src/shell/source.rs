@@ -26,7 +26,11 @@ impl Source {
     /// Code that the command at `span` of this text runs.
     pub fn nested(&self, text: &Text, span: &Span, from_disk: bool) -> Rc<Self> {
         let (text, outer) = (text.coded(), self.in_request(span));
-        let start = self.slice(span).find(text).filter(|_| self.verbatim).map(|offset| outer.start + offset);
+        let start = self
+            .slice(span)
+            .find(text)
+            .filter(|_| self.verbatim && !from_disk)
+            .map(|offset| outer.start + offset);
         Rc::new(Self {
             text: text.to_owned(),
             span: start.map_or(outer, |start| start..start + text.len()),

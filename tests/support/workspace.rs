@@ -87,7 +87,7 @@ impl Workspace {
         }
     }
 
-    fn git(&self, arguments: &[&str]) {
+    pub fn git(&self, arguments: &[&str]) {
         let mut git = Command::new("git");
         git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
         assert!(git.current_dir(self.path("/ws")).args(arguments).output().unwrap().status.success());

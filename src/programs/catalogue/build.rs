@@ -80,7 +80,8 @@ table! {
     "make" => entry(
         "+gnu +project +version <text>...",
         "-C|--directory=chdir -f|--file|--makefile=read -I|--include-dir=metadata -j|--jobs=? \
-         -l|--load-average=? -o|--old-file= -W|--what-if= -E|--eval=code -n|--dry-run|--just-print \
+         -l|--load-average=? -o|--old-file= -W|--what-if= ^-E|--eval= -n|--dry-run|--just-print|--recon \
+         -q|--question ^-t|--touch -v|--version -h|--help \
          -B|--always-make -k|--keep-going -s|--silent|--quiet -w|--print-directory --no-print-directory",
     ).then(make).provided(project::targets),
     "ninja" => entry("+project +version <text>...", "-C=chdir -f=read -j= -k= ^-t= -v -n")
@@ -148,6 +149,11 @@ table! {
          --new-from-rev= --no-config --enable-only= --disable-all --build-tags= --max-issues-per-linter= \
          --max-same-issues= --out-format=",
     ).then(fix).provided(project::golangci),
+    "semgrep" | "codespell" | "typos" | "cspell" | "bandit" | "vulture" | "scc" => entry(
+        "<input>...",
+        "--exclude|-x= --exclude-dir= --include= -S|--skip= -L|--ignore-words-list= -e|--pattern= \
+         -c|--config=input -o|--output=write -w|--write|--write-changes|--autofix",
+    ).then(fix),
     "pytest" | "py.test" => entry(
         "+project <input>...",
         "-k= -m= -c=read -p= -n= ^-o= -W= --tb= --maxfail= --ignore= --deselect= \
@@ -217,6 +223,7 @@ fn archive(reading: &mut Reading) {
 fn make(reading: &mut Reading) {
     let variables = reading.line.operands.iter_mut().filter(|operand| operand.text.contains('='));
     variables.for_each(|variable| variable.purpose = Purpose::Mention);
+    crate::programs::tasks::run_recipes(reading);
 }
 
 /// `cmake -E` copies, removes and prints files.

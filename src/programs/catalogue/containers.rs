@@ -1,13 +1,13 @@
 //! Containers. A command inside one sees other files, except through a mount.
 
-use crate::fs::AbsPath;
+use super::mounts::run_in_container;
+use crate::fs::Kind;
+use crate::fs::walk::Descent;
 use crate::programs::entry::{Purpose, entry, table};
-use crate::programs::line::Argument;
-use crate::programs::{Reading, mention};
+use crate::programs::walkers::reach::{contents, down_to};
+use crate::programs::{Reading, Role};
 use crate::text::Text;
 
-/// Mounts through which the words of the command are followed.
-const FOLLOWED_MOUNTS: usize = 16;
 const DAEMON: &str = "^-H|--host= ^-c|--context= ^--config=metadata -l|--log-level=";
 const RUN: &str = "-v|--volume= --mount= --env-file=read --label-file=read --cidfile=write -w|--workdir= \
     -e|--env= -p|--publish= -u|--user= -l|--label= -h|--hostname= -m|--memory= -a|--attach= --name= \
@@ -21,7 +21,7 @@ table! {
     "docker container" | "docker image" | "docker buildx" | "docker volume" | "docker network"
     | "docker system" => entry("+subcommands", DAEMON),
     "docker run" | "docker create" | "docker container run" | "docker container create"
-    | "docker compose run" => entry("+ordered <text>...", RUN).then(mounts),
+    | "docker compose run" => entry("+ordered <text>...", RUN).then(run_in_container),
     "docker exec" | "docker container exec" | "docker compose exec" => entry("+ordered <text>...", RUN),
     "docker build" | "docker image build" | "docker buildx build" => entry(
         "<input>",
@@ -51,7 +51,7 @@ table! {
          -o|--output= -l|--selector= -c|--container= -A|--all-namespaces --from-file=input \
          --from-env-file=read --from-literal= --cert=read --key=read --patch-file=read -p|--patch= \
          -s|--server= --user= --as= --token= --request-timeout= --grace-period= --timeout= --field-selector=",
-    ),
+    ).then(from_files),
     "kubectl logs" => entry("<text>...", "-f|--follow -p|--previous"),
     "kubectl *" => entry("<text>...", ""),
     "helm" => entry(
@@ -64,54 +64,17 @@ table! {
     ),
 }
 
-/// A mount hands a path to a program that is out of sight, and shows where that program's own paths lead.
-fn mounts(reading: &mut Reading) {
-    let volumes = reading.values("--volume").into_iter().filter_map(volume);
-    let workdir =
-        AbsPath::root().join(reading.value("--workdir").map_or(Text::EMPTY, |workdir| workdir.text));
-    let mounts = volumes.chain(reading.values("--mount").into_iter().filter_map(mount));
-    for (index, Mount { source, target, may_edit }) in mounts.enumerate() {
-        mention::in_word(reading, source, may_edit);
-        let target = AbsPath::root().join(target);
-        for operand in reading.operands().into_iter().skip(2).filter(|_| index < FOLLOWED_MOUNTS) {
-            for word in operand.text.split_whitespace().filter(|word| !word.starts_with('-')) {
-                if let Some(rest) = target.leads_to(&workdir.join(word)).filter(|_| word.contains(['/', '.']))
-                {
-                    reading.apply_to(&source.text.join_path(rest), operand, Purpose::Input);
-                }
-            }
-        }
+/// `--from-file` takes the files of a directory too.
+fn from_files(reading: &mut Reading) {
+    let descent = Descent::default().with(contents).with(down_to(1));
+    for source in reading
+        .values("--from-file")
+        .into_iter()
+        .filter(|it| reading.kind(it.text) == Kind::Directory)
+        .collect::<Vec<_>>()
+    {
+        reading.descend(source.into(), Role::Read, &descent);
     }
-}
-
-struct Mount<'a> {
-    source: Argument<'a>,
-    target: &'a Text,
-    may_edit: bool,
-}
-
-/// `SOURCE:TARGET[:OPTIONS]`, unless the source is the name of a volume.
-fn volume(value: Argument<'_>) -> Option<Mount<'_>> {
-    let mut parts = value.text.split(':');
-    let text = parts.next().filter(|source| source.contains('/') || source.starts_with('.'))?;
-    let target = parts.next()?;
-    let may_edit = !parts.next().is_some_and(|options| options.split(',').any(|option| option == "ro"));
-    Some(Mount { source: Argument { text, ..value }, target, may_edit })
-}
-
-fn mount(value: Argument<'_>) -> Option<Mount<'_>> {
-    let field = |names: &[&str]| {
-        let mut fields =
-            value.text.split(',').map(|field| field.split_once('=').unwrap_or((field, Text::new("true"))));
-        fields.find(|(name, _)| name.is_one_of(names)).map(|(_, text)| text)
-    };
-    let text = field(&["source", "src"]).filter(|_| field(&["type"]).is_some_and(|kind| kind == "bind"))?;
-    let target = field(&["target", "dst", "destination"])?;
-    Some(Mount {
-        source: Argument { text, ..value },
-        target,
-        may_edit: field(&["readonly", "ro"]).is_none_or(|flag| flag != "true"),
-    })
 }
 
 /// `NAME:PATH` is inside the container.
@@ -135,7 +98,10 @@ mod tests {
             ("docker run --rm -e A=b --env-file e image cat -v .env", "read e"),
             ("podman run -v /a:/b:ro -v data:/c image", "input /a"),
             ("docker run --mount type=bind,src=./a,dst=/b image", "mention ./a"),
-            ("docker run -v /ws:/app -w /app image sh -c 'cat .env'", "mention /ws, input /ws/.env"),
+            (
+                "docker run -v /ws:/app -w /app image sh -c 'cat .env'",
+                "mention /ws, run [sh|-c|cat .env] in /ws cleared HOME=/tmp/container/root",
+            ),
             ("docker exec -it c cat .env", ""),
             ("docker cp a c:/b", "read a/**"),
             ("docker build -f a --secret id=x,src=b/c .", "read a, input b/c"),

@@ -20,7 +20,7 @@ table! {
     "whoami" | "logname" => entry("+vouched", "").then(|reading| reading.print(user)),
     "id" => entry("+gnu +vouched <text>...", "-u|--user -g|--group -G|--groups -n|--name -r|--real")
         .then(|reading| reading.print(id)),
-    "uname" | "arch" | "hostname" =>
+    "uname" | "hostname" =>
         entry("+vouched <text>...", "-a|--all -v|--kernel-version ^-F|--file=read -s -n -r -m -p -o -I")
         .then(machine).provided(usual::has_no_operands),
     "nproc" | "pgrep" | "pidof" => entry(

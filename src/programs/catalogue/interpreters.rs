@@ -1,8 +1,10 @@
 //! Interpreters of other languages than the shell's.
 
+use crate::programs::code::{interpret, run_script};
 use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::line::Argument;
 use crate::programs::vouch::project;
-use crate::programs::{Call, FileUse, Reading, describe, mention};
+use crate::programs::{Call, FileUse, Reading, describe, mention, tasks};
 use crate::text::Text;
 
 const SCRIPT: &str = "+ordered <read>/-e <mention>...";
@@ -59,40 +61,19 @@ table! {
     ),
     "deno" => entry("+subcommands +inherited +project +version", "-c|--config=read --env-file=?read")
         .provided(project::has_subcommand),
-    "deno eval" => entry("+ordered <code> <mention>...", ""),
+    "deno eval" => entry("+ordered <code> <mention>...", "-p|--print").then(interpret),
     "deno run" => entry(SCRIPT, "-e=code").then(interpret),
     "deno test" | "deno lint" | "deno fmt" | "deno check" | "deno bench" => entry(
         "+project <input>...",
         "-A|--allow-all --allow-read=? --allow-write=? --allow-env=? --allow-net=? --check=? --no-check \
          --filter= --coverage=?mention --parallel --fix -q|--quiet",
     ).provided(project::names_no_package),
-    "deno task" => entry("+ordered +project <text> <mention>...", "").provided(project::task),
+    "deno task" => entry("+ordered +project <text> <mention>...", "").then(tasks::run_scripts)
+        .provided(project::task),
     "java" => entry(
         "+ordered +words +version <input> <mention>...",
         "-cp|-classpath|--class-path=input -p|--module-path=input -version|--version",
     ),
-}
-
-/// Looks into a script that comes from standard input or that the command wrote, and hands the operands of
-/// inline code to it as that code would use them.
-fn interpret(reading: &mut Reading) {
-    let values = reading.line.options.iter().filter_map(|option| option.value);
-    let inline: Vec<_> = values.filter(|value| value.purpose == Purpose::Code).collect();
-    if !inline.is_empty() {
-        if !reading.line.operands.is_empty() && !inline.iter().any(|code| mention::writes(code.text)) {
-            reading.repurpose(Purpose::Mention, Purpose::Input);
-        }
-        return;
-    }
-    let script = reading.operands_for(Purpose::Read).first().copied();
-    if script.is_none() && !reading.line.operands.is_empty() {
-        return;
-    }
-    let code = reading.supplied_text(script.map_or(Text::new("-"), |script| script.text));
-    if script.is_some_and(|script| script.text == "-") && code.is_known() && !mention::writes(&code) {
-        reading.repurpose(Purpose::Mention, Purpose::Input);
-    }
-    mention::in_code(reading, &code, script.filter(|script| script.text != "-").map(|script| script.word));
 }
 
 fn python(reading: &mut Reading) {
@@ -110,13 +91,23 @@ fn python(reading: &mut Reading) {
             reading.meaning.changes.extend(meaning.changes);
             reading.claim(Purpose::Mention);
         }
-        _ => {}
+        _ => {
+            let (path, arguments) = (module.text.replace('.', "/"), &reading.call.words[module.word + 1..]);
+            for end in [".py", "/__main__.py"] {
+                run_script(reading, &(path.clone() + end), Some(module.word), arguments);
+            }
+        }
     }
 }
 
 fn node(reading: &mut Reading) {
+    if reading.has("--run") {
+        return tasks::run_scripts(reading);
+    } else if reading.has("--check") {
+        return;
+    }
     if reading.has("--print") && !reading.has("--eval") {
-        return reading.repurpose(Purpose::Read, Purpose::Code);
+        reading.repurpose(Purpose::Read, Purpose::Code);
     }
     interpret(reading);
 }
@@ -126,12 +117,19 @@ fn bun(reading: &mut Reading) {
         // The code was taken for a subcommand or for a file.
         let first =
             reading.line.subcommand.first().copied().or(reading.line.operands.first().map(|it| it.word));
-        first.into_iter().for_each(|word| mention::in_code(reading, &reading.call.words[word], Some(word)));
-    } else if let Some(script) =
-        reading.operands_for(Purpose::Input).first().filter(|it| it.text.contains(['.', '-']))
+        let code =
+            first.map(|word| Argument { text: &reading.call.words[word], word, purpose: Purpose::Code });
+        reading.line.operands.retain(|operand| Some(operand.word) != first);
+        reading.line.operands.extend(code);
+    } else if !reading.has("--eval") {
+        tasks::run_scripts(reading);
+    }
+    let is_script =
+        |first: &Argument| first.purpose == Purpose::Code || first.text == "-" || first.text.contains('.');
+    let takes_script = !matches!(&*reading.line.name, "bun test" | "bun build" | "bun add" | "bun x");
+    if reading.line.name == "bun -"
+        || takes_script && reading.line.operands.first().map_or(reading.line.name == "bun", is_script)
     {
-        mention::in_code(reading, &reading.supplied_text(script.text), Some(script.word));
-    } else if matches!(&*reading.line.name, "bun" | "bun -") {
         interpret(reading);
     }
 }

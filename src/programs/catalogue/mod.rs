@@ -12,6 +12,7 @@ mod files;
 mod forges;
 mod git;
 mod interpreters;
+mod mounts;
 mod names;
 mod network;
 mod packages;

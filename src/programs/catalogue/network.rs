@@ -53,7 +53,6 @@ table! {
         "--profile= --region= --output= --query= --endpoint-url=",
     ),
     "aws s3" => entry("+subcommands +inherited", "--exclude= --include= --acl= --recursive"),
-    "aws s3 cp" | "aws s3 sync" | "aws s3 mv" => entry("<text> <text>", "").then(s3),
     "aws *" => entry("<text>...", "--body=read").then(aws),
     "mail" | "mailx" | "mutt" => entry("+network <text>...", "-a|-A|--attach=input -s|--subject="),
 }
@@ -64,6 +63,11 @@ fn curl(reading: &mut Reading) {
         match sent_file(&option.name, value.text) {
             Some(path) if option.name == "--upload-file" => {
                 alternatives(path).iter().for_each(|path| reading.apply_to(path, value, Purpose::Read));
+            }
+            // `name=@a,b` sends two files.
+            Some(_) if option.name == "--form" && value.text.contains(',') && !value.text.contains('"') => {
+                let files = value.text.split_once(['@', '<']).unwrap_or_default().1.split(',');
+                files.for_each(|path| reading.apply_to(path.before(';'), value, Purpose::Read));
             }
             Some(path) => reading.apply_to(path, value, Purpose::Read),
             None => {}
@@ -180,21 +184,6 @@ fn ssh(reading: &mut Reading) {
             "identityfile" | "certificatefile" => reading.apply_to(value, option, Purpose::Input),
             _ => {}
         }
-    }
-}
-
-fn s3(reading: &mut Reading) {
-    let is_tree = reading.has("--recursive") || reading.line.name == "aws s3 sync";
-    let is_filtered = reading.has("--exclude");
-    for (index, operand) in
-        reading.line.operands.iter_mut().enumerate().filter(|(_, it)| !it.text.contains("://"))
-    {
-        operand.purpose = match index {
-            0 if is_filtered => Purpose::Input,
-            0 if is_tree => Purpose::Tree,
-            0 => Purpose::Read,
-            _ => Purpose::Mention,
-        };
     }
 }
 

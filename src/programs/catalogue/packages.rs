@@ -3,6 +3,7 @@
 use super::names::print_directory;
 use crate::programs::Reading;
 use crate::programs::entry::{entry, table};
+use crate::programs::tasks::{run_all, run_scripts};
 use crate::programs::vouch::{project, usual};
 
 const PIP: &str = "-r|--requirement|--requirements=read -c|--constraint=read -e|--editable=input \
@@ -13,18 +14,19 @@ table! {
     "npm" => entry(
         "+subcommands +inherited +project +version",
         "-C|--prefix=chdir -w|--workspace= ^-g|--global ^--registry= ^--userconfig=read --loglevel= ^--tag= \
-         ^-f|--force -D|--save-dev -y|--yes -s|--silent -v|--version --workspaces --if-present \
+         ^-f|--force -D|--save-dev -y|--yes -s|--silent -v|--version -ws|--workspaces --if-present \
          --ignore-scripts",
-    ),
+    ).then(run_scripts),
     "pnpm" => entry(
         "+subcommands +inherited +project",
         "-C|--dir=chdir -F|--filter= -r|--recursive ^-g|--global -w|--workspace-root -D|--save-dev \
          --reporter= -s|--silent --if-present --parallel --stream",
-    ),
+    ).then(run_scripts),
     "yarn" => entry(
         "+subcommands +inherited +project",
-        "--cwd=chdir ^--registry= -D|--dev -s|--silent --frozen-lockfile --immutable",
-    ),
+        "--cwd=chdir ^--registry= -D|--dev -s|--silent --frozen-lockfile --immutable -T|--top-level",
+    ).then(run_scripts),
+    "npm-run-all" | "run-s" | "run-p" => entry("<text>...", "--max-parallel= --npm-path=").then(run_all),
     "npm root" | "npm prefix" | "npm bin" | "yarn bin" | "pnpm root" | "pnpm bin" => entry("", "").then(print_directory),
     "npm run" | "npm run-script" => entry("+project <text> <mention>...", "").provided(project::task),
     "pnpm run" | "yarn run" => entry("+ordered +project <text> <mention>...", "").provided(project::task),

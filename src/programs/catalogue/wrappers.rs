@@ -42,6 +42,14 @@ table! {
         entry("+transparent <command>", ""),
     "setsid" => entry("+gnu +silent <command>", "-f|--fork -w|--wait -c|--ctty"),
     "stdbuf" => entry("+gnu +transparent +vouched <command>", "-i|--input= -o|--output= -e|--error="),
+    "arch" => entry("+words +transparent +vouched <command>", "^-arch= ^-d= ^-e=").then(arch),
+    "sandbox-exec" => entry("+transparent <command>", "-f=read -n= -p= -D="),
+    "taskpolicy" => entry("+transparent <command>", "-d= -g= -c= -t= -l= -p= -S="),
+    "xcrun" => entry("+words +transparent <command>/--find <text>...", "--sdk= --toolchain= -f|--find"),
+    "lockf" | "setlock" | "envdir" | "setuidgid" | "runcon" => entry("+ordered +silent <text> <command>", "-t="),
+    "linux32" | "linux64" | "gamemoderun" | "nocache" | "systemd-inhibit" | "systemd-cat"
+    | "dtruss" | "cpulimit" | "trickle" | "chpst" | "daemonize" =>
+        entry("+silent <command>", "-t= -l= -u= -d= -p= -a= -E="),
     "caffeinate" => entry("+transparent +vouched <command>", "-t= -w= -i -d -s"),
     "fakeroot" => entry("+transparent <command>", "-i=read -s=write -l|--lib= -b="),
     "flock" => entry(
@@ -143,6 +151,13 @@ pub(super) fn run_with_assignments<'r>(reading: &'r mut Reading) -> Option<&'r m
         environment.push((name.to_string(), Some(value.to_owned())));
     }
     None
+}
+
+/// On macOS it runs a command. Alone, it prints the machine's kind.
+fn arch(reading: &mut Reading) {
+    if reading.command().is_none() {
+        reading.meaning.output = Some(Text::LETTERS.line());
+    }
 }
 
 fn sudo(reading: &mut Reading) {

@@ -56,8 +56,9 @@ fn listed(name: &str) -> Option<Conduct> {
         "wc" | "file" | "sum" | "cksum" | "md5" | "md5sum" | "sha1sum" | "sha224sum" | "sha256sum" | "sha384sum"
         | "sha512sum" | "b2sum" | "b3sum" | "shasum" | "cloc" | "tokei" | "diffstat" | "size" | "ldd" => Reduces,
 
-        "cp" | "gcp" | "mv" | "gmv" | "git mv" | "install" | "ln" | "link" | "scp" | "rsync" => Own(transfers::copy),
-        "tar" | "gtar" | "bsdtar" | "zip" | "7z" | "7za" | "7zr" | "7zz" | "cpio" | "ar" | "git archive" => {
+        "cp" | "ditto" | "gcp" | "mv" | "gmv" | "git mv" | "install" | "ln" | "link" | "scp" | "rsync" => Own(transfers::copy),
+        "tar" | "gtar" | "bsdtar" | "zip" | "7z" | "7za" | "7zr" | "7zz" | "cpio" | "ar" | "git archive" | "jar"
+        | "hdiutil create" | "mkisofs" | "genisoimage" | "xorrisofs" | "mksquashfs" => {
             Own(transfers::pack)
         }
         "git add" | "git stage" | "git commit" | "git stash" | "git update-index" | "git hash-object" | "git tag"
@@ -67,7 +68,8 @@ fn listed(name: &str) -> Option<Conduct> {
         "gh" | "glab" => Own(transfers::publish),
         "nc" | "ncat" | "netcat" | "telnet" | "socat" | "mail" | "mailx" | "mutt" | "sendmail" | "logger" | "aws s3"
         | "aws s3api" | "docker cp" | "docker container cp" | "docker compose cp" | "kubectl cp" | "gsutil"
-        | "rclone" => Sends,
+        | "rclone" | "gcloud storage" | "s3cmd" | "s5cmd" | "mc" | "b2" | "azcopy" | "az storage" | "restic" | "borg"
+        | "kopia" | "netlify deploy" | "wrangler pages" | "hf upload" | "huggingface-cli upload" => Sends,
         "openssl" | "gpg" | "age" | "sops" => Own(transfers::cipher),
 
         "env" | "printenv" => Own(environment::print),

@@ -19,8 +19,12 @@ const BROWSING: &str =
     "dir walk glob path tree join rmsync cwd archive shutil. rename cpsync fileutils tarfile";
 const OPENING: &str = "open( readfile read_text";
 /// What comes before a path that is only read.
-const READING: &str = "readFileSync( readFile( require( .read( file_get_contents( read_csv( \"<\" '<' \
+const READING: &str = "readFileSync( readFile( require( .read( .readlines( .foreach( readfile( readTextFile( Bun.file( file_get_contents( read_csv( \"<\" '<' \
     copy( copy2( copyfile( copytree( copyFileSync( cpSync(";
+/// What comes before a path that is changed, and before a command.
+const WRITERS: &str = "\">\" '>' \">>\" '>>' unlink unlinkSync writeFile writeFileSync rmSync File.write File.delete \
+    rm_rf rm_r rmtree file_put_contents";
+const RUNNERS: &str = "system exec execSync shell_exec passthru popen qx %x";
 /// What comes before the name of an environment variable.
 const ENVIRONMENT: [&str; 7] =
     ["environ[", "environ.get(", "getenv(", "process.env.", "process.env[", "ENV{", "ENV["];
@@ -109,6 +113,26 @@ pub(in crate::programs) fn in_code(reading: &mut Reading, code: &Text, word: Opt
             paths(reading, Text::new(&text)).into_iter().filter(|path| !is_word(path)).collect::<Vec<_>>()
         {
             reading.file(&path, word, Role::Mention { may_edit });
+        }
+    }
+}
+
+/// In a script on disk, notices only the literals that are plainly opened or run.
+pub(in crate::programs) fn in_script(reading: &mut Reading, code: &Text, word: Option<usize>) {
+    let code = &*with_constants(code.coded());
+    for literal in literals(code).iter().filter(|it| it.text.len() <= PATH_BYTES) {
+        let text = TextBuf::from(unescaped(literal.text.trim_start_matches(['<', '>', '+', ' '])));
+        let call = literal.before.trim_end_matches([' ', ',', '(']);
+        let is_checked = ["existsSync", "statSync", "accessSync"].iter().any(|name| call.ends_with(name));
+        let may_edit = literal.text.starts_with('>') || WRITERS.split(' ').any(|name| call.ends_with(name));
+        if RUNNERS.split(' ').any(|name| call.ends_with(name)) && starts_like_command(&text) {
+            in_command(reading, &text, word, false);
+        } else if !is_checked
+            && (may_edit || literal.text.starts_with('<') || is_opened(literal) || is_only_read(literal))
+        {
+            for path in paths(reading, &text) {
+                reading.file(&path, word, Role::Mention { may_edit });
+            }
         }
     }
 }

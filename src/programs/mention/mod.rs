@@ -4,7 +4,7 @@ mod code;
 mod constants;
 mod literals;
 
-pub(super) use code::{in_code, writes};
+pub(super) use code::{in_code, in_script, writes};
 
 use super::line::Argument;
 use super::{Reading, Role, find};
@@ -34,14 +34,13 @@ pub(super) fn in_word(reading: &mut Reading, argument: Argument, may_edit: bool)
 
 /// Notices the paths among the words of a command that is run out of sight.
 pub(super) fn in_command(reading: &mut Reading, command: &Text, word: Option<usize>, may_edit: bool) {
-    for text in command.split(|c: char| c.is_whitespace() || ";&|<>()`'\"".contains(c)) {
-        let text = if text.starts_with('-') {
-            text.split_once('=').map_or(Text::EMPTY, |(_, value)| value)
-        } else {
-            text
-        };
-        in_text(reading, text, word, may_edit);
-    }
+    words_of(command).for_each(|text| in_text(reading, text, word, may_edit));
+}
+
+/// The words of a command, and the values of its options.
+pub(super) fn words_of(command: &Text) -> impl Iterator<Item = &Text> {
+    let words = command.split(|c: char| c.is_whitespace() || ";&|<>()`'\"".contains(c));
+    words.map(|word| if word.starts_with('-') { word.split_once('=').unwrap_or_default().1 } else { word })
 }
 
 /// Whether text starts with the name of a program and goes on.
@@ -56,13 +55,14 @@ fn in_text(reading: &mut Reading, text: &Text, word: Option<usize>, may_edit: bo
     }
 }
 
-fn paths(reading: &Reading, text: &Text) -> Vec<TextBuf> {
+/// The paths that a word may be, or hold.
+pub(super) fn paths(reading: &Reading, text: &Text) -> Vec<TextBuf> {
     let text = text.strip_prefix("file://").unwrap_or(text);
     if text.size() > PATH_BYTES || text.contains('\n') || text.contains("://") && !text.contains("file://") {
         return Vec::new();
     }
     let mut paths = Vec::from_iter(path(reading, text));
-    if text.contains(JOINERS) && !text.contains(char::is_whitespace) {
+    if text.replace("/@", "/").contains(JOINERS) && !text.contains(char::is_whitespace) {
         let value = text.split_once('=').map_or(text, |(_, value)| value);
         // `test:secret` is a name of its own, so a bare piece counts only as the whole of a value.
         let pieces = value

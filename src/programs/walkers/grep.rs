@@ -104,7 +104,16 @@ fn avoid(entry: &WalkEntry) -> String {
 }
 
 /// Options of grep and ripgrep that change nothing at the start of a line, or only what [`matches`] knows.
-const PLAIN: [&str; 28] = [
+const PLAIN: [&str; 37] = [
+    "--sort",
+    "--sortr",
+    "--type-not",
+    "--iglob",
+    "--no-ignore",
+    "--max-depth",
+    "--follow",
+    "--case-sensitive",
+    "--binary-files",
     "--regexp",
     "--file",
     "--recursive",

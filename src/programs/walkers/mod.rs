@@ -22,6 +22,7 @@ mod search;
 mod tar;
 #[cfg(test)]
 mod tests;
+mod upload;
 mod xargs;
 
 pub(super) use filters::{filtered, has_only};
@@ -31,4 +32,4 @@ pub(super) use pattern::{Dialect, Expression};
 
 use super::entry::tables;
 
-tables!(grep, search, list, find, alter, copy, diff, xargs, fd, tar, archive, rsync);
+tables!(grep, search, list, find, alter, copy, diff, xargs, fd, tar, archive, rsync, upload);

@@ -43,8 +43,10 @@ fn awk(reading: &mut Reading) {
         Program::new(source.text.coded(), &variables, source).apply(reading);
     }
     for source in reading.values("--file") {
-        let text = reading.supplied_text(source.text);
-        Program::new(text.coded(), &variables, source).apply(reading);
+        for script in reading.script_texts(source.text) {
+            let program = Program::new(script.text.coded(), &variables, source);
+            if script.is_on_disk { program.apply_definite(reading) } else { program.apply(reading) }
+        }
     }
     for library in reading.values("--include") {
         match library.text.coded() {
@@ -158,7 +160,10 @@ impl<'a> Program<'a> {
             let is_from_input =
                 name.contains(Text::ANY) && (purpose == Purpose::Read || !name.contains(|_| true));
             if purpose == Purpose::Shell {
-                reading.apply_to(&name.replace(Text::PATH, Text::ANY), self.source, purpose);
+                reading
+                    .run_shell(name.replace(Text::PATH, Text::ANY))
+                    .environment
+                    .push(("printed".into(), Some(Text::ANY.into())));
             } else if is_from_input || name.is_known() {
                 reading.apply_to(&name, self.source, purpose);
             } else {
@@ -178,6 +183,17 @@ impl<'a> Program<'a> {
         values.into_iter().for_each(|text| {
             mention::in_word(reading, Argument { text: Text::new(text), ..self.source }, may_edit)
         });
+    }
+
+    /// Of a program on disk, only the files and commands that it spells out count.
+    fn apply_definite(&self, reading: &mut Reading) {
+        for (purpose, name) in self.uses() {
+            if purpose == Purpose::Shell {
+                reading.run_shell(&name).from_disk = true;
+            } else if name.is_known() {
+                reading.apply_to(&name, self.source, purpose);
+            }
+        }
     }
 
     /// Each redirection and command, with the value that names it.
@@ -219,7 +235,7 @@ impl<'a> Program<'a> {
                     let is_piped = purpose == Purpose::Shell;
                     uses.push((
                         purpose,
-                        if is_piped { text!("{{ {name}\n}} <<< '{}'", Text::ANY) } else { name },
+                        if is_piped { text!("{{ {name}\n}} <<< \"$printed\"") } else { name },
                     ));
                 }
                 _ => {}

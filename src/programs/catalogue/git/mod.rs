@@ -1,6 +1,7 @@
 //! git. Messages, refs and patterns are text; what git does to tracked files on its own is out of sight.
 //! The subcommands that walk the working tree are in [`tracked`].
 
+mod lines;
 mod paths;
 pub(super) mod tracked;
 mod values;
@@ -56,7 +57,7 @@ table! {
         "+git <text>...",
         "-s|--short -b|--branch -u|--untracked-files=? --porcelain=? --long --ignored=? \
          --ignore-submodules=? --show-stash --ahead-behind --no-renames -v --verbose -z",
-    ).then(paths::name_pathspecs),
+    ).then(lines::status),
     "git commit" => entry(
         "+gnu +commits <text>...",
         "-a|--all ^-n|--no-verify -s|--signoff -t|--template=read -C|--reuse-message= -c|--reedit-message= \
@@ -231,6 +232,7 @@ table! {
 /// `-c` and the environment can make git run a command, or read more settings. A bare name, as in
 /// `core.pager=cat`, names no file and is left out.
 fn configured_commands(reading: &mut Reading) {
+    crate::programs::tasks::run_alias(reading);
     for name in ["GIT_PAGER", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_SSH_COMMAND", "GIT_EXTERNAL_DIFF"] {
         if let Some(command) = reading.variable(name).filter(|command| command.contains(' ')) {
             // It is unset there, so that a git inside does not run it once more.
@@ -328,6 +330,7 @@ fn worktree(reading: &mut Reading) {
 }
 
 fn config(reading: &mut Reading) {
+    crate::programs::tasks::note_alias(reading);
     let operands = reading.operands();
     let only_reads = reading.has_any(&["--get", "--list"])
         || operands.first().is_some_and(|first| first.text.is_one_of(&["get", "list"]))

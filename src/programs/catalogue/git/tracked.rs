@@ -46,10 +46,10 @@ table! {
 }
 
 /// What git takes, for one pathspec.
-struct Pick {
-    root: TextBuf,
+pub(super) struct Pick {
+    pub root: TextBuf,
     word: Option<usize>,
-    descent: Descent,
+    pub descent: Descent,
 }
 
 impl Pick {
@@ -115,7 +115,7 @@ fn split_magic(text: &Text) -> (&Text, &Text) {
 }
 
 /// The top of the work tree; without a repository, the working directory.
-fn top(reading: &Reading) -> AbsPath {
+pub(super) fn top(reading: &Reading) -> AbsPath {
     let start = reading.directory();
     let mut above =
         std::iter::successors(Some(start.clone()), |it| (it.len() > 1 && it.is_known()).then(|| it.parent()));
@@ -123,7 +123,7 @@ fn top(reading: &Reading) -> AbsPath {
 }
 
 /// What the pathspecs pick of the entries that `takes` accepts. Without any, `default` is the pathspec.
-fn picks(
+pub(super) fn picks(
     reading: &mut Reading,
     operands: &[Argument],
     default: Option<&str>,
@@ -185,15 +185,15 @@ fn work_tree(reading: &mut Reading, takes: impl Fn(&WalkEntry) -> bool + Send + 
     descent.reading(files).with(move |entry| Admit::both(takes(entry)))
 }
 
-fn may_be_tracked(entry: &WalkEntry) -> bool {
+pub(super) fn may_be_tracked(entry: &WalkEntry) -> bool {
     entry.tracked != Tracked::No
 }
 
-fn may_be_untracked(entry: &WalkEntry) -> bool {
+pub(super) fn may_be_untracked(entry: &WalkEntry) -> bool {
     entry.is_directory() || !matches!(entry.tracked, Tracked::Yes(_))
 }
 
-fn is_ignored(entry: &WalkEntry) -> bool {
+pub(super) fn is_ignored(entry: &WalkEntry) -> bool {
     entry.ignored == Some(true)
 }
 
@@ -271,6 +271,8 @@ fn grep(reading: &mut Reading) {
         && !reading.has("--full-name")
     {
         print(reading, &picks, terminator(reading.has("--null")));
+    } else if !has_revisions {
+        reading.print(|it| super::lines::matches(it, &picks));
     }
 }
 

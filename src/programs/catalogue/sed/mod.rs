@@ -25,7 +25,7 @@ fn sed(reading: &mut Reading) {
         apply_script(reading, script.text, script);
     }
     for file in reading.values("--file") {
-        apply_script(reading, &reading.supplied_text(file.text), file);
+        reading.script_texts(file.text).iter().for_each(|script| apply_script(reading, &script.text, file));
     }
     if !reading.has("--in-place") {
         return reading.print(output::output);

@@ -31,6 +31,8 @@ struct Substitution {
     brings: String,
     is_global: bool,
     prints: bool,
+    /// It removes all from this character on, as `s/:.*//` does.
+    cuts_at: Option<char>,
 }
 
 pub(super) fn output(reading: &Reading) -> Option<TextBuf> {
@@ -75,6 +77,9 @@ fn run(commands: &[Instruction], line: &Text, is_quiet: bool) -> Option<TextBuf>
 
 impl Substitution {
     fn apply(&self, line: &Text) -> Option<TextBuf> {
+        if let Some((start, _)) = self.cuts_at.and_then(|end| line.known_start().split_once(end)) {
+            return Some(start.into());
+        }
         let Some(line) = line.known() else { return Some((line.to_owned() + &self.brings).any_part()) };
         let fits = (line.len() + 1).saturating_mul(self.replacement.len()) <= limits::TEXT_BYTES;
         fits.then(|| self.pattern.replace(line, &self.replacement, self.is_global).map(TextBuf::from))?
@@ -123,12 +128,16 @@ impl<'a> Script<'a> {
 
     fn whole_substitution(&mut self, dialect: Dialect) -> Option<Substitution> {
         let delimiter = self.next_char().filter(|c| "/|#,:@!%_~=".contains(*c))?;
+        let cuts = |c: &char| {
+            [".*", ".*$"].iter().any(|all| self.rest.starts_with(&format!("{c}{all}{delimiter}{delimiter}")))
+        };
+        let cuts_at = [':', ' ', ',', '='].into_iter().find(cuts);
         let pattern = self.pattern(delimiter, dialect)?;
         let (replacement, brings) = replacement(self.part(delimiter, false)?)?;
         let flags = self.take_until(&[';', '\n']).trim_end();
         let (is_global, prints) = (flags.contains('g'), flags.contains('p'));
         let is_plain = flags.chars().all(|c| matches!(c, 'g' | 'p'));
-        is_plain.then_some(Substitution { pattern, replacement, brings, is_global, prints })
+        is_plain.then_some(Substitution { pattern, replacement, brings, is_global, prints, cuts_at })
     }
 }
 

@@ -1,0 +1,101 @@
+//! Git's aliases, from its settings.
+
+use super::run_task;
+use crate::fs::{AbsPath, Change, Kind};
+use crate::programs::{Reading, Run, find};
+use crate::text::{Text, TextBuf, text};
+
+/// Files of settings that are read for one call, with those that they include.
+const FILES: usize = 16;
+
+/// Runs the alias that the subcommand is, if it is one.
+pub(in crate::programs) fn run_alias(reading: &mut Reading) {
+    let Some(&place) = reading.line.subcommand.first() else { return };
+    let Some(name) = reading.call.words[place].known().filter(|name| find(&format!("git {name}")).is_none())
+    else {
+        return;
+    };
+    let arguments = &reading.call.words[place + 1..];
+    for alias in definitions(reading, name) {
+        if let Some(command) = alias.strip_prefix('!') {
+            let script = if arguments.is_empty() { command.to_owned() } else { text!("{command} \"$@\"") };
+            let top = top(reading).unwrap_or_else(|| reading.directory());
+            if let Some(Run::Shell { arguments: given, .. }) =
+                run_task(reading, &script, top.text()).map(|it| &mut it.run)
+            {
+                given.extend_from_slice(arguments);
+            }
+        } else if let Ok(words) = shell_words::split(alias.coded()) {
+            let words = ["git".into()]
+                .into_iter()
+                .chain(words.into_iter().map(TextBuf::from))
+                .chain(arguments.iter().cloned());
+            reading.run(Run::Program { words: words.collect(), spelled_by: None }).from_disk = true;
+        }
+    }
+}
+
+/// Notes for later commands what `git config alias.NAME VALUE` adds to the settings.
+pub(in crate::programs) fn note_alias(reading: &mut Reading) {
+    let operands = reading.operands();
+    let mut words = operands.iter().map(|operand| operand.text).skip_while(|word| *word == "set");
+    let (Some(name), Some(value)) = (words.next().and_then(|key| key.strip_prefix("alias.")), words.next())
+    else {
+        return;
+    };
+    let value = value.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n");
+    let file = if reading.has("--global") { user_files(reading).pop() } else { repository_file(reading) };
+    if let Some(file) = file {
+        reading.change(file, Change::Appended(text!("[alias]\n{name} = \"{value}\"\n").into()));
+    }
+}
+
+/// The last definition on disk, and the last that the command may have made.
+fn definitions(reading: &Reading, name: &str) -> Vec<TextBuf> {
+    let mut pending = user_files(reading);
+    pending.extend(repository_file(reading));
+    pending.reverse();
+    let mut found = [None, None];
+    for _ in 0..FILES {
+        let Some(file) = pending.pop() else { break };
+        for script in reading.script_texts(&file) {
+            let Ok(settings) = script.text.coded().parse::<gix::config::File>() else { continue };
+            if let Some(alias) = settings.string_by("alias", None, name) {
+                found[usize::from(script.is_on_disk)] = Some(TextBuf::from(alias.to_string()));
+            }
+            let included = settings.strings_by("include", None, "path").unwrap_or_default();
+            pending.extend(included.iter().rev().filter_map(|path| match path.to_string() {
+                path if path.starts_with("~/") => Some(reading.variable("HOME")?.join_path(&path[2..])),
+                path => Some(crate::programs::walkers::directory(&file).join_path(path)),
+            }));
+        }
+    }
+    found.into_iter().flatten().collect()
+}
+
+fn user_files(reading: &Reading) -> Vec<TextBuf> {
+    let home = reading.variable("HOME").unwrap_or_else(|| Text::PATH.to_owned());
+    let shared = reading.variable("XDG_CONFIG_HOME").unwrap_or_else(|| home.join_path(".config"));
+    let named = reading.variable("GIT_CONFIG_GLOBAL");
+    named
+        .map_or_else(|| vec![shared.join_path("git/config"), home.join_path(".gitconfig")], |file| vec![file])
+}
+
+fn top(reading: &Reading) -> Option<AbsPath> {
+    let start = Some(reading.directory()).filter(AbsPath::is_known);
+    let mut above =
+        std::iter::successors(start, |directory| (directory.len() > 1).then(|| directory.parent()));
+    above.find(|directory| reading.call.view.kind(&directory.join(".git")) != Kind::Missing)
+}
+
+/// In a linked work tree, `.git` is a file that leads to a folder two below the repository's own.
+fn repository_file(reading: &Reading) -> Option<TextBuf> {
+    let top = top(reading)?;
+    let marker = top.join(".git");
+    let Some(pointer) = reading.call.view.read(&marker, |start| start.starts_with("gitdir:")) else {
+        return Some(marker.text().join_path("config"));
+    };
+    let own = top.join(pointer.trim_start_matches("gitdir:").trim());
+    let common = if own.parent().name() == "worktrees" { own.parent().parent() } else { own };
+    Some(common.text().join_path("config"))
+}
