@@ -1,11 +1,13 @@
 //! What a request would do, worked out without any rules.
 
 use std::collections::HashSet;
+use std::sync::{Arc, OnceLock};
 
 use crate::alias::Roots;
 use crate::effects::{Effect, Effects, FileAccess, Invocation, Role, Unresolved};
 use crate::fs::Disk;
 use crate::shell::Net;
+use crate::work::Stakes;
 use crate::{Context, alias, shell};
 
 /// Something that an agent wants to do.
@@ -53,9 +55,9 @@ pub fn analyze(request: Request<'_>, context: &Context) -> Analysis {
     let with_dead_code = net.map(|net| {
         let disk = new_disk();
         let effects = shell::run(request.text(), context, &disk, net).0.only_definite();
-        Box::new(Analysis { effects, disk, with_dead_code: None })
+        Box::new(Analysis { effects, disk, with_dead_code: None, stakes: OnceLock::new() })
     });
-    Analysis { effects, disk, with_dead_code }
+    Analysis { effects, disk, with_dead_code, stakes: OnceLock::new() }
 }
 
 /// The paths that a patch in the format of `apply_patch` changes, for a host that has it as a tool.
@@ -68,6 +70,8 @@ pub fn patched_paths(patch: &str) -> impl Iterator<Item = &str> {
 pub struct Analysis {
     pub(crate) effects: Effects,
     pub(crate) disk: Disk,
+    /// Worked out when someone asks.
+    pub(crate) stakes: OnceLock<Arc<Stakes>>,
     /// The same with the commands that no state reached, if there are any.
     pub(crate) with_dead_code: Option<Box<Analysis>>,
 }

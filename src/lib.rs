@@ -40,6 +40,8 @@ mod shell;
 mod shown;
 mod syntax;
 mod text;
+mod undo;
+mod work;
 
 pub use analysis::{Analysis, Request, analyze, patched_paths};
 pub use context::Context;
@@ -59,3 +61,5 @@ pub use policy::{Citation, Policy, PolicyBuilder};
 pub use secrets::{is_secret_variable, mask_secrets};
 #[cfg(fuzzing)]
 pub use syntax::fuzzing::lowered_spans;
+pub use undo::{Restoration, Restored, Save, UndoStore};
+pub use work::{Loss, LossKind};

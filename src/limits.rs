@@ -43,6 +43,8 @@ pub(crate) const DISK_ENTRIES: usize = 1_000_000;
 pub(crate) const LEAST_DISK_ENTRIES: usize = 20_000;
 /// Commits that one ref alone reaches and that are looked at. More are a loss that is not known in full.
 pub(crate) const COMMITS: usize = 1_000;
+/// Files whose loss is counted in one request. More are a loss that is not known in full.
+pub(crate) const LOST_FILES: usize = 20_000;
 /// Bytes of one policy file. A larger one is an error.
 pub(crate) const POLICY_BYTES: usize = 16 << 20;
 
@@ -57,6 +59,7 @@ pub(crate) enum Limit {
     States,
     Steps,
     DiskEntries,
+    LostFiles,
     Parsing,
 }
 
@@ -70,6 +73,7 @@ impl fmt::Display for Limit {
             Self::ExpandedText => write!(f, "{} MiB of expanded text", EXPANDED_BYTES >> 20),
             Self::States => write!(f, "{STATES} possible shell states"),
             Self::Steps => write!(f, "{STEPS} steps"),
+            Self::LostFiles => write!(f, "{LOST_FILES} lost files"),
             Self::DiskEntries => write!(f, "{DISK_ENTRIES} disk entries"),
             Self::Parsing => f.write_str("steps for parsing a text of its length"),
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Directory, Span, known};
+use super::{Directory, Fate, Span, known};
 use crate::fs::walk::Descent;
 use crate::fs::{AbsPath, Disk, Last, Moment};
 
@@ -60,6 +60,7 @@ pub enum Access {
 pub struct FileAccess {
     pub(crate) role: Role,
     pub(crate) reach: Reach,
+    pub(crate) fate: Fate,
     /// As the program gets it.
     pub(crate) spelled: String,
     /// `spelled` from the logical directory, by its text alone.
@@ -111,6 +112,14 @@ impl FileAccess {
     pub(crate) fn respelled(&self, spelled: String, disk: &Disk) -> Self {
         let path = disk.at(self.moment).spell(&self.directory.logical, &self.directory.real, &spelled);
         Self { spelled, path, ..self.clone() }
+    }
+
+    /// Whether it removes paths, or moves them away.
+    pub(crate) fn goes_away(&self) -> bool {
+        matches!(
+            (&self.fate, &self.reach),
+            (Fate::Removed | Fate::Moved, _) | (Fate::Replaced { .. }, Reach::Tree(_))
+        )
     }
 
     /// Whether judging it may take a search of the disk.

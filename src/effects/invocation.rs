@@ -72,6 +72,7 @@ impl Invocation {
         FileAccess {
             role: Role::Read,
             reach: Reach::Itself,
+            fate: super::Fate::Kept,
             spelled: spelled.to_owned(),
             path: view.spell(&directory.logical, &directory.real, spelled),
             directory,

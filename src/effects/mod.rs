@@ -1,5 +1,6 @@
 //! What a request may do. The shell and the programs write these types, and the policy reads them.
 
+mod fate;
 mod file;
 pub(crate) mod flow;
 mod invocation;
@@ -12,6 +13,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub(crate) use self::fate::Fate;
 pub use self::file::{Access, FileAccess};
 pub(crate) use self::file::{Reach, Role};
 pub(crate) use self::invocation::Directory;

@@ -2,6 +2,7 @@
 
 mod absolute;
 mod changes;
+mod compare;
 mod disk;
 pub(crate) mod git;
 mod names;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Serialize, Serializer};
 
 use super::lint::Problem;
-use crate::{Decision, Finding, Guard, Permission, Rule, Unresolved, Verdict};
+use crate::{Decision, Finding, Guard, Loss, LossKind, Permission, Rule, Unresolved, Verdict};
 
 /// As `shellscope check --json` prints it.
 impl Serialize for Verdict {
@@ -17,9 +17,16 @@ impl Serialize for Verdict {
             findings: &'a [Finding],
             #[serde(skip_serializing_if = "<[_]>::is_empty")]
             observed: &'a [Finding],
+            #[serde(skip_serializing_if = "<[_]>::is_empty")]
+            losses: &'a [Loss],
         }
-        Fields { decision: self.decision(), findings: self.findings(), observed: self.observed() }
-            .serialize(serializer)
+        Fields {
+            decision: self.decision(),
+            findings: self.findings(),
+            observed: self.observed(),
+            losses: self.losses(),
+        }
+        .serialize(serializer)
     }
 }
 
@@ -63,6 +70,24 @@ impl Serialize for Finding {
             hint: self.hint(),
         };
         fields.serialize(serializer)
+    }
+}
+
+impl Serialize for Loss {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            kind: String,
+            path: Cow<'a, str>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            name: Option<&'a str>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            count: Option<usize>,
+            span: Range<usize>,
+        }
+        let (kind, path) = (self.kind().to_string(), self.path().to_string_lossy());
+        let count = (self.kind() == LossKind::Commits).then(|| self.count());
+        Fields { kind, path, name: self.name(), count, span: self.span() }.serialize(serializer)
     }
 }
 

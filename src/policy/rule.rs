@@ -150,7 +150,8 @@ impl Rule {
 
     /// Whether it holds for the files of commands. A catch-all or a blanket ask would stop them all.
     pub(crate) fn reaches_into_commands(&self) -> bool {
-        let is_blanket_ask = self.action == Decision::Ask && self.pattern.is_blanket();
+        let is_narrow = self.permissions.delete || self.permissions.lose;
+        let is_blanket_ask = self.action == Decision::Ask && self.pattern.is_blanket() && !is_narrow;
         !self.stops() || self.permissions != Permissions::ALL && !is_blanket_ask
     }
 

@@ -2,11 +2,13 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::rule::{Permission, Rule};
 use crate::effects::{Span, Unresolved};
 use crate::text::unknown;
-use crate::{Analysis, Guard, Origin, Policy};
+use crate::work::Stakes;
+use crate::{Analysis, Guard, Loss, Origin, Policy};
 
 const SUBJECT_CHARACTERS: usize = 4096;
 
@@ -37,13 +39,14 @@ impl fmt::Display for Decision {
 pub struct Verdict {
     findings: Vec<Finding>,
     observed: Vec<Finding>,
+    pub(crate) stakes: Option<Arc<Stakes>>,
 }
 
 impl Verdict {
     pub(crate) fn new(mut findings: Vec<Finding>) -> Self {
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.decision));
         let observed = findings.extract_if(.., |finding| finding.is_observed).collect();
-        Self { findings, observed }
+        Self { findings, observed, stakes: None }
     }
 
     pub(crate) fn into_findings(self) -> Vec<Finding> {
@@ -58,6 +61,11 @@ impl Verdict {
     /// The grounds, strictest first.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
+    }
+
+    /// The work that the request would destroy. It is looked for only under the guard `work` or a rule for `lose`.
+    pub fn losses(&self) -> &[Loss] {
+        self.stakes.as_ref().map_or(&[], |stakes| &stakes.losses)
     }
 
     /// What would have stopped the request, were its policy not in observe mode. Strictest first.
@@ -108,6 +116,8 @@ pub enum Ground {
     Reach,
     /// The path is handed to an unknown program, or quoted in inline code.
     Mention,
+    /// The command destroys work: see [`Verdict::losses`].
+    Loss,
     /// The rule could apply to something unresolved.
     Unresolved(Unresolved),
     /// Every layer abstained.
@@ -125,6 +135,7 @@ impl Ground {
             Self::File => "file",
             Self::Reach => "recursive",
             Self::Mention => "mention",
+            Self::Loss => "loss",
             Self::Unresolved(_) => "unresolved",
             Self::NoRule => "no-rule",
             Self::Approved => "approved",
@@ -275,7 +286,11 @@ impl Finding {
             return event.clone();
         }
         let path = self.path().unwrap_or(self.spelling());
-        let verb = if self.permission == Permission::Edit { "changes" } else { "reads" };
+        let verb = match self.permission {
+            Permission::Edit => "changes",
+            Permission::Delete => "removes",
+            _ => "reads",
+        };
         match &self.ground {
             Ground::Unresolved(cause) if self.path.is_some() => format!("{cause}, and may be {path}"),
             Ground::Unresolved(cause) => cause.to_string(),

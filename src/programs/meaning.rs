@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Passage;
-use crate::effects::{EffectKind, Reach, Role};
+use crate::effects::{EffectKind, Fate, Reach, Role};
 use crate::fs::{AbsPath, Change, View};
 use crate::text::{Text, TextBuf};
 
@@ -79,6 +79,7 @@ pub(crate) struct FileUse {
     pub word: Option<usize>,
     pub role: Role,
     pub reach: Reach,
+    pub fate: Fate,
 }
 
 /// A command that a program runs.

@@ -9,6 +9,7 @@ mod catalogue;
 mod code;
 mod entry;
 mod escapes;
+mod fates;
 mod flows;
 mod line;
 mod meaning;

@@ -6,6 +6,7 @@ use super::entry::{Purpose, Settings};
 use super::line::{Argument, Line};
 use super::vouch::Vouching;
 use super::{Call, FileUse, Inner, Meaning, Reach, Role, Run, Script, mention};
+use crate::effects::Fate;
 use crate::effects::opaque::Opaque;
 use crate::effects::{Cause, EffectKind};
 use crate::fs::walk::Descent;
@@ -166,7 +167,8 @@ impl<'a> Reading<'a> {
         if purpose == Purpose::Update {
             self.file(text, Some(word), Role::Read);
         }
-        self.reach(text, Some(word), role, reach);
+        let fate = if purpose == Purpose::Write { Fate::Overwritten } else { Fate::of(role) };
+        self.with_fate(fate, |reading| reading.reach(text, Some(word), role, reach));
         if let Some(change) = change {
             self.change(text, change);
         }
@@ -182,7 +184,13 @@ impl<'a> Reading<'a> {
     }
 
     pub fn reach(&mut self, path: impl AsRef<Text>, word: Option<usize>, role: Role, reach: Reach) {
-        self.meaning.files.push(FileUse { path: path.as_ref().to_owned(), word, role, reach });
+        self.meaning.files.push(FileUse {
+            path: path.as_ref().to_owned(),
+            word,
+            role,
+            reach,
+            fate: Fate::of(role),
+        });
     }
 
     pub fn change(&mut self, path: impl AsRef<Text>, change: Change) {
@@ -216,7 +224,7 @@ impl<'a> Reading<'a> {
             return self.apply(file, Purpose::Update);
         }
         self.apply(file, Purpose::Read);
-        self.apply(file, Purpose::Remove);
+        self.with_fate(Fate::Kept, |reading| reading.apply(file, Purpose::Remove));
     }
 
     /// What the command itself may have put into a file, or into standard input for `-`.

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::Shell;
 use super::expand::Fields;
 use crate::effects::{
-    Cause, Directory, Effect, EffectKind, Effects, FileAccess, Invocation, Reach, Role, Span, Unresolved,
+    Cause, Directory, Effect, EffectKind, Effects, Fate, FileAccess, Invocation, Reach, Role, Span,
+    Unresolved,
 };
 use crate::fs::Moment;
 use crate::programs::{Earlier, FileUse};
@@ -147,7 +148,7 @@ impl Shell<'_> {
     pub(super) fn file_access(
         &self,
         directory: &Arc<Directory>,
-        FileUse { path, word, role, reach }: FileUse,
+        FileUse { path, word, role, reach, fate }: FileUse,
         place: &Span,
         invocation: Option<usize>,
     ) -> FileAccess {
@@ -155,7 +156,7 @@ impl Shell<'_> {
         let (span, from_disk, moment) = (source.in_request(place), source.from_disk, view.moment);
         let (path, directory) =
             (view.spell(&directory.logical, &directory.real, &spelled), directory.clone());
-        FileAccess { role, reach, spelled, path, directory, moment, span, word, invocation, from_disk }
+        FileAccess { role, reach, fate, spelled, path, directory, moment, span, word, invocation, from_disk }
     }
 
     pub(super) fn record_file(
@@ -180,5 +181,5 @@ impl Shell<'_> {
 }
 
 pub(super) fn plain_use(path: &Text, word: Option<usize>, role: Role) -> FileUse {
-    FileUse { path: path.to_owned(), word, role, reach: Reach::Itself }
+    FileUse { path: path.to_owned(), word, role, reach: Reach::Itself, fate: Fate::of(role) }
 }

@@ -8,15 +8,16 @@ use super::flows::{Origins, PICKED, Route, Stream};
 use super::record::{Line, plain_use};
 use super::state::{Input, State, States, Status};
 use crate::effects::opaque::Opaque;
-use crate::effects::{Role, Span};
+use crate::effects::{Fate, Role, Span};
 use crate::fs::{AbsPath, Change, Kind};
+use crate::programs::FileUse;
 use crate::syntax::{Descriptor, Redirect, RedirectOperator as Operator};
 use crate::text::{Hole, Piece, Text, TextBuf};
 
 /// The redirections of one command, with their words expanded.
 #[derive(Default)]
 pub(super) struct Streams {
-    files: Vec<(TextBuf, Role, Span)>,
+    files: Vec<(TextBuf, Role, Fate, Span)>,
     input: Option<Input>,
     output: Option<Sink>,
     /// Whether standard error goes where the output goes, if that changes.
@@ -36,7 +37,7 @@ enum Sink {
 
 impl Streams {
     pub fn writes(&self) -> bool {
-        self.files.iter().any(|(_, role, _)| *role == Role::Edit)
+        self.files.iter().any(|(_, role, ..)| *role == Role::Edit)
     }
 
     pub fn opens_files(&self) -> bool {
@@ -183,6 +184,7 @@ impl Shell<'_> {
     ) {
         let operator = redirect.operator;
         let reads = matches!(operator, Operator::Read | Operator::ReadWrite);
+        let truncates = !reads && !matches!(operator, Operator::Append | Operator::AppendBoth);
         // A high descriptor may lead to a file that was opened for another use.
         let is_file = !path.is_stream() || path.starts_with("/dev/fd/");
         let from = &state.directory.real;
@@ -194,7 +196,8 @@ impl Shell<'_> {
         }
         for (role, applies) in [(Role::Read, reads), (Role::Edit, operator != Operator::Read)] {
             if applies && is_file {
-                streams.files.push((path.clone(), role, redirect.span.clone()));
+                let fate = if truncates { Fate::Overwritten } else { Fate::Kept };
+                streams.files.push((path.clone(), role, fate, redirect.span.clone()));
             }
         }
         match descriptor {
@@ -223,16 +226,21 @@ impl Shell<'_> {
         run: impl FnOnce(&mut Self, State) -> States,
     ) -> States {
         let before = state.clone();
-        for (path, role, span) in &streams.files {
-            self.record_file(&state.directory, plain_use(path, None, *role), span, invocation);
+        for (path, role, fate, span) in &streams.files {
+            self.record_file(
+                &state.directory,
+                FileUse { fate: fate.clone(), ..plain_use(path, None, *role) },
+                span,
+                invocation,
+            );
         }
         let may_fail = in_shell
             && (streams.may_be_refused
-                || !streams.files.iter().all(|(path, role, _)| self.can_open(path, *role, &state)));
+                || !streams.files.iter().all(|(path, role, ..)| self.can_open(path, *role, &state)));
         let from = &before.directory.real;
         let written = if let Some(Sink::File { path, .. }) = &streams.output { Some(path) } else { None };
         for (path, ..) in
-            streams.files.iter().filter(|(path, role, _)| *role == Role::Edit && Some(path) != written)
+            streams.files.iter().filter(|(path, role, ..)| *role == Role::Edit && Some(path) != written)
         {
             state.change(self.disk, from, path, Change::Written(Text::ANY.into()), false);
         }

@@ -8,7 +8,7 @@ use gix::bstr::{BStr, BString, ByteSlice};
 use gix::glob::pattern::Case;
 use gix::ignore::Search;
 
-use super::{Checkout, read, setting};
+use super::{Checkout, read};
 
 /// Folders that package managers and build tools fill.
 const GENERATED: &str = "node_modules bower_components jspm_packages vendor Pods Carthage deps site-packages \
@@ -99,8 +99,7 @@ fn list(file: &Path) -> Search {
 
 fn users_file(checkout: &Checkout) -> Option<PathBuf> {
     let home = checkout.home.as_deref()?;
-    let settings = [checkout.common.join("config"), home.join(".gitconfig"), home.join(".config/git/config")];
-    Some(match settings.iter().find_map(|file| setting(file, "core.excludesFile")) {
+    Some(match checkout.setting("core.excludesFile") {
         Some(named) => named.strip_prefix("~/").map_or(checkout.top.join(&named), |rest| home.join(rest)),
         None => home.join(".config/git/ignore"),
     })

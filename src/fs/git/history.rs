@@ -50,7 +50,9 @@ pub(crate) struct History {
 impl History {
     pub(super) fn open(top: &Path) -> Option<Self> {
         let options = gix::open::Options::isolated().with(gix::sec::Trust::Full);
-        let repository = gix::open_opts(top, options).ok()?;
+        let mut repository = gix::open_opts(top, options).ok()?;
+        // An object that is not found would otherwise make it list the packs again.
+        repository.objects.refresh_never();
         let storage = repository.config_snapshot().string("extensions.refStorage");
         storage.is_none_or(|kind| kind == "files").then(|| Self { repository, trees: RefCell::default() })
     }
@@ -66,9 +68,21 @@ impl History {
         Some(object.peel_to_commit().ok()?.id)
     }
 
-    /// The full name of the ref that a short one stands for.
-    pub fn full_name(&self, name: &str) -> Option<String> {
-        Some(self.repository.try_find_reference(name).ok()??.name().as_bstr().to_string())
+    /// The tree that a ref such as `AUTO_MERGE` names.
+    pub fn tree_named(&self, name: &str) -> Option<ObjectId> {
+        Some(self.repository.try_find_reference(name).ok()??.try_id()?.detach())
+    }
+
+    /// The full name of the branch that was checked out before this one.
+    pub fn previous_branch(&self) -> Option<String> {
+        Some(self.repository.rev_parse("@{-1}").ok()?.first_reference()?.name.as_bstr().to_string())
+    }
+
+    /// The commits of HEAD, the stashes and all other refs, as far as they can be read.
+    pub fn tips(&self) -> Vec<ObjectId> {
+        let stashes = self.stashes().into_iter().flatten().map(|(id, _)| id);
+        let refs = self.refs().unwrap_or_default().into_values();
+        self.head().flatten().into_iter().chain(stashes).chain(refs).collect()
     }
 
     /// Every ref that is no other name of another, with the commit that it leads to. The HEADs of other work
@@ -148,6 +162,16 @@ impl History {
             found = self.tree(tree.id)?.get(part.as_bstr()).copied();
         }
         Some(found)
+    }
+
+    /// What a commit has that none of its parents has in the same place.
+    pub fn brought_by(&self, commit: ObjectId) -> Option<Versions> {
+        let parents = self.parents(commit)?;
+        let mut brought = self.added(parents.first().copied(), commit, &|_| true)?;
+        for parent in parents.into_iter().skip(1) {
+            brought.retain(|name, version| self.version(parent, name.as_ref()) != Some(Some(*version)));
+        }
+        Some(brought)
     }
 
     /// What `new` has, at any depth, that `old` does not have in the same place; trees too. Only the

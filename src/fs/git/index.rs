@@ -21,12 +21,16 @@ const INDEX_BYTES: usize = 64 << 20;
 const HASHED_BYTES: u64 = 64 << 20;
 
 /// A file's time of change and size. The index keeps the low 32 bits of each.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Stamp([u32; 3]);
 
 impl Stamp {
     pub fn of(status: &Metadata) -> Self {
         Self([status.mtime() as u32, status.mtime_nsec() as u32, status.len() as u32])
+    }
+
+    pub fn bytes(self) -> u64 {
+        self.0[2].into()
     }
 
     fn noted(entry: &Entry) -> Self {
@@ -110,7 +114,7 @@ impl Index {
     }
 
     /// The id that git would give the bytes of a file, or the target of a link.
-    pub fn id_of(&self, path: &Path, status: &Metadata) -> Option<ObjectId> {
+    pub(super) fn id_of(&self, path: &Path, status: &Metadata) -> Option<ObjectId> {
         let hash = self.0.object_hash();
         if status.is_symlink() {
             let target = fs::read_link(path).ok()?;

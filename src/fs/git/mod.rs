@@ -5,6 +5,7 @@
 
 mod excludes;
 mod history;
+mod holdings;
 mod index;
 #[cfg(test)]
 mod tests;
@@ -22,6 +23,7 @@ use gix::discover::path as pointers;
 use self::excludes::Excludes;
 pub(crate) use self::excludes::is_generated_folder;
 pub(crate) use self::history::{History, Version, Versions};
+pub(crate) use self::holdings::Holdings;
 pub(crate) use self::index::{Index, Stamp};
 
 /// The work trees that one request has met.
@@ -108,6 +110,20 @@ impl Checkout {
         Some(index.version(name).is_some() || index.below(name).next().is_some())
     }
 
+    /// Whether a file surely has the contents that the index has for it.
+    pub fn is_clean(&self, path: &Path) -> bool {
+        let is_clean = || {
+            let index = self.index()?;
+            Some(index.is_unchanged(index.get(self.name_of(path)?)?, path, &fs::symlink_metadata(path).ok()?))
+        };
+        is_clean() == Some(true)
+    }
+
+    /// The id that git would give a file's bytes.
+    pub fn id_of(&self, path: &Path) -> Option<gix::ObjectId> {
+        self.index()?.id_of(path, &fs::symlink_metadata(path).ok()?)
+    }
+
     /// Whether the commit that is checked out has a file at this path. It may have changed since.
     pub fn is_committed(&self, path: &Path) -> Option<bool> {
         if !self.is_tracked(path)? {
@@ -154,6 +170,13 @@ impl Checkout {
         tops.sort();
         tops.dedup();
         tops
+    }
+
+    /// A setting of the repository, or else of the user.
+    pub fn setting(&self, key: &str) -> Option<String> {
+        let users =
+            self.home.iter().flat_map(|home| [".gitconfig", ".config/git/config"].map(|it| home.join(it)));
+        std::iter::once(self.common.join("config")).chain(users).find_map(|file| setting(&file, key))
     }
 
     fn hash(&self) -> Option<gix::hash::Kind> {

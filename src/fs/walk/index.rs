@@ -12,6 +12,8 @@ use crate::fs::{AbsPath, View};
 pub(crate) enum Tracked {
     No,
     Maybe,
+    /// It is the top of a submodule.
+    Submodule,
     /// With the file's stamp when git last looked.
     Yes(Stamp),
 }
@@ -48,11 +50,14 @@ impl Index {
         let found = match self.checkout.as_ref().map(|checkout| checkout.index()) {
             _ if path.is_empty() => return Tracked::Maybe,
             Some(None) => return Tracked::Maybe,
-            Some(Some(index)) if entry.is_directory() => index.below(path.into()).next(),
+            Some(Some(index)) if entry.is_directory() => {
+                index.below(path.into()).next().or(index.get(path.into()))
+            }
             Some(Some(index)) => index.get(path.into()),
             None => None,
         };
         match found {
+            Some(indexed) if indexed.name == path && indexed.version().is_submodule() => Tracked::Submodule,
             Some(indexed) => Tracked::Yes(indexed.stamp()),
             None if self.may_grow && ignored != Some(true) || !crate::text::unknown::is_known(path) => {
                 Tracked::Maybe

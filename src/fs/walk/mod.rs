@@ -124,11 +124,17 @@ pub(crate) struct WalkEntry<'a> {
     /// The command itself may have made or changed it.
     pub changed: bool,
     pub system: &'a dyn FileSystem,
+    /// The real path as the system spells it, where that is not `real`: some name in it is not UTF-8.
+    pub bytes: Option<&'a Path>,
 }
 
 impl WalkEntry<'_> {
     pub fn name(&self) -> &str {
         super::base_name(self.spelled)
+    }
+
+    pub fn system_path(&self) -> &Path {
+        self.bytes.unwrap_or(Path::new(self.real))
     }
 
     pub fn is_directory(&self) -> bool {

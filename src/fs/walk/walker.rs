@@ -99,9 +99,10 @@ impl Walker<'_> {
             tracked,
             changed,
             system,
+            bytes: None,
         };
         let scope = self.ignores.as_ref().map(Ignores::outer_scope).unwrap_or_default();
-        self.offer(root, None, scope, || PathBuf::from(&**real))?;
+        self.offer(root, None, scope)?;
 
         let mut next = 0;
         while next < self.directories.len() {
@@ -148,11 +149,14 @@ impl Walker<'_> {
         let root = with_slash(&self.listing.root);
         let mut spelled = [&*root, &with_slash(&directory.below)].concat();
         let mut real = with_slash(&directory.real).into_owned();
+        let is_in_odd = directory.bytes.as_os_str() != &*directory.real;
         let lengths = (spelled.len(), real.len());
         for child in children {
             let name = from_os(&child.name);
             spelled.replace_range(lengths.0.., &name);
             real.replace_range(lengths.1.., &name);
+            let is_odd = is_in_odd || matches!(name, Cow::Owned(_));
+            let bytes = is_odd.then(|| directory.bytes.join(&child.name));
             let entry = WalkEntry {
                 spelled: &spelled,
                 below: &spelled[root.len()..],
@@ -163,18 +167,19 @@ impl Walker<'_> {
                 tracked: Tracked::No,
                 changed: child.changed,
                 system: self.view.disk.system(),
+                bytes: bytes.as_deref(),
             };
             let follows = child.kind == Kind::Link && self.listing.descent.links == Links::Always;
             let targets = if follows { self.targets(directory, &name) } else { Vec::new() };
             if targets.is_empty() {
-                self.offer(entry, Some(index), scope, || directory.bytes.join(&child.name))?;
+                self.offer(entry, Some(index), scope)?;
             }
             for (real, kind) in &targets {
                 self.has_gap |= !unknown::is_known(real);
                 if !self.leads_back(index, real) {
                     let changed = children::is_changed(self.view, real);
-                    let entry = WalkEntry { real, kind: *kind, changed, ..entry };
-                    self.offer(entry, Some(index), scope, || PathBuf::from(&**real))?;
+                    let entry = WalkEntry { real, kind: *kind, changed, bytes: None, ..entry };
+                    self.offer(entry, Some(index), scope)?;
                 }
             }
         }
@@ -192,13 +197,7 @@ impl Walker<'_> {
     }
 
     /// Shows an entry to the filters and the visitor, and queues it if it is to be entered.
-    fn offer(
-        &mut self,
-        mut entry: WalkEntry,
-        parent: Option<usize>,
-        scope: Scope,
-        bytes: impl FnOnce() -> PathBuf,
-    ) -> Progress {
+    fn offer(&mut self, mut entry: WalkEntry, parent: Option<usize>, scope: Scope) -> Progress {
         if let Some(ignores) = &mut self.ignores {
             (entry.ignored, entry.tracked) = ignores.judge(scope, &entry);
         }
@@ -212,7 +211,7 @@ impl Walker<'_> {
             self.directories.push(Directory {
                 below: entry.below.to_owned(),
                 real: AbsPath::root().join(entry.real),
-                bytes: bytes(),
+                bytes: entry.system_path().to_owned(),
                 depth: entry.depth,
                 parent,
                 scope: scope.inside(&entry),

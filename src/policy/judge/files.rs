@@ -92,6 +92,7 @@ impl<'a> Judge<'a> {
         let permissions = match file.role {
             Role::Metadata => &[][..],
             Role::Read | Role::List | Role::Mention { may_edit: false } => &[Permission::Read],
+            Role::Edit | Role::Remove if file.goes_away() => &[Permission::Delete, Permission::Edit],
             Role::Edit | Role::Remove => &[Permission::Edit],
             Role::Mention { may_edit: true } => &[Permission::Read, Permission::Edit],
         };
@@ -99,7 +100,8 @@ impl<'a> Judge<'a> {
             return permissions.iter().filter_map(|permission| self.opened(file, *permission)).collect();
         }
         let guarded = permissions.iter().filter(|permission| !self.path_rules(**permission).stops.is_empty());
-        guarded.filter_map(|permission| self.used(file, *permission)).take(1).collect()
+        let findings = guarded.filter_map(|permission| self.used(file, *permission));
+        findings.min_by_key(|finding| std::cmp::Reverse(finding.decision)).into_iter().collect()
     }
 
     /// A request for one path. It is allowed only if the path and a link's target both are.

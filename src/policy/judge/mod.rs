@@ -3,9 +3,11 @@
 mod commands;
 mod files;
 mod homeless;
+mod losses;
 mod order;
 mod paths;
 mod reach;
+mod repository;
 mod search;
 mod show;
 #[cfg(test)]
@@ -22,7 +24,7 @@ use super::verdict::{Finding, Ground};
 use crate::alias::Roots;
 use crate::effects::flow::Flow;
 use crate::effects::{Cause, Effect, EffectKind, Unresolved};
-use crate::{Analysis, Context, Decision, Policy, Request, Verdict};
+use crate::{Analysis, Context, Decision, Policy, Request, Verdict, work};
 
 /// What is judged of a command.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,7 +52,10 @@ pub(super) fn request(
                 .map(Finding::in_dead_code),
         );
     }
-    Verdict::new(all.into_iter().map(|finding| finding.credited(policy)).collect())
+    let mut verdict = Verdict::new(all.into_iter().map(|finding| finding.credited(policy)).collect());
+    verdict.stakes =
+        policy.layers.iter().any(Layer::minds_losses).then(|| work::stakes(analysis, context)).flatten();
+    verdict
 }
 
 fn findings(
@@ -90,12 +95,14 @@ fn findings(
     };
     let flows = analysis.effects.list.iter().filter_map(|effect| match &effect.kind {
         EffectKind::Flow(flow) => Some(Subject::Flow(effect, flow)),
+        EffectKind::Repository(_) => Some(Subject::Repository(effect)),
         _ => None,
     });
     let subjects = invocations
         .chain(files(false))
         .chain(analysis.unresolved().iter().map(Subject::Unresolved))
         .chain(flows)
+        .chain([Subject::Losses])
         .chain(files(true));
     subjects.for_each(|subject| findings.decide(&judges, &subject, analysis, request));
     findings.all
@@ -105,6 +112,8 @@ enum Subject<'a> {
     Invocation(usize),
     File(usize),
     Flow(&'a Effect, &'a Flow),
+    Repository(&'a Effect),
+    Losses,
     Unresolved(&'a Unresolved),
 }
 
@@ -146,7 +155,7 @@ fn without_rule(subject: &Subject, analysis: &Analysis, request: Request) -> Opt
             (!invocation.needs_no_allow && !invocation.from_disk)
                 .then(|| Finding::on_invocation(*index, analysis))
         }
-        Subject::Flow(..) => None,
+        Subject::Flow(..) | Subject::Repository(_) | Subject::Losses => None,
         Subject::File(_) if permission == Permission::Bash => None,
         Subject::File(index) => {
             Some(Finding::on_text(permission, analysis.files()[*index].span(), request.text()))
@@ -179,6 +188,8 @@ impl<'a> Judge<'a> {
                 self.file(file).into_iter().chain(self.without_home(file)).collect()
             }
             Subject::Flow(effect, flow) => self.flow(effect, flow).into_iter().collect(),
+            Subject::Repository(effect) => self.repository(effect).into_iter().collect(),
+            Subject::Losses => self.losses(),
             Subject::Unresolved(spot) => self.anything(spot).into_iter().collect(),
         }
     }
@@ -224,6 +235,7 @@ impl<'a> Judge<'a> {
         };
         let applicable = stop(rules)
             .or_else(|| stop(&self.path_rules(Permission::Edit).rules))
+            .or_else(|| stop(&self.path_rules(Permission::Delete).rules))
             .or_else(|| self.path_rules(Permission::Read).anything_to_read(self.analysis.disk.now()))
             .or_else(|| self.anything_to_show());
         let ground = Ground::Unresolved(spot.clone());

@@ -1,5 +1,6 @@
 //! Compressors: each replaces a file with one of another suffix.
 
+use crate::effects::Fate;
 use crate::fs::Change;
 use crate::fs::walk::Descent;
 use crate::programs::entry::{Purpose, entry, table};
@@ -54,10 +55,14 @@ fn convert_files(reading: &mut Reading, suffix: &str, removes: bool) {
             continue;
         }
         if !reading.has_any(&["-o", "--output"]) {
-            reading.apply_to(&result(reading, file, suffix), file, Purpose::Build);
+            let result = result(reading, file, suffix);
+            let is_refused =
+                reading.kind(&result) == crate::fs::Kind::File && !reading.has_any(&["--force", "-f"]);
+            let fate = if is_refused { Fate::Kept } else { reading.replacing(&result, Some(file.text)) };
+            reading.with_fate(fate, |it| it.apply_to(&result, file, Purpose::Build));
         }
         if removes {
-            reading.apply(file, Purpose::Remove);
+            reading.with_fate(Fate::Moved, |it| it.apply(file, Purpose::Remove));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Programs that make, change or look at single files.
 
 use super::names::relative;
+use crate::effects::Fate;
 use crate::fs::{Change, Kind, Last};
 use crate::programs::Making;
 use crate::programs::entry::{Purpose, entry, table};
@@ -17,7 +18,8 @@ table! {
     "mkdir" => entry("+gnu +silent +vouched <edit>...", "-p|--parents -m|--mode= -v|--verbose -Z --context=?")
         .then(mkdir),
     "rmdir" =>
-        entry("+gnu +silent +vouched <remove>...", "^-p|--parents -v|--verbose --ignore-fail-on-non-empty"),
+        entry("+gnu +silent +vouched <remove>...", "^-p|--parents -v|--verbose --ignore-fail-on-non-empty")
+            .then(|reading| reading.apply_all(Purpose::Remove, Fate::Moved)),
     "touch" => entry(
         "+gnu +silent +vouched <edit>...",
         "-c|--no-create -d|--date= -h|--no-dereference -r|--reference=metadata -t= --time= -A= -a -m",
@@ -41,13 +43,14 @@ table! {
          -s|--strip --strip-program=",
     ).and(PLACING).then(install),
     "truncate" =>
-        entry("+gnu +silent <write>...", "-s|--size= -r|--reference=metadata -c|--no-create -o|--io-blocks"),
+        entry("+gnu +silent <write>...", "-s|--size= -r|--reference=metadata -c|--no-create -o|--io-blocks")
+            .then(truncate),
     "fallocate" => entry("+silent <edit>", "-l|--length= -o|--offset="),
     "shred" => entry(
         "+gnu +silent <write>...",
         "-n|--iterations= -s|--size= --random-source=read -u --remove=? -f|--force -z|--zero -x|--exact \
          -v|--verbose",
-    ),
+    ).then(shred),
     "mkfifo" => entry("+gnu +silent <write>...", "-m|--mode="),
     "mknod" => entry("+gnu +silent <write> <text>...", "-m|--mode="),
     "dd" => entry("<text>...", "").then(dd),
@@ -97,17 +100,33 @@ fn make_directory(reading: &mut Reading, directory: Argument) {
 fn touch(reading: &mut Reading) {
     if reading.has("--no-dereference") {
         for file in reading.claim(Purpose::Edit) {
-            reading.file(file.text, Some(file.word), Role::Remove);
+            reading.with_fate(Fate::Kept, |it| it.file(file.text, Some(file.word), Role::Remove));
         }
     } else if !reading.has("--no-create") {
         reading.operands().iter().for_each(|file| reading.change(file.text, Change::Appended("".into())));
     }
 }
 
+fn truncate(reading: &mut Reading) {
+    let grows = reading.value("--size").is_some_and(|size| size.text.starts_with(['+', '>', '%']));
+    reading.apply_all(Purpose::Write, if grows { Fate::Kept } else { Fate::EMPTIED });
+}
+
+fn shred(reading: &mut Reading) {
+    reading.apply_all(
+        Purpose::Write,
+        if reading.has_any(&["-u", "--remove"]) { Fate::Removed } else { Fate::EMPTIED },
+    );
+}
+
 fn tee(reading: &mut Reading) {
     let text = reading.call.input.unwrap_or(Text::ANY).into();
     let change = if reading.has("--append") { Change::Appended(text) } else { Change::Written(text) };
     reading.operands().iter().for_each(|file| reading.change(file.text, change.clone()));
+    // What sponge writes comes from the file itself.
+    if reading.line.name == "tee" && !reading.has("--append") {
+        reading.apply_all(Purpose::Edit, Fate::Overwritten);
+    }
     if reading.line.name == "tee" || reading.line.operands.is_empty() {
         reading.print(|reading| reading.call.input.map(ToOwned::to_owned));
     }
@@ -138,7 +157,11 @@ fn placements<'a>(reading: &Reading<'a>) -> Vec<(Argument<'a>, TextBuf, Argument
 
 fn ln(reading: &mut Reading) {
     for (source, place, target) in placements(reading) {
-        reading.file(&place, Some(target.word), Role::Remove);
+        let fate = match reading.has("--force") || reading.kind(&place) == Kind::Missing {
+            true => reading.replacing(&place, (!reading.has("--symbolic")).then_some(source.text)),
+            false => Fate::Kept,
+        };
+        reading.with_fate(fate, |it| it.file(&place, Some(target.word), Role::Remove));
         if reading.has("--force") {
             reading.change(&place, Change::Removed);
         }
@@ -162,17 +185,26 @@ fn install(reading: &mut Reading) {
     }
     for (source, place, target) in placements(reading) {
         reading.apply(source, Purpose::Read);
-        reading.file(&place, Some(target.word), Role::Remove);
+        let fate = reading.replacing(&place, Some(source.text));
+        reading.with_fate(fate, |it| it.file(&place, Some(target.word), Role::Remove));
         reading.change(&place, Change::CopyOf(source.text.to_owned()));
     }
 }
 
 fn dd(reading: &mut Reading) {
     reading.meaning.leaves_input = true;
+    let is_in_place =
+        reading.line.operands.iter().any(|it| it.text.contains("notrunc") || it.text.starts_with("seek="));
+    let by = reading.line.operands.iter().find_map(|it| it.text.strip_prefix("if=")).map(ToOwned::to_owned);
+    let is_whole =
+        !reading.line.operands.iter().any(|it| it.text.starts_with("count=") || it.text.starts_with("skip="));
+    let fate = if is_in_place { Fate::Kept } else { Fate::Replaced { by: by.filter(|_| is_whole) } };
     for operand in reading.operands() {
         match operand.text.split_once('=') {
             Some((key, path)) if key == "if" => reading.apply_to(path, operand, Purpose::Read),
-            Some((key, path)) if key == "of" => reading.apply_to(path, operand, Purpose::Write),
+            Some((key, path)) if key == "of" => {
+                reading.with_fate(fate.clone(), |it| it.apply_to(path, operand, Purpose::Write))
+            }
             Some((key, _)) if key.is_known() => {}
             _ => reading.apply_to(Text::ANY, operand, Purpose::Update),
         }

@@ -1,6 +1,7 @@
 //! Programs that remove files, or change their modes and owners.
 
 use super::reach::Start;
+use crate::effects::Fate;
 use crate::fs::walk::{Admit, Descent, Links};
 use crate::fs::{Change, Kind};
 use crate::programs::entry::{Purpose, entry, table};
@@ -20,7 +21,8 @@ table! {
          --no-preserve-root --preserve-root=? --help --version",
     ).then(rm),
     "unlink" => entry("+silent +vouched <remove>", ""),
-    "trash" | "trash-put" | "rimraf" => entry("<remove>...", "").then(remove_trees),
+    "rimraf" => entry("<remove>...", "").then(remove_trees),
+    "trash" | "trash-put" => entry("<remove>...", "").then(|it| it.with_fate(Fate::Moved, remove_trees)),
     // A mode such as `-x` looks like options.
     "chmod" => entry(
         "+gnu +silent +vouched <text>/--reference,-r,-w,-x,-X,-s,-t,-u,-g,-o,-a <edit>...",
@@ -33,17 +35,24 @@ const MODES: &str = "-R|--recursive ^-H ^-L -P -h|--no-dereference --dereference
     -v|--verbose -c|--changes -f|--silent|--quiet --preserve-root --no-preserve-root --help --version";
 
 fn rm(reading: &mut Reading) {
+    let fate = if reading.asks_first("-i") { Fate::Moved } else { Fate::Removed };
+    reading.with_fate(fate, remove);
+}
+
+fn remove(reading: &mut Reading) {
     if reading.has("--recursive") {
         remove_trees(reading);
-    } else if !reading.has("--dir") {
+    } else {
         for operand in reading.claim(Purpose::Remove) {
-            let is_refused = reading.kind(operand.text) == Kind::Directory && !reading.is_link(operand.text);
+            let is_directory =
+                reading.kind(operand.text) == Kind::Directory && !reading.is_link(operand.text);
+            let is_refused = is_directory && !reading.has("--dir");
             reading.apply(operand, if is_refused { Purpose::Metadata } else { Purpose::Remove });
         }
     }
 }
 
-fn remove_trees(reading: &mut Reading) {
+pub(in crate::programs) fn remove_trees(reading: &mut Reading) {
     for operand in reading.operands().into_iter().filter(|operand| !operand.text.is_surely_empty()) {
         remove_tree(reading, operand.into());
     }
@@ -107,7 +116,7 @@ fn change_status(reading: &mut Reading, habit: Links) {
         reading.operands_for(Purpose::Edit).into_iter().filter(|operand| !operand.text.is_surely_empty())
     {
         if links == Links::Never && reading.is_link(operand.text) {
-            reading.file(operand.text, Some(operand.word), Role::Remove);
+            reading.with_fate(Fate::Kept, |it| it.file(operand.text, Some(operand.word), Role::Remove));
         } else {
             reading.descend(operand.into(), Role::Edit, &descent);
         }

@@ -4,6 +4,7 @@ use super::alter::remove_tree;
 use super::names::base;
 use super::pattern::shape;
 use super::reach::{Start, contents};
+use crate::effects::Fate;
 use crate::fs::walk::{Descent, Links};
 use crate::fs::{Change, Kind, Last};
 use crate::programs::entry::{Purpose, entry, table};
@@ -102,7 +103,8 @@ pub(super) fn mirror(reading: &mut Reading, source: &Text, target: Start, descen
         }
         _ => Reach::Itself,
     };
-    reading.reach(target.path, target.word, Role::Edit, reach);
+    let fate = reading.replacing(target.path, Some(source));
+    reading.with_fate(fate, |it| it.reach(target.path, target.word, Role::Edit, reach));
 }
 
 /// Notes for later commands that `target` is a copy of `source`. A link that is not followed stays a
@@ -155,7 +157,9 @@ fn cp(reading: &mut Reading) {
                 mirror(reading, source.text, Start { path: &path, word: transfer.word() }, &descent);
             } else {
                 let replaces = only_links || reading.has_any(&["--remove-destination", "--link"]);
-                reading.file(&path, transfer.word(), if replaces { Role::Remove } else { Role::Edit });
+                let role = if replaces { Role::Remove } else { Role::Edit };
+                let fate = reading.replacing(&path, (!only_links).then_some(source.text));
+                reading.with_fate(fate, |it| it.file(&path, transfer.word(), role));
             }
             if only_links && !is_recursive {
                 reading.change(&path, Change::Link(source.text.to_owned()));
@@ -178,13 +182,14 @@ fn mv(reading: &mut Reading) {
             }
             back_up(reading, &path);
             if reading.kind(source.text) == Kind::File || reading.is_link(source.text) {
-                reading.file(&path, transfer.word(), Role::Remove);
+                let fate = reading.replacing(&path, (!reading.is_link(source.text)).then_some(source.text));
+                reading.with_fate(fate, |it| it.file(&path, transfer.word(), Role::Remove));
             } else {
                 mirror(reading, source.text, Start { path: &path, word: transfer.word() }, &descent);
             }
             note_copy(reading, source.text, &path, Links::Never);
         }
-        remove_tree(reading, (*source).into());
+        reading.with_fate(Fate::Moved, |it| remove_tree(it, (*source).into()));
     }
     if reading.has("--exchange") {
         reading.descend(transfer.destination.into(), Role::Read, &descent.with(contents));

@@ -25,6 +25,7 @@ mod tests;
 mod upload;
 mod xargs;
 
+pub(super) use alter::remove_trees;
 pub(super) use filters::{filtered, has_only};
 pub(super) use lines::fields;
 pub(super) use names::{base, directory};

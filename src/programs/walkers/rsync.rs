@@ -6,6 +6,7 @@ use super::copy::{Transfer, fetch, mirror, note_copy, remote};
 use super::names::base;
 use super::pattern::{Wildcard, tails};
 use super::reach::{Start, contents, down_to, exclude};
+use crate::effects::Fate;
 use crate::fs::walk::{Admit, Descent, IgnoreFiles, Links, WalkEntry};
 use crate::fs::{Change, Kind};
 use crate::programs::entry::{entry, table};
@@ -125,12 +126,17 @@ fn send(
         return;
     }
     if reading.has("--remove-source-files") {
-        reading.remove_some(source, &files);
+        reading.with_fate(Fate::Moved, |it| it.remove_some(source, &files));
     }
     for path in transfer.targets(name).iter().filter(|_| remote(transfer.destination.text).is_none()) {
         let target = Start { path, word: transfer.word() };
         mirror(reading, source.path, target, descent);
-        delete(reading, target, &Descent { links: Links::Root, ..descent.clone() });
+        let fate = if reading.keeps_backups() {
+            Fate::Moved
+        } else {
+            Fate::Replaced { by: Some(source.path.to_owned()) }
+        };
+        reading.with_fate(fate, |it| delete(it, target, &Descent { links: Links::Root, ..descent.clone() }));
         if has_rules {
             // A plain copy would bring back, for later commands, the very files that were left out.
             reading.change(path, Change::Built);

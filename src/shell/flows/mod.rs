@@ -20,7 +20,7 @@ use super::Shell;
 use super::state::State;
 use super::value::Value;
 use crate::effects::flow::{Content, Flow, Sink};
-use crate::effects::{Directory, EffectKind, Reach, Role, Span};
+use crate::effects::{Directory, EffectKind, Role, Span};
 use crate::programs::FileUse;
 use crate::text::{Text, TextBuf};
 
@@ -83,10 +83,7 @@ impl<'a> Shell<'a> {
 impl Tracer<'_, '_> {
     /// What reading a path gives.
     pub fn path(&mut self, path: &Text, span: &Span) -> Origins {
-        self.file(
-            &FileUse { path: path.to_owned(), word: None, role: Role::Read, reach: Reach::Itself },
-            span,
-        )
+        self.file(&super::record::plain_use(path, None, Role::Read), span)
     }
 
     fn file(&mut self, file: &FileUse, span: &Span) -> Origins {

@@ -1,6 +1,7 @@
-//! git. Messages, refs and patterns are text; what git does to tracked files on its own is out of sight.
+//! git. Messages, refs and patterns are text; what it does to work is in [`changes`].
 //! The subcommands that walk the working tree are in [`tracked`].
 
+mod changes;
 mod lines;
 mod paths;
 pub(super) mod tracked;
@@ -9,10 +10,11 @@ mod vouch;
 
 use super::patch::{Stripping, apply_diff};
 use super::wrappers::split_words;
+use crate::effects::Fate;
 use crate::fs::Change;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::vouch::usual;
-use crate::programs::{Reading, Role, Run};
+use crate::programs::{Reading, Role, Run, walkers};
 use crate::text::{Text, TextBuf};
 
 const HISTORY: &str = "-p|-u|--patch -s|--no-patch -U|--unified=? --stat=? --numstat --shortstat --name-only \
@@ -38,7 +40,7 @@ table! {
         "+subcommands +git",
         "-C=chdir -c= ^--git-dir=metadata ^--work-tree=metadata ^--namespace= ^--config-env= ^--exec-path=? \
          ^-p|--paginate -P|--no-pager --no-optional-locks",
-    ).then(configured_commands).provided(vouch::settings_are_harmless),
+    ).then(any_subcommand).provided(vouch::settings_are_harmless),
     "git diff" | "git diff-index" | "git diff-files" | "git diff-tree" => entry("+git <text>...", HISTORY)
         .then(paths::diff),
     "git difftool" => entry("<text>...", "-x|--extcmd=shell -t|--tool=").and(HISTORY).then(paths::diff),
@@ -155,8 +157,12 @@ table! {
         "+stages <build> <text>",
         "-b= ^-B= --reason= ^-f|--force -d|--detach -q --quiet --track --no-track",
     ).then(worktree),
-    "git worktree remove" => entry("<remove>", "-f|--force"),
-    "git worktree move" => entry("<remove> <build>", "-f|--force"),
+    "git worktree remove" => entry("<remove>", "-f|--force").then(remove_worktree),
+    "git worktree move" =>
+        entry("<remove> <build>", "-f|--force").then(|it| it.apply_all(Purpose::Remove, Fate::Moved)),
+    "git submodule update" | "git submodule deinit" => entry("<text>...", "-f|--force -j|--jobs= --depth="),
+    "git read-tree" => entry("<text>...", "--reset -u"),
+    "git update-ref" => entry("<text>...", "-d -m= --stdin"),
     "git bisect run" => entry("<command>", ""),
     "git submodule foreach" => entry("<command>", "").then(super::shells::run_joined),
     "git bundle create" => entry("<build> <text>...", ""),
@@ -219,7 +225,7 @@ table! {
         "+commits <text>...",
         "^-f|--force -n|--no-commit -x -m|--mainline= -s|--signoff --no-edit --continue",
     ),
-    "git update-ref" | "git merge-tree" | "git sparse-checkout" | "git gc" | "git help" | "git lfs"
+    "git merge-tree" | "git sparse-checkout" | "git gc" | "git help" | "git lfs"
     | "git remote *" | "git worktree *" | "git bisect *" => entry("<text>...", "-f|--force"),
     "git count-objects" => entry("+git <text>...", "-v|--verbose -H|--human-readable"),
     "git version" => entry("+vouched <text>...", ""),
@@ -227,6 +233,17 @@ table! {
     "git remote show" => entry("+fetches <text>...", "-n").provided(vouch::names_a_remote),
     "git worktree list" => entry("+git <text>...", "--porcelain -v|--verbose -z"),
     "git submodule status" => entry("+git <text>...", "--cached --recursive"),
+}
+
+fn any_subcommand(reading: &mut Reading) {
+    configured_commands(reading);
+    changes::record(reading);
+}
+
+/// Git refuses to remove a work tree that has changes, unless it is forced.
+fn remove_worktree(reading: &mut Reading) {
+    let fate = if reading.has("--force") { Fate::Removed } else { Fate::Moved };
+    reading.with_fate(fate, walkers::remove_trees);
 }
 
 /// `-c` and the environment can make git run a command, or read more settings. A bare name, as in

@@ -1,6 +1,7 @@
 //! The paths among git's operands.
 
 use super::{tracked, values};
+use crate::effects::Fate;
 use crate::fs::Kind;
 use crate::programs::entry::Purpose;
 use crate::programs::line::Argument;
@@ -175,7 +176,6 @@ fn use_pathspecs(reading: &mut Reading, purpose: Purpose, uses_index: bool) {
                 && !reading.is_link(&path)
             {
                 reading.apply_to(&path, operand, purpose);
-                tracked::restore_changed(reading, Argument { text: &path, ..operand });
             } else {
                 use_path(reading, &path, operand, purpose);
             }
@@ -192,7 +192,7 @@ fn use_path(reading: &mut Reading, path: &Text, operand: Argument, purpose: Purp
     let purpose = match purpose {
         Purpose::Metadata => purpose,
         Purpose::Edit if reading.is_link(path) => {
-            return reading.file(path, Some(operand.word), Role::Remove);
+            return reading.with_fate(Fate::Kept, |it| it.file(path, Some(operand.word), Role::Remove));
         }
         _ if reading.is_link(path) => Purpose::Metadata,
         _ if is_one_file => purpose,
@@ -231,7 +231,7 @@ mod tests {
             ("git blame -L 1,2 b", "read b"),
             ("git checkout d", ""),
             ("git checkout main a", "edit a"),
-            ("git checkout -- d", "edit d, metadata d, remove d/**"),
+            ("git checkout -- d", "edit d"),
             ("git restore -s main b", "edit b"),
             ("git restore --staged b", ""),
             ("git restore …", "edit …"),

@@ -1,6 +1,7 @@
 //! The subcommands of git that go through the work tree by pathspec, index and ignore files.
 
 use super::vouch;
+use crate::effects::Fate;
 use crate::fs::walk::{Admit, Descent, GitFiles, IgnoreFiles, Links, Tracked, Visit, WalkEntry};
 use crate::fs::{AbsPath, Change, Kind};
 use crate::programs::entry::{Purpose, entry, table};
@@ -227,19 +228,12 @@ pub(in crate::programs) fn is_untracked(reading: &mut Reading, path: &Text) -> b
     walked.is_ok() && is_untracked
 }
 
-/// Replaces the changed files that a pathspec picks. What else a revision would replace is out of sight.
-pub(in crate::programs) fn restore_changed(reading: &mut Reading, pathspec: Argument) {
-    for pick in picks(reading, &[pathspec], None, |entry| may_be_tracked(entry) && !entry.is_clean()) {
-        reading.descend(pick.start(), Role::Remove, &pick.descent);
-    }
-}
-
 /// Takes untracked files, and perhaps ignored ones, out of the work tree and into a stash.
 pub(in crate::programs) fn stash_untracked(reading: &mut Reading, pathspecs: &[Argument], ignored_too: bool) {
     let takes = move |entry: &WalkEntry| may_be_untracked(entry) && (ignored_too || !is_ignored(entry));
     for pick in picks(reading, pathspecs, Some(":/"), takes) {
         reading.descend(pick.start(), Role::Read, &pick.descent.clone().with(contents));
-        reading.remove_some(pick.start(), &pick.descent);
+        reading.with_fate(Fate::Moved, |it| it.remove_some(pick.start(), &pick.descent));
     }
 }
 
@@ -317,7 +311,10 @@ fn add(reading: &mut Reading) {
 fn rm(reading: &mut Reading) {
     if !reading.has_any(&["--cached", "--dry-run"]) {
         let picks = picks(reading, &reading.operands(), None, may_be_tracked);
-        picks.iter().for_each(|pick| reading.remove_some(pick.start(), &pick.descent));
+        // Without force, git refuses to remove a change.
+        let fate = if reading.has("--force") { Fate::Removed } else { Fate::Moved };
+        reading
+            .with_fate(fate, |it| picks.iter().for_each(|pick| it.remove_some(pick.start(), &pick.descent)));
     }
 }
 
@@ -334,7 +331,14 @@ fn clean(reading: &mut Reading) {
         || kept.iter().any(|it| it.starts_with('!') || it.starts_with(Text::ANY));
     let kept: Vec<_> =
         kept.iter().filter(|_| !takes_back).map(|it| Wildcard::new(it.trim_end_matches('/'))).collect();
+    let forces = reading.line.options.iter().filter(|option| option.name == "--force").count();
     let picks = picks(reading, &reading.operands(), Some("."), move |entry| {
+        let is_nested = || entry.system.status(&entry.system_path().join(".git")).is_ok();
+        // It takes a second `-f` to remove another repository, and a submodule stays even then.
+        let is_shielded = forces < 2 && entry.tracked == Tracked::No || entry.tracked == Tracked::Submodule;
+        if entry.is_directory() && is_shielded && is_nested() {
+            return false;
+        }
         let is_wanted = match (only_ignored, is_ignored(entry)) {
             _ if takes_back => true,
             (true, ignored) => ignored || entry.is_directory(),
@@ -349,6 +353,14 @@ fn clean(reading: &mut Reading) {
     for pick in &picks {
         let descent =
             pick.descent.clone().avoided_by(|it| format!("-e {}", quoted_pattern("", it.name(), "")));
-        reading.remove_some(pick.start(), &descent);
+        let fate = if forces == 0 && needs_force(reading) { Fate::Moved } else { Fate::Removed };
+        reading.with_fate(fate, |it| it.remove_some(pick.start(), &descent));
     }
+}
+
+/// Whether `git clean` refuses to work without `-f`.
+fn needs_force(reading: &Reading) -> bool {
+    let checkout = reading.call.view.disk.checkout(std::path::Path::new(&*reading.directory()));
+    !reading.has_any(&["-c", "--interactive"])
+        && checkout.is_none_or(|it| it.setting("clean.requireForce").is_none())
 }
