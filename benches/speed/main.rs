@@ -1,7 +1,7 @@
 //! The benchmarks. Each figure is a ratio within one run; `docs/performance.md` has the method.
 //!
 //! ```text
-//! cargo bench --bench speed -- [hook] [check] [walk] [scaling] [bindings] [CORPUS.jsonl]
+//! cargo bench --bench speed -- [hook] [check] [walk] [scaling] [bindings] [undo] [CORPUS.jsonl]
 //! ```
 
 #![allow(clippy::unwrap_used, clippy::expect_used, reason = "a benchmark that cannot be set up just stops")]
@@ -13,6 +13,7 @@ mod hook;
 mod measure;
 mod policies;
 mod scaling;
+mod undo;
 mod walk;
 #[path = "../../tests/support/workspace.rs"]
 mod workspace;
@@ -20,7 +21,7 @@ mod workspace;
 use std::env;
 
 const SHELLSCOPE: &str = env!("CARGO_BIN_EXE_shellscope");
-const NAMES: [&str; 5] = ["hook", "check", "walk", "scaling", "bindings"];
+const NAMES: [&str; 6] = ["hook", "check", "walk", "scaling", "bindings", "undo"];
 
 fn main() {
     let (flags, words): (Vec<_>, Vec<_>) = env::args().skip(1).partition(|word| word.starts_with("--"));
@@ -40,6 +41,9 @@ fn main() {
     }
     if is_wanted("walk") {
         walk::run();
+    }
+    if is_wanted("undo") {
+        undo::run();
     }
     if is_wanted("scaling") {
         scaling::run();

@@ -4,7 +4,7 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use shellscope::{Context, Discovery, Error};
+use shellscope::{Context, Discovery, Error, UndoStore};
 
 /// The root of the git work tree that holds `directory`, else `directory` itself.
 pub(crate) fn workspace_of(directory: &Path) -> &Path {
@@ -14,6 +14,12 @@ pub(crate) fn workspace_of(directory: &Path) -> &Path {
 /// The absolute path in a variable.
 pub(crate) fn directory(variable: &str) -> Option<PathBuf> {
     env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute())
+}
+
+/// Where the hook saves work.
+pub(crate) fn undo_store() -> Option<UndoStore> {
+    let state = directory("XDG_STATE_HOME").or_else(|| Some(directory("HOME")?.join(".local/state")))?;
+    Some(UndoStore::at(state.join("shellscope/undo")))
 }
 
 /// Each place where a program of this name could be on `PATH`.

@@ -19,6 +19,7 @@ mod manual;
 mod options;
 mod replay;
 mod test;
+mod undo;
 
 use std::process::ExitCode;
 
@@ -53,6 +54,8 @@ enum Verb {
     Explain(explain::Args),
     /// List the spellings of each invocation or path that rules are matched against
     Aliases(aliases::Args),
+    /// Bring back the work that the hook saved before a command destroyed it
+    Undo(undo::Args),
     /// Write a commented starter policy
     Init(init::Args),
     /// List the guards, or print the rules of one
@@ -83,6 +86,7 @@ pub(crate) fn run() -> ExitCode {
         Verb::Check(args) => check::run(&args),
         Verb::Explain(args) => explain::run(&args),
         Verb::Aliases(args) => aliases::run(&args),
+        Verb::Undo(args) => undo::run(&args),
         Verb::Init(args) => init::run(&args),
         Verb::Guards(args) => guards::run(&args),
         Verb::Lint(args) => lint::run(&args),

@@ -104,7 +104,11 @@ fn report(save: &Save, restoration: &Restoration, is_dry: bool) -> String {
         text.push_str("  All of it is there already.\n");
     }
     if let Some(replaced) = restoration.replaced() {
-        _ = writeln!(text, "Newer work was in the way. `shellscope undo {}` brings that back.", replaced.id());
+        _ = writeln!(
+            text,
+            "Newer work was in the way. `shellscope undo {}` brings that back.",
+            replaced.id()
+        );
     }
     text
 }

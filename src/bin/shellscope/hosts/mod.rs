@@ -12,6 +12,7 @@ pub(crate) mod log;
 pub(crate) mod probe;
 mod protocol;
 pub(crate) mod ruling;
+mod saving;
 pub(crate) mod scope;
 pub(crate) mod site;
 pub(crate) mod stop;

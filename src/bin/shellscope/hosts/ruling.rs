@@ -4,9 +4,10 @@ use serde_json::{Value, json};
 use shellscope::{Decision, Finding, Verdict};
 
 use super::call::Call;
+use super::saving::{self, Saving};
 use super::scope::Scope;
 use super::stop::Stop;
-use super::{Action, Host};
+use super::{Action, ActionKind, Host};
 
 /// One action of a call, judged in each of the call's scopes.
 pub(crate) struct Judged<'a> {
@@ -14,9 +15,11 @@ pub(crate) struct Judged<'a> {
     pub stop: Option<Stop<'a>>,
     /// What would stop it, were no policy in observe mode.
     pub observed: Option<Stop<'a>>,
+    saving: Saving,
 }
 
 impl<'a> Judged<'a> {
+    /// If only a loss of work stops a command, this saves the work instead.
     pub fn new(action: &'a Action, call: &Call, scopes: &[Scope]) -> Self {
         let verdicts: Vec<_> = scopes.iter().map(|scope| scope.judge(action)).collect();
         let strictest = |findings: fn(&Verdict) -> &[Finding]| {
@@ -24,7 +27,16 @@ impl<'a> Judged<'a> {
                 verdicts.iter().filter_map(|verdict| Stop::among(findings(verdict), action, call)),
             )
         };
-        Self { action, stop: strictest(Verdict::findings), observed: strictest(Verdict::observed) }
+        let stop = strictest(Verdict::findings);
+        let is_stopped_otherwise = |verdict: &Verdict| {
+            let others = verdict.findings().iter().filter(|finding| !saving::is_answered(finding));
+            Stop::among(&others.cloned().collect::<Vec<_>>(), action, call).is_some()
+        };
+        let saves = action.kind == ActionKind::Command
+            && (stop.is_none() || !verdicts.iter().any(is_stopped_otherwise));
+        let saving = if saves { Saving::attempt(&action.text, scopes, &verdicts) } else { Saving::Untried };
+        let stop = stop.filter(|_| !matches!(saving, Saving::Done(_)));
+        Self { action, stop, observed: strictest(Verdict::observed), saving }
     }
 }
 
@@ -41,7 +53,12 @@ impl Ruling {
     pub fn on(call: &Call, actions: &[Judged<'_>]) -> Self {
         let stop = Stop::strictest(actions.iter().filter_map(|judged| judged.stop.as_ref()));
         let decision = |stop: &Stop<'_>| if call.can_ask { stop.decision() } else { Decision::Deny };
-        Self { decision: stop.map(|stop| (decision(stop), stop.reason(call))), notice: None }
+        let reason = |stop: &Stop<'_>| {
+            let excuse = actions.iter().filter(|it| it.stop.is_some()).find_map(|it| it.saving.excuse());
+            stop.reason(call) + &excuse.unwrap_or_default()
+        };
+        let notice = actions.iter().find_map(|judged| judged.saving.notice());
+        Self { decision: stop.map(|stop| (decision(stop), reason(stop))), notice }
     }
 
     /// The hook's standard output, if any.

@@ -55,7 +55,7 @@ pub(super) fn run(args: &Args) -> Outcome {
     let input = args.request.input()?;
     let analysis = analyze(input.request(), &context);
     let answer = input.answer(policy.judge(input.request(), &analysis, &context));
-    let steps = Steps::new(&analysis, answer.findings());
+    let steps = Steps::new(&analysis, &answer.verdict);
     output::print(&if args.json {
         output::json_line(&Explanation { answer: &answer, steps })?
     } else {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::output::{cite, distinct, paint, shorten};
 use shellscope::Permission;
-use shellscope::{Access, Analysis, Decision, FileAccess, Finding, Invocation, Rule};
+use shellscope::{Access, Analysis, Decision, FileAccess, Invocation, Loss, Rule, Verdict};
 
 const MOST_INVOCATIONS: usize = 40;
 const MOST_FILES: usize = 10;
@@ -22,6 +22,8 @@ pub(super) struct Steps<'a> {
     files: Vec<File>,
     #[serde(skip)]
     analysis: &'a Analysis,
+    #[serde(skip)]
+    losses: &'a [Loss],
 }
 
 #[derive(Debug, Serialize)]
@@ -47,14 +49,14 @@ struct File {
 }
 
 impl<'a> Steps<'a> {
-    pub fn new(analysis: &'a Analysis, findings: &'a [Finding]) -> Self {
+    pub fn new(analysis: &'a Analysis, verdict: &'a Verdict) -> Self {
         let invocations = analysis.invocations().iter().map(Step::new).collect();
-        let mut steps = Self { invocations, files: Vec::new(), analysis };
+        let mut steps = Self { invocations, files: Vec::new(), analysis, losses: verdict.losses() };
         for file in analysis.files() {
             let step = file.invocation().and_then(|index| steps.invocations.get_mut(index));
             step.map_or(&mut steps.files, |step| &mut step.files).push(File::new(file, analysis));
         }
-        for finding in findings {
+        for finding in verdict.findings() {
             let Some(step) = finding.invocation().and_then(|index| steps.invocations.get_mut(index)) else {
                 continue;
             };
@@ -108,6 +110,9 @@ impl fmt::Display for Steps<'_> {
         }
         list(f, "", &self.invocations, MOST_INVOCATIONS)?;
         list(f, "", &self.files, MOST_FILES)?;
+        let losses =
+            self.losses.iter().map(|loss| format!("loses {}\n", shorten(&loss.to_string(), 2 * WIDTH)));
+        list(f, "", losses, MOST_INVOCATIONS)?;
         list(f, "", unresolved.iter().map(|spot| format!("unresolved: {spot}\n")), MOST_FILES)
     }
 }
