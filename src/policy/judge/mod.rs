@@ -233,14 +233,21 @@ impl<'a> Judge<'a> {
         let stop = |rules: &[&'a Rule]| {
             rules.iter().copied().filter(|rule| rule.stops()).max_by_key(|rule| rule.action)
         };
-        let applicable = stop(rules)
+        let telling = self.most_telling(rules, &finding.subject);
+        // A guard's reason would mislead where its rule has nothing to do with the text.
+        let is_cited = self.layer.guard.is_none() || telling.is_none_or(|(_, bears)| bears);
+        let applicable = telling
+            .map(|(rule, _)| rule)
             .or_else(|| stop(&self.path_rules(Permission::Edit).rules))
             .or_else(|| stop(&self.path_rules(Permission::Delete).rules))
             .or_else(|| self.path_rules(Permission::Read).anything_to_read(self.analysis.disk.now()))
             .or_else(|| self.anything_to_show());
         let ground = Ground::Unresolved(spot.clone());
         match applicable.filter(|_| self.layer.unresolved > Decision::Allow) {
-            Some(rule) => Some(finding.by(rule, self.layer.unresolved, ground, self.index)),
+            Some(rule) => {
+                let finding = finding.by(rule, self.layer.unresolved, ground, self.index);
+                Some(Finding { rule: finding.rule.filter(|_| is_cited), ..finding })
+            }
             // A narrower allow says nothing of what else the text may run.
             None => written
                 .filter(|rule| rule.stops() || rule.pattern.is_blanket())

@@ -12,6 +12,8 @@ use crate::programs;
 use crate::text::Text;
 use crate::text::glob::{Glob, Syntax};
 
+const VOCABULARY_CHARACTERS: usize = 512;
+
 impl Pattern {
     pub fn matches_command(&self, text: impl AsRef<Text>, home: Option<&AbsPath>, test: Test) -> bool {
         let (text, coded) = (text.as_ref(), text.as_ref().coded());
@@ -108,8 +110,8 @@ impl Pattern {
     }
 
     /// How many of its words a text has too.
-    pub fn bearing_on(&self, text: &str) -> usize {
-        words(&self.plain_text()).filter(|ours| words(text).take(WORDS).any(|theirs| theirs == *ours)).count()
+    pub fn bearing_on(&self, text: &Vocabulary) -> usize {
+        words(&self.plain_text()).filter(|word| text.0.binary_search(word).is_ok()).count()
     }
 
     fn plain_text(&self) -> Cow<'_, str> {
@@ -130,8 +132,17 @@ impl Pattern {
     }
 }
 
-/// The words of a text that are compared with those of a pattern.
-const WORDS: usize = 64;
+/// The first words of a text, sorted.
+pub(crate) struct Vocabulary<'a>(Vec<&'a str>);
+
+impl<'a> Vocabulary<'a> {
+    pub fn of(text: &'a str) -> Self {
+        let end = text.char_indices().nth(VOCABULARY_CHARACTERS).map_or(text.len(), |(at, _)| at);
+        let mut words: Vec<_> = words(&text[..end]).collect();
+        words.sort_unstable();
+        Self(words)
+    }
+}
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && !"._-+".contains(c)).filter(|word| !word.is_empty())

@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 
 use ::regex::Regex;
 
+pub(crate) use self::command::Vocabulary;
 use super::options::OptionSet;
 use crate::alias::{Roots, Spelling};
 use crate::fs::{self, AbsPath};

@@ -59,7 +59,8 @@ impl<'a> Fitting<'a> {
 
     fn may_hide_options(&self) -> bool {
         let Speller { words, form, .. } = &self.speller;
-        let is_computed = || words.iter().any(|word| word.holes().any(|hole| hole == Hole::ANY));
+        let holes = || words.iter().filter(|word| !word.is_known()).map(|word| word.as_hole());
+        let is_computed = || holes().eq([Some(Hole::ANY)]);
         OptionSet::may_hide_in(words, &form.options) && (!self.is_for_guard || is_computed())
     }
 

@@ -11,8 +11,9 @@ use super::paths::detour;
 use crate::alias::{Alias, Detour, Wording};
 use crate::effects::{Cause, Unresolved};
 use crate::fs::{self, Name};
-use crate::policy::pattern::Test;
-use crate::policy::rule::Rule;
+use crate::policy::load::Format;
+use crate::policy::pattern::{PatternKind, Test, Vocabulary};
+use crate::policy::rule::{Permission, Rule};
 use crate::policy::verdict::{Finding, Ground};
 use crate::text::{Text, TextBuf};
 use crate::{Decision, Invocation, limits};
@@ -30,6 +31,33 @@ struct Outcome<'a> {
 
 impl<'a> Judge<'a> {
     pub(super) fn invocation(&self, index: usize) -> Option<Finding> {
+        let findings = self.outside(index).into_iter().chain(self.command(index));
+        findings.max_by_key(|finding| finding.decision)
+    }
+
+    /// OpenCode's `external_directory` also holds for where a command runs.
+    fn outside(&self, index: usize) -> Option<Finding> {
+        let invocation = &self.analysis.invocations()[index];
+        let is_open_code = self.layer.format == Format::OpenCode && !invocation.needs_no_allow;
+        let directory = invocation.directory().filter(|_| is_open_code)?;
+        self.roots.locate(directory, true).in_workspace.is_none().then_some(())?;
+        let hit = self.path_rules(Permission::Read).stop(directory, directory, true)?;
+        let finding = Finding { path: Some(hit.real), ..Finding::on_invocation(index, self.analysis) };
+        matches!(hit.rule.pattern.kind, PatternKind::External(_))
+            .then(|| finding.by(hit.rule, hit.rule.action, Ground::File, self.index))
+    }
+
+    /// Of the denies and asks that unknown code could meet, the first of those that have most in common with its
+    /// text, or else with the request; and whether they have anything.
+    pub(super) fn most_telling(&self, rules: &[&'a Rule], subject: &str) -> Option<(&'a Rule, bool)> {
+        let texts = [subject, self.text].map(Vocabulary::of);
+        let stops = rules.iter().copied().filter(|rule| rule.stops());
+        let ranked = stops.map(|rule| (rule, texts.each_ref().map(|text| rule.pattern.bearing_on(text))));
+        let (rule, bearing) = ranked.rev().max_by_key(|(rule, bearing)| (*bearing, rule.action))?;
+        Some((rule, bearing != [0, 0]))
+    }
+
+    fn command(&self, index: usize) -> Option<Finding> {
         let invocation = &self.analysis.invocations()[index];
         if self.layer.guard.is_some_and(|guard| invocation.needs_no_allow || !guard.may_be_about(invocation))
         {
@@ -95,11 +123,7 @@ impl<'a> Judge<'a> {
         let is_known = known_words
             && invocation.directory().is_some()
             && stops.iter().all(|rule| rule.pattern.is_usable());
-        // Of the rules that could apply, the last is cited: the one that has most in common with the words.
-        let mut by_bearing = if is_known { Vec::new() } else { stops.to_vec() };
-        by_bearing.sort_by_cached_key(|rule| rule.pattern.bearing_on(invocation.text.coded()));
-        let possible =
-            if is_known { None } else { self.decide(invocation, None, None, &by_bearing, POSSIBLY) };
+        let possible = (!is_known).then(|| self.possible(invocation, stops)).flatten();
         let cause = if known_words { Cause::Directory } else { Cause::Argument };
         match (possible, invocation.words.iter().find(|word| word.first_listing().is_some())) {
             (Some(possible), Some(listed)) => self
@@ -107,6 +131,14 @@ impl<'a> Judge<'a> {
                 .unwrap_or_else(|(ruling, cause)| Outcome { ruling, doubt: Some((possible.rule, cause)) }),
             (possible, _) => Outcome { ruling, doubt: possible.map(|possible| (possible.rule, cause)) },
         }
+    }
+
+    /// A rule that could apply. Of several, it is the one that has most in common with the command.
+    fn possible(&self, invocation: &Invocation, stops: &[&'a Rule]) -> Found<'a> {
+        self.decide(invocation, None, None, stops, POSSIBLY)?;
+        let (mut stops, words) = (stops.to_vec(), Vocabulary::of(invocation.text.coded()));
+        stops.sort_by_cached_key(|rule| rule.pattern.bearing_on(&words));
+        self.decide(invocation, None, None, &stops, POSSIBLY)
     }
 
     /// Tries each name of the listing in the word `listed`. Fails, with the ruling so far, if the disk cannot say.
