@@ -16,6 +16,7 @@ fn is_among(name: &str, names: &str) -> bool {
 fn rehearsals(program: &str) -> &'static str {
     match program {
         "cargo" | "gsutil" | "rclone" | "restic" | "borg" | "zfs" | "wipefs" | "s3cmd" => "-n --no-act",
+        "rails" => "-T --tasks -D --describe",
         "gradle" => "-m",
         "alembic" | "flask" => "--sql",
         "shutdown" => "-c -k --show",

@@ -22,6 +22,8 @@ struct Case {
     workdir: String,
     /// An OpenCode `permission` block, kept as text because its order counts.
     permission: Option<Box<RawValue>>,
+    /// A `shellscope.toml`, in its place.
+    policy: Option<String>,
     expect: Vec<Decision>,
 }
 
@@ -29,7 +31,8 @@ fn fault(line: &str, workspace: &Workspace) -> Option<String> {
     let case: Case = serde_json::from_str(line).unwrap();
     let permission = case.permission.as_deref().map_or(PERMISSION, RawValue::get);
     let config = workspace.relocate(&format!(r#"{{"permission": {permission}}}"#));
-    let policy = Policy::parse(&config, "opencode.json").unwrap();
+    let (text, file) = case.policy.map_or((config, "opencode.json"), |text| (text, "shellscope.toml"));
+    let policy = Policy::parse(&text, file).unwrap();
     let texts = [case.command, case.read, case.edit].map(|text| text.map(|text| workspace.relocate(&text)));
     let request = match &texts {
         [Some(command), None, None] => Request::Command(command),

@@ -1,7 +1,9 @@
 //! Cases in a short notation, one a line: the right decision, then the command. `stop` is ask or deny,
-//! `in DIR:` gives a working directory, `⏎` is a newline, and `rules JSON` sets the rules from there on.
+//! `in DIR:` gives a working directory, `⏎` is a newline, and `rules JSON` or `guards NAME` sets the
+//! rules from there on.
 
 use serde_json::json;
+use shellscope::{Context, Policy, Request, Rule};
 
 use crate::cases;
 
@@ -12,7 +14,11 @@ fn check(suite: &str) {
         let (word, rest) = line.split_once(' ').unwrap();
         let rest = rest.trim_start();
         if word == "rules" {
-            rules = Some(rest);
+            rules = Some(format!(r#""permission": {rest}"#));
+            continue;
+        }
+        if word == "guards" {
+            rules = Some(format!(r#""policy": "default = 'allow'\nguards = ['{rest}']""#));
             continue;
         }
         let (workdir, command) =
@@ -20,7 +26,7 @@ fn check(suite: &str) {
         let expect = if word == "stop" { vec!["ask", "deny"] } else { vec![word] };
         let case =
             json!({"command": command.replace('⏎', "\n"), "workdir": workdir, "expect": expect}).to_string();
-        lines.push(rules.map_or(case.clone(), |rules| format!(r#"{{"permission": {rules}, {}"#, &case[1..])));
+        lines.push(rules.as_ref().map_or(case.clone(), |rules| format!("{{{rules}, {}", &case[1..])));
     }
     cases::check(&lines.join("\n"));
 }
@@ -38,4 +44,25 @@ fn programs_use_their_arguments() {
 #[test]
 fn rules_meet_every_spelling() {
     check(include_str!("matching.txt"));
+}
+
+#[test]
+fn rules_meet_other_names_and_other_machines() {
+    check(include_str!("synonyms.txt"));
+}
+
+#[test]
+fn the_guard_infra_asks_before_what_cannot_be_undone() {
+    check(include_str!("infra.txt"));
+}
+
+#[test]
+fn an_unresolved_ask_cites_a_rule_that_bears_on_it() {
+    let rules =
+        r#"{"permission": {"bash": {"*": "allow", "rm *": "deny", "git push *": "deny", "sudo *": "deny"}}}"#;
+    let policy = Policy::parse(rules, "opencode.json").unwrap();
+    for command in ["$(cat tool) push origin", r#"eval "git $(cat list.txt)""#] {
+        let verdict = policy.check(Request::Command(command), &Context::new("/ws").unwrap().text_only());
+        assert_eq!(verdict.findings()[0].rule().map(Rule::pattern), Some("git push *"), "{command}");
+    }
 }

@@ -62,6 +62,8 @@ table! {
         "+subcommands +inherited +words +network",
         "-chdir=chdir -var= -var-file=read -out=write -target= -destroy",
     ),
+    "terraform *" | "tofu *" => entry("+words <mention>...", ""),
+    "pulumi" => entry("+subcommands +inherited +network", "-C|--cwd=chdir -s|--stack="),
 }
 
 /// `--from-file` takes the files of a directory too.

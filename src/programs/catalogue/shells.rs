@@ -69,7 +69,7 @@ fn shell(reading: &mut Reading) {
         Some(_) if reading.has("--command") => Script::Text(arguments.remove(0)),
         Some(file) if reading.has("--noexec") => return reading.apply(*file, Purpose::Read),
         Some(file) if !reading.has("-s") => Script::File(file.text.to_owned()),
-        _ if reading.call.input.is_none() => return,
+        _ if reading.call.input.is_none() || reading.has("--noexec") => return,
         _ => {
             arguments.insert(0, program());
             Script::StandardInput

@@ -45,6 +45,7 @@ table! {
     "systemctl *" => entry("<text>...", ""),
     "systemctl status" | "systemctl is-active" | "systemctl is-enabled" | "systemctl list-units"
     | "systemctl list-timers" => entry("+vouched <text>...", ""),
+    "wipefs" => entry("<mention>...", "-a|--all -o|--offset= -n|--no-act -t|--types="),
     "crontab" => entry("<read>", "-u= -l -e -r"),
     "mount" | "umount" => entry("<mention>...", "-t|--types= -o|--options= -B|--bind"),
     "nginx" => entry("<text>...", "-c=read -e=write -g= -p=metadata -s="),

@@ -94,7 +94,13 @@ pub(crate) fn usual_pattern(pattern: &str) -> Option<String> {
     let step = |words: &Vec<TextBuf>| {
         let same = names::rewritten(words).into_iter().find(|synonym| synonym.likeness == Likeness::Same);
         same.map(|synonym| synonym.words).or_else(|| {
-            let inner = runners::behind(words).filter(|inner| names_a_program(&inner[0]))?;
+            let mut inner = runners::behind(words).filter(|inner| names_a_program(&inner[0]))?;
+            // A script of this name is meant in any directory, unless that is also an installed program's.
+            if let Some(script) =
+                inner[0].strip_prefix("./").filter(|name| super::find(name.coded()).is_none())
+            {
+                inner[0] = script.to_owned();
+            }
             Some(names::without_version(&inner).unwrap_or(inner))
         })
     };

@@ -9,7 +9,7 @@ use crate::text::{Text, TextBuf};
 const VERSIONED: &str = "python pypy pip node php ruby perl lua terraform kubectl helm psql mysql gradle";
 
 /// The rewrites of a program, between semicolons. `a|b c = x y` says that `PROGRAM a c` and `PROGRAM b c` are
-/// `x y`; `~` in place of `=` says that another tool does the same job. `$` is the last word that had choices.
+/// `x y`; `~` in place of `=` says that another tool does the same job. `$` is the last word that had choices, or else the last.
 fn rewrites(program: &str) -> &'static str {
     match program {
         "python3" | "py" | "pypy" => "= python",
@@ -29,9 +29,9 @@ fn rewrites(program: &str) -> &'static str {
             "i = pnpm install; rm|un|uninstall = pnpm remove; up|upgrade = pnpm update; t|tst = pnpm test; \
              run-script = pnpm run; run ~ npm run; publish|unpublish|deprecate ~ npm $"
         }
-        "yarn" => "run ~ npm run; publish ~ npm publish; npm publish ~ npm publish",
+        "yarn" => "run ~ npm run; publish ~ npm $; npm publish ~ npm $",
         "yarnpkg" => "= yarn",
-        "bun" => "i = bun install; a = bun add; rm = bun remove; run ~ npm run; publish ~ npm publish",
+        "bun" => "i = bun install; a = bun add; rm = bun remove; run ~ npm run; publish ~ npm $",
         "cargo" => {
             "b = cargo build; c = cargo check; d = cargo doc; r = cargo run; t = cargo test; rm = cargo remove; \
              sqlx = sqlx"
