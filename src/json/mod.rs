@@ -127,12 +127,9 @@ impl Opened {
     }
 
     fn test(&self, setting: &Setting) -> Result<String, Error> {
-        let context = self.context(setting)?;
+        let (policy, context) = (self.policies.policy().clone().enforcing(), self.context(setting)?);
         let run = |test: &PolicyTest| {
-            Tested::new(
-                test,
-                self.policies.policy().check(test.request(), &test.context(&context)).decision(),
-            )
+            Tested::new(test, policy.check(test.request(), &test.context(&context)).decision())
         };
         encode(&json!({ "tests": self.policies.tests().iter().map(run).collect::<Vec<_>>() }))
     }

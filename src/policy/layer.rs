@@ -4,7 +4,7 @@ use std::panic::UnwindSafe;
 use std::sync::{Arc, LazyLock};
 
 use super::guards::Guard;
-use super::rule::{Permission, Rule};
+use super::rule::{PatternStyle, Permission, Rule};
 use crate::Decision;
 
 /// Rules that are made when they are first needed.
@@ -58,7 +58,24 @@ impl Layer {
         let guarding = self.guard.map_or(&[][..], |guard| guard.rules_about(permission));
         let protected = self.protected.iter().filter(move |_| permission == Permission::Edit);
         let guarding = guarding.iter().chain(protected.flat_map(|rules| rules.iter()));
-        self.default.iter().chain(guarding).chain(&self.rules).filter(move |rule| rule.is_for(permission))
+        self.default
+            .iter()
+            .chain(guarding)
+            .chain(&self.rules)
+            .filter(move |rule| self.applies(rule, permission))
+    }
+
+    /// The author of a host's deny on reading means that the agent must not see the file, as a `show` rule does.
+    fn applies(&self, rule: &Rule, permission: Permission) -> bool {
+        let hides = self.origin == Origin::Host && rule.action == Decision::Deny && rule.is_on_reads();
+        if hides { permission == Permission::Show } else { rule.is_for(permission) }
+    }
+}
+
+impl Rule {
+    /// Whether a host has it under reading, and not under everything or a place.
+    pub(super) fn is_on_reads(&self) -> bool {
+        self.permissions.read && !self.is_catch_all() && self.style() != PatternStyle::ExternalDirectory
     }
 }
 

@@ -16,6 +16,42 @@ fn a_claude_deny_holds_under_other_spellings() {
 }
 
 #[test]
+fn a_hosts_read_deny_hides_a_file_that_programs_may_still_use() {
+    let machine = Machine::new();
+    machine.write("ws/dist/index.js", "console.log(1)\n");
+    machine.write("ws/dist/open.js", "\n");
+    let claude = r#"{"permissions": {"deny": ["Read(./dist/**)", "Read(!./dist/open.js)"]}}"#;
+    machine.write("ws/.claude/settings.json", claude);
+    machine.write(
+        "ws/opencode.json",
+        r#"{"permission": {"read": {"dist/*": "deny", "dist/open.js": "allow"}}}"#,
+    );
+    let cases = [
+        ("node dist/index.js", "silent"),
+        ("wc -l dist/*.js", "silent"),
+        ("echo > dist/new.js", "silent"),
+        ("cat dist/open.js", "silent"),
+        ("cat d*/index.js", "deny"),
+        ("cp dist/index.js public/", "deny"),
+    ];
+    for host in ["claude", "opencode"] {
+        for (command, expected) in cases {
+            assert_eq!(machine.shell(host, command).decision(), expected, "{host}: {command}");
+        }
+    }
+    assert_eq!(machine.tool("claude", "Read", json!({"file_path": "dist/index.js"})).decision(), "deny");
+}
+
+#[test]
+fn opencodes_later_ask_overrides_its_read_deny() {
+    let machine = Machine::new();
+    machine.write("ws/opencode.json", r#"{"permission": {"read": {"public/*": "deny", "*.md": "ask"}}}"#);
+    for tool in ["read", "edit"] {
+        assert_eq!(machine.tool("opencode", tool, json!({"filePath": "public/a.md"})).decision(), "silent");
+    }
+}
+
+#[test]
 fn claude_searches_around_the_files_that_its_own_rules_deny() {
     let machine = Machine::new();
     machine.write("ws/.claude/settings.json", r#"{"permissions": {"deny": ["Read(a.md)"]}}"#);

@@ -36,7 +36,7 @@ test("the shared cases", () => {
 
 test("a finding names its rule, and its span counts as JavaScript does", () => {
   const command = "echo é😀; git push";
-  const [finding] = Policy.load(join(workspace, "shellscope.toml")).check(command, { workspace }).findings;
+  const [, finding] = Policy.load(join(workspace, "shellscope.toml")).check(command, { workspace }).findings;
   assert.equal(command.slice(finding.span.start, finding.span.end), "git push");
   assert.deepEqual([finding.rule?.line, finding.rule?.reason], [3, "Only people push"]);
 });

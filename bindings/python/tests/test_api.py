@@ -39,11 +39,8 @@ class Api(unittest.TestCase):
 
     def test_a_finding_names_its_rule_and_its_span_counts_as_python_does(self) -> None:
         command = "echo é😀; git push"
-        finding = (
-            Policy.load(self.workspace / "shellscope.toml")
-            .check(command, workspace=self.workspace)
-            .findings[0]
-        )
+        policy = Policy.load(self.workspace / "shellscope.toml")
+        _, finding = policy.check(command, workspace=self.workspace).findings
         self.assertEqual(command[slice(*finding.span)], "git push")
         self.assertEqual(finding.rule and (finding.rule.line, finding.rule.reason), (3, "Only people push"))
 

@@ -46,9 +46,9 @@ pub(crate) struct WorkspaceArgs {
 }
 
 impl WorkspaceArgs {
-    /// A context that works in the root of the workspace.
+    /// A context that works in `--workspace`, else in the current directory, whose policies hold too.
     pub fn context(&self) -> Result<Context, Failure> {
-        LocationArgs { workspace: self.workspace.clone(), workdir: Some(PathBuf::new()) }.context()
+        LocationArgs { workspace: self.workspace.clone(), workdir: None }.context()
     }
 }
 

@@ -10,7 +10,6 @@ use std::sync::Arc;
 pub use self::log::Log;
 use self::log::WrittenLog;
 pub(crate) use self::rules::LISTS;
-pub(super) use self::rules::path;
 pub use self::test::PolicyTest;
 use super::toml;
 use super::tree::{Fault, Node, TableEntry, Value};

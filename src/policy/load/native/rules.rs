@@ -77,7 +77,7 @@ fn regex(text: &str) -> Result<Pattern, String> {
     Ok(Pattern::new(text, PatternKind::Regex(text.to_owned()), false))
 }
 
-pub(crate) fn path(text: &str) -> Result<Pattern, String> {
+fn path(text: &str) -> Result<Pattern, String> {
     // As in gitignore, spaces at the end count only after a backslash.
     let trimmed = if text.ends_with("\\ ") { text } else { text.trim_end() };
     let (first, rest) = trimmed.split_once('/').unwrap_or((trimmed, ""));

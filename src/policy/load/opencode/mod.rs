@@ -106,11 +106,22 @@ fn add<'a>(
     if let Some((last, pattern)) = external.last().zip(tool_output) {
         external.push(Rule::new(Permissions::PATHS, pattern, Decision::Allow, &last.source, &last.span));
     }
+    if dialect != Dialect::Either {
+        rules = rules.into_iter().flat_map(with_lift).collect();
+    }
     for (rules, only_tightens) in [(rules, false), (external, true)] {
         let layer = Layer { rules, only_tightens, ..Layer::default() };
         policies.add_layer(layer, dialect.origin(), Format::OpenCode)?;
     }
     Ok(())
+}
+
+/// A host's denies on reading hold as `show` rules, which its later ask must still override.
+fn with_lift(rule: Rule) -> impl Iterator<Item = Rule> {
+    let overrides = rule.action == Decision::Ask && rule.is_on_reads() && rule.reaches_into_commands();
+    let lift =
+        overrides.then(|| Rule { permissions: Permissions::SHOW, action: Decision::Allow, ..rule.clone() });
+    lift.into_iter().chain([rule])
 }
 
 /// After all rules, the host allows the directory where it keeps long outputs for the agent to read.

@@ -65,6 +65,7 @@ impl Machine {
         let mut policy = self.read(&[], Some(host)).unwrap().policy;
         policy.layers.retain(|layer| layer.origin == super::Origin::Host);
         assert!(policy.layers.iter().all(|layer| layer.only_tightens));
+        policy.layers.iter_mut().for_each(|layer| layer.rules.retain(|rule| !rule.permissions.show));
         list(&policy).iter().map(|rule| rule.replace(self.root(), "")).collect()
     }
 }
