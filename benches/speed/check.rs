@@ -20,7 +20,7 @@ pub fn run(commands: &[String]) {
         ("1,000 rules", Policy::parse(&policies::with_rules(1_000), "large.toml").unwrap()),
     ];
 
-    println!("\nA library check, over {} commands (target: 3× the parse)", commands.len());
+    println!("\nA library check, over {} commands, against a bare parse", commands.len());
     for (name, policy) in &policies {
         let both = |text: &String| {
             let parse = least(ROUNDS, || seconds(|| parser.parse(text, None)));

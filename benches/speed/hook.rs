@@ -1,60 +1,74 @@
 //! A whole hook process against `/bin/true`, and rippy beside it when it is installed.
 
+use std::process::{Command, Stdio};
+
 use serde_json::json;
 
-use crate::measure::{self, median};
+use crate::measure::{self, least, median, percentile, seconds};
 use crate::workspace::Workspace;
 use crate::{SHELLSCOPE, policies};
 
-/// Commands taken from the corpus, at even distances.
-const SAMPLES: usize = 40;
-/// Runs for one command. Short turns keep a change in the machine's load out of the ratio.
-const RUNS: usize = 30;
+pub const HOOK: &[&str] = &[SHELLSCOPE, "hook", "claude"];
+const ROUNDS: usize = 3;
 const PAYLOAD: &str = "/home/dev/payload.json";
 
 pub fn run(commands: &[String]) {
     let workspace = Workspace::new();
-    workspace.write("/ws/shellscope.toml", policies::SMALL);
+    workspace.write(policies::USER, policies::APPROVING);
     workspace.write("/home/dev/large.toml", &policies::with_rules(1_000));
-    let (small, large) =
-        (workspace.relocate("/ws/shellscope.toml"), workspace.relocate("/home/dev/large.toml"));
+    let large = workspace.relocate("/home/dev/large.toml");
     let rippy = measure::installed("rippy");
     let mut programs = vec![
         ("/bin/true", vec!["/bin/true"]),
-        ("small policy", vec![SHELLSCOPE, "hook", "claude", "--policy", &small]),
-        // Found in the workspace, it has the starter beside it.
-        ("small + starter", vec![SHELLSCOPE, "hook", "claude"]),
-        ("1,000 rules", vec![SHELLSCOPE, "hook", "claude", "--policy", &large]),
+        ("guards, approval", HOOK.to_vec()),
+        ("1,000 rules", [HOOK, &["--policy", &large]].concat()),
     ];
     programs.extend(rippy.as_ref().map(|rippy| ("rippy", vec![rippy.to_str().unwrap(), "--mode", "claude"])));
-    let lines: Vec<_> = programs.iter().map(|(_, words)| through_sh(words, &workspace)).collect();
 
-    let (mut turns, mut peaks) = (Vec::new(), vec![0.0_f64; programs.len()]);
-    for command in commands.iter().step_by(commands.len().div_ceil(SAMPLES)) {
-        workspace.write(PAYLOAD, &payload(command));
-        turns.push(measure::hyperfine(&lines, RUNS, &workspace));
-        for (peak, (_, words)) in peaks.iter_mut().zip(&programs) {
-            *peak = peak.max(measure::peak_memory(words, PAYLOAD, &workspace));
+    // The programs take turns on each command, which keeps a change in the load out of the ratio.
+    let mut times = vec![Vec::new(); programs.len()];
+    let mut peaks = vec![0.0_f64; programs.len()];
+    for command in commands {
+        offer(command, &workspace);
+        for (index, (_, words)) in programs.iter().enumerate() {
+            times[index].push(time(words, &workspace) * 1e3);
+            peaks[index] = peaks[index].max(measure::peak_memory(words, PAYLOAD, &workspace) / 1024.0);
         }
     }
 
-    println!("\nA hook process, over {} commands (targets: 1.5×, 3× with 1,000 rules, 10 MB)", turns.len());
-    for (index, (name, _)) in programs.iter().enumerate() {
-        let ratio = median(&turns.iter().map(|turn| turn[index] / turn[0]).collect::<Vec<_>>());
-        let time = median(&turns.iter().map(|turn| turn[index] * 1e3).collect::<Vec<_>>());
-        println!("  {name:<16}{ratio:6.2}×  median {time:.2} ms, at most {:.1} MB", peaks[index] / 1024.0);
+    println!("\nA hook process, over {} commands (targets: 2× /bin/true, 15 MB)", commands.len());
+    for (((name, _), own), peak) in programs.iter().zip(&times).zip(peaks) {
+        let (usual, slow) = (median(own), percentile(own, 99));
+        let ratio = usual / median(&times[0]);
+        println!(
+            "  {name:<18}{ratio:6.2}×  median {usual:.2} ms, 99% within {slow:.2} ms, at most {peak:.1} MB"
+        );
     }
 }
 
-/// As a host starts its hook.
-fn through_sh(words: &[&str], workspace: &Workspace) -> String {
-    let input = workspace.relocate(PAYLOAD);
-    let script = format!("exec {} < {}", shell_words::join(words), shell_words::quote(&input));
-    shell_words::join(["/bin/sh", "-c", &script])
+/// Makes a command the input of the next processes.
+pub fn offer(command: &str, workspace: &Workspace) {
+    let input = json!({ "command": command });
+    let payload =
+        json!({ "hook_event_name": "PreToolUse", "cwd": "/ws", "tool_name": "Bash", "tool_input": input });
+    workspace.write(PAYLOAD, &payload.to_string());
 }
 
-fn payload(command: &str) -> String {
-    let input = json!({ "command": command });
-    json!({ "hook_event_name": "PreToolUse", "cwd": "/ws", "tool_name": "Bash", "tool_input": input })
-        .to_string()
+/// The seconds that a program takes, started through `sh` as a host starts its hook.
+pub fn time(words: &[&str], workspace: &Workspace) -> f64 {
+    let mut shell = through_sh(words, workspace);
+    shell.stdout(Stdio::null());
+    least(ROUNDS, || seconds(|| assert!(shell.status().unwrap().success(), "{words:?}")))
+}
+
+/// What the hook says to the offered command.
+pub fn reply(workspace: &Workspace) -> String {
+    String::from_utf8(through_sh(HOOK, workspace).output().unwrap().stdout).unwrap()
+}
+
+fn through_sh(words: &[&str], workspace: &Workspace) -> Command {
+    let input = workspace.relocate(PAYLOAD);
+    let mut shell = measure::tool("sh", workspace);
+    shell.args(["-c", &format!("exec {} < {}", shell_words::join(words), shell_words::quote(&input))]);
+    shell
 }

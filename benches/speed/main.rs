@@ -1,7 +1,7 @@
 //! The benchmarks. Each figure is a ratio within one run; `docs/performance.md` has the method.
 //!
 //! ```text
-//! cargo bench --bench speed -- [hook] [check] [walk] [scaling] [bindings] [undo] [CORPUS.jsonl]
+//! cargo bench --bench speed -- [hook] [check] [monorepo] [scaling] [bindings] [undo] [CORPUS.jsonl]
 //! ```
 
 #![allow(clippy::unwrap_used, clippy::expect_used, reason = "a benchmark that cannot be set up just stops")]
@@ -11,17 +11,17 @@ mod check;
 mod corpus;
 mod hook;
 mod measure;
+mod monorepo;
 mod policies;
 mod scaling;
 mod undo;
-mod walk;
 #[path = "../../tests/support/workspace.rs"]
 mod workspace;
 
 use std::env;
 
 const SHELLSCOPE: &str = env!("CARGO_BIN_EXE_shellscope");
-const NAMES: [&str; 6] = ["hook", "check", "walk", "scaling", "bindings", "undo"];
+const NAMES: [&str; 6] = ["hook", "check", "monorepo", "scaling", "bindings", "undo"];
 
 fn main() {
     let (flags, words): (Vec<_>, Vec<_>) = env::args().skip(1).partition(|word| word.starts_with("--"));
@@ -39,8 +39,8 @@ fn main() {
     if is_wanted("check") {
         check::run(&commands);
     }
-    if is_wanted("walk") {
-        walk::run();
+    if is_wanted("monorepo") {
+        monorepo::run(&commands);
     }
     if is_wanted("undo") {
         undo::run();

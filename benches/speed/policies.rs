@@ -1,5 +1,9 @@
 //! The policies that are measured.
 
+pub const USER: &str = "/home/dev/.config/shellscope/policy.toml";
+/// It names no guards, so all four hold.
+pub const APPROVING: &str = "approve = \"project\"\n";
+
 pub const SMALL: &str = r#"default = "allow"
 
 [[rule]]
