@@ -190,7 +190,7 @@ impl Shell<'_> {
         let from = &state.directory.real;
         if reads && (descriptor > 2 || self.files(state).kind(from, &path) == Kind::Directory) {
             self.disk.record(
-                &AbsPath::root().join(&format!("dev/fd/{descriptor}")),
+                &AbsPath::root().join(format!("dev/fd/{descriptor}")),
                 Change::Link(from.text().join_path(&path)),
             );
         }

@@ -147,8 +147,8 @@ fn what_the_command_made_counts() {
 #[test]
 fn a_copy_under_an_unknown_name_leaves_no_gap() {
     let tree = Tree::new(&["out/"]);
-    let anything = tree.root.join(&unknown::PATH.to_string()).to_string();
-    tree.disk.record(&tree.root.join(&format!("out/{}", unknown::NAME)), Change::CopyOf(anything.into()));
+    let anything = tree.root.join(unknown::PATH.to_string()).to_string();
+    tree.disk.record(&tree.root.join(format!("out/{}", unknown::NAME)), Change::CopyOf(anything.into()));
     assert_eq!(tree.real_files("out", Links::Always), format!("out/{}", unknown::NAME));
 }
 

@@ -101,7 +101,7 @@ impl<'a> PathRules<'a> {
         let is_copy = matches!(file.reach, Reach::Mirror { .. });
         if is_copy && !unknown::is_known(root) {
             // Of an unknown source, only a directory that a rule names is known to be at risk.
-            let inside = real.join(&PATH.to_string());
+            let inside = real.join(PATH.to_string());
             let at_risk = self.possible(&inside, false).into_iter().find(|stop| !stop.starts.is_empty());
             return self.note_failure(Err(Cause::Path), at_risk.map(|stop| stop.rule), objections);
         }

@@ -44,7 +44,7 @@ impl<'a> PathRules<'a> {
 
     /// A rule that protects some file that exists.
     pub fn anything_to_read(&self, view: View) -> Option<&'a Rule> {
-        let shapes = self.shapes(&AbsPath::root().join(&PATH.to_string()), false);
+        let shapes = self.shapes(&AbsPath::root().join(PATH.to_string()), false);
         shapes.iter().find_map(|shape| self.search(shape, Role::Read, view)).map(|(rule, _)| rule)
     }
 

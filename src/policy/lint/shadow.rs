@@ -89,8 +89,8 @@ impl<'a> Sample<'a> {
                     texts.into_iter().flatten().map(|text| unknown_parts(text, Text::ANY)).collect(),
                 )
             }
-            PatternKind::Wildcard { text, .. } => Self::Path(context.workspace.path.join(&in_paths(text))),
-            PatternKind::External(text) => Self::Path(AbsPath::root().join(&in_paths(text))),
+            PatternKind::Wildcard { text, .. } => Self::Path(context.workspace.path.join(in_paths(text))),
+            PatternKind::External(text) => Self::Path(AbsPath::root().join(in_paths(text))),
             PatternKind::Path { anchor, glob } => {
                 let mut path = match anchor {
                     Anchor::Anywhere => AbsPath::root().join(Text::ANY),

@@ -78,7 +78,7 @@ fn curl(reading: &mut Reading) {
     }
     let directory = reading.value("--output-dir").map_or(Text::EMPTY, |directory| directory.text);
     for output in reading.values("--output").into_iter().filter(|output| output.text != "-") {
-        reading.apply_to(&directory.join_path(output.text), output, Purpose::Write);
+        reading.apply_to(directory.join_path(output.text), output, Purpose::Write);
     }
     for url in reading.operands().into_iter().chain(reading.values("--url")) {
         if let Some(path) = local_path(url.text) {
@@ -148,7 +148,7 @@ fn download(reading: &mut Reading, directory: &Text, url: Argument) {
         } else {
             name.fill(|hole| hole.may_leave().then_some(Text::NAME))
         };
-        reading.apply_to(&directory.join_path(&name), url, Purpose::Write);
+        reading.apply_to(directory.join_path(&name), url, Purpose::Write);
     }
 }
 

@@ -61,7 +61,7 @@ fn zip(reading: &mut Reading) {
         included.extend(operands);
         starts = vec![Start::implied(".")];
     }
-    starts.extend(listed.iter().map(|name| Start::implied(name)));
+    starts.extend(listed.iter().map(Start::implied));
     let descent = zip_descent(reading, &excluded, &included);
     for start in starts {
         reading.descend(start, Role::Read, &descent.clone().with(contents));

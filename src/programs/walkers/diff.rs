@@ -52,7 +52,7 @@ fn compare(reading: &mut Reading, this: Argument, other: Argument) {
         return reading.apply(this, Purpose::Read);
     }
     if others != Kind::Directory && (own == Kind::Directory || this.text.is_known()) {
-        reading.apply_to(&this.text.join_path(&base(other.text)), this, Purpose::Read);
+        reading.apply_to(this.text.join_path(base(other.text)), this, Purpose::Read);
     }
     if matches!(others, Kind::File | Kind::Special) {
         return reading.apply(this, if own == Kind::Directory { Purpose::Metadata } else { Purpose::Read });
@@ -66,7 +66,7 @@ fn descent(reading: &Reading, other: &Text) -> Descent {
     patterns.extend(
         reading.values("--exclude-from").iter().filter_map(|it| reading.patterns_in(it.text)).flatten(),
     );
-    let patterns: Vec<_> = patterns.iter().map(|pattern| Wildcard::new(pattern)).collect();
+    let patterns: Vec<_> = patterns.iter().map(Wildcard::new).collect();
     let descent = Descent::new(if reading.has("--no-dereference") { Links::Never } else { Links::Always })
         .avoided_by(exclude)
         .with(contents)

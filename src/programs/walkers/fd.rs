@@ -80,7 +80,7 @@ fn list(reading: &mut Reading, commands: &[Vec<TextBuf>]) {
     if !commands.is_empty() {
         reading.meaning.output = Some(TextBuf::default());
     } else if !reading.has_any(&["--list-details", "--format", "--path-separator", "--help", "--version"]) {
-        let starts: Vec<_> = roots.iter().map(|root| Start::implied(root)).collect();
+        let starts: Vec<_> = roots.iter().map(Start::implied).collect();
         reading.print_listed(&starts, &descent, terminator(reading.has("--print0")));
     }
     for root in roots.iter().filter(|_| !commands.is_empty()) {

@@ -49,7 +49,7 @@ impl Reading<'_> {
     pub(in crate::programs) fn lists_only_files(&self, word: &Text) -> bool {
         let mut only_files = word.first_listing().is_some();
         let walked = self.call.view.each_name(word.coded(), SHORT_WALK, &mut |name| {
-            only_files = self.kind(&name.put_into(word.coded())) == Kind::File;
+            only_files = self.kind(name.put_into(word.coded())) == Kind::File;
             if only_files { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         only_files && walked.is_ok()

@@ -221,7 +221,7 @@ fn patterns(text: &Text, includes: bool) -> Vec<Rule> {
         // `**` crosses slashes wherever it stands. Where that is not followed exactly, more is sent.
         let is_wide = includes && bare.contains("**");
         let wildcard =
-            if is_wide { Wildcard::new(&bare.replace("**/", "*")) } else { Wildcard::for_paths(bare) };
+            if is_wide { Wildcard::new(bare.replace("**/", "*")) } else { Wildcard::for_paths(bare) };
         Rule::Pattern(Pattern {
             includes,
             wildcard,

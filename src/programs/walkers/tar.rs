@@ -111,7 +111,7 @@ pub(super) fn unpack_into(reading: &mut Reading, directory: Start) {
 
 /// Writes one member of an archive, which may be a pattern or a directory.
 pub(super) fn unpack_member(reading: &mut Reading, directory: &Text, member: &Text, argument: Argument) {
-    let target = directory.join_path(&shape(member.trim_start_matches('/'), Text::PATH));
+    let target = directory.join_path(shape(member.trim_start_matches('/'), Text::PATH));
     let is_directory = member.ends_with('/') || reading.kind(&target) == Kind::Directory;
     reading.apply_to(&target, argument, if is_directory { Purpose::Inside } else { Purpose::Build });
 }

@@ -101,7 +101,7 @@ impl Pathspec {
 
     /// Patterns for the real paths that it names, and for those below them.
     fn patterns(&self, directory: &AbsPath) -> [Wildcard; 2] {
-        let whole = AbsPath::root().join(&glob::escape(directory)).join(&self.path);
+        let whole = AbsPath::root().join(glob::escape(directory)).join(&self.path);
         [whole.text().to_owned(), whole.text().join_path("**")].map(|pattern| {
             if self.is_glob { Wildcard::for_paths(&pattern) } else { Wildcard::new(&pattern) }
                 .ignoring_case(self.ignores_case)
@@ -304,7 +304,7 @@ fn add(reading: &mut Reading) {
     if reading.has("--dry-run") {
         reading.meaning.output = None;
     } else {
-        reading.change(&top(reading).join(".git/index"), Change::Built);
+        reading.change(top(reading).join(".git/index"), Change::Built);
     }
 }
 

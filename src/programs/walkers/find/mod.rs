@@ -30,7 +30,7 @@ fn search(reading: &mut Reading) {
     let listed = parsed.starts_from.map(|list| reading.names_from(list)).unwrap_or_default();
     let mut starts = starts_or(parsed.starts, ".");
     if parsed.starts_from.is_some() {
-        starts = listed.iter().map(|name| Start::implied(name)).collect();
+        starts = listed.iter().map(Start::implied).collect();
     }
     for start in &starts {
         let is_left_shut = parsed.search.links == Links::Never && reading.is_link(start.path);
