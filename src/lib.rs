@@ -50,6 +50,7 @@ pub use error::Error;
 pub use fs::system::{DirectoryEntries, FileKind, FileStatus, FileSystem, LocalFileSystem, MemoryFileSystem};
 pub use json::JsonSession;
 pub use policy::approval::{Approval, Approvals, Reply};
+pub use policy::approve::Unapproved;
 pub use policy::guards::Guard;
 pub use policy::layer::Origin;
 pub use policy::lint::Problem;

@@ -38,6 +38,23 @@ for (const via of [viaV1, viaV2]) outcomes.push(await via(process.argv[2]).catch
 console.log(JSON.stringify(outcomes));
 "#;
 
+const APPROVAL_DRIVER: &str = r#"
+import plugin from "./plugin.mjs";
+
+const hooks = {};
+const hook = (name, run) => { hooks[name] = run; };
+await plugin.setup({ location: { directory: process.cwd() }, tool: { hook }, permission: { hook } });
+
+const outcomes = [];
+for (const given of [{}, { action: "external_directory" }, { effect: "deny" }, { message: "Another plugin asks" }]) {
+  await hooks["execute.before"]({ tool: "shell", id: "call", agent: "build", input: { command: process.argv[2] } });
+  const event = { action: "shell", source: { id: "call" }, effect: "ask", ...given };
+  await hooks.evaluate(event);
+  outcomes.push(event.effect);
+}
+console.log(JSON.stringify(outcomes));
+"#;
+
 const PI_DRIVER: &str = r#"
 import plugin from "./plugin.mjs";
 
@@ -78,6 +95,17 @@ fn it_throws_on_a_deny_and_prompts_in_version_2() {
     assert!(has(&denied[0], "Keys stay private") && has(&denied[1], "Keys stay private"), "{denied}");
     let asked = outcomes(&machine, "git push");
     assert!(has(&asked[0], "needs approval") && asked[1] == "ask", "{asked}");
+}
+
+#[test]
+fn version_2_skips_only_the_prompt_of_the_catch_all() {
+    let machine = Machine::new();
+    machine.run(&["install", "opencode", "--approve", "read"]);
+    machine.write("ws/opencode.json", r#"{"permission": {"bash": "ask"}}"#);
+    let outcomes =
+        |command| drive(&machine, "home/.config/opencode/plugins/shellscope.js", APPROVAL_DRIVER, command);
+    assert_eq!(outcomes("ls public"), json!(["allow", "ask", "deny", "ask"]));
+    assert_eq!(outcomes("frobnicate"), json!(["ask", "ask", "deny", "ask"]));
 }
 
 #[test]

@@ -27,8 +27,6 @@ pub(crate) enum Opaque {
     Evaluation,
     /// A redirection may open a file anew through one of its descriptors.
     Descriptor,
-    /// No state leads to this command, so its effects were not worked out.
-    Unreached,
     /// The file at this path is run.
     Script(TextBuf),
     /// What the files in the directory call for is run: tests, a build, a task.
@@ -50,7 +48,6 @@ impl fmt::Display for Opaque {
             Self::Environment(name) => write!(f, "the variable `{name}` may hold a secret"),
             Self::Evaluation => f.write_str("the shell evaluates text that is known only at run time"),
             Self::Descriptor => f.write_str("it may write to a file through a descriptor that reads it"),
-            Self::Unreached => f.write_str("it seems never to run, so it was not followed"),
             Self::Script(path) => write!(f, "it runs the file {}", path.display()),
             Self::Project => f.write_str("it runs the project's code"),
             Self::Hooks => f.write_str("it runs the repository's hooks"),

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Serialize, Serializer};
 
 use super::lint::Problem;
-use crate::{Decision, Finding, Guard, Loss, LossKind, Permission, Rule, Unresolved, Verdict};
+use crate::{Decision, Finding, Guard, Loss, LossKind, Permission, Rule, Unapproved, Unresolved, Verdict};
 
 /// As `shellscope check --json` prints it.
 impl Serialize for Verdict {
@@ -17,6 +17,10 @@ impl Serialize for Verdict {
             findings: &'a [Finding],
             #[serde(skip_serializing_if = "<[_]>::is_empty")]
             observed: &'a [Finding],
+            #[serde(skip_serializing_if = "std::ops::Not::not")]
+            approved: bool,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            unapproved: Option<&'a Unapproved>,
             #[serde(skip_serializing_if = "<[_]>::is_empty")]
             losses: &'a [Loss],
         }
@@ -24,9 +28,22 @@ impl Serialize for Verdict {
             decision: self.decision(),
             findings: self.findings(),
             observed: self.observed(),
+            approved: self.is_approved(),
+            unapproved: self.unapproved(),
             losses: self.losses(),
         }
         .serialize(serializer)
+    }
+}
+
+impl Serialize for Unapproved {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields {
+            span: Range<usize>,
+            reason: String,
+        }
+        Fields { span: self.span(), reason: self.to_string() }.serialize(serializer)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Rules, their formats and the decision. Knows nothing of the IR.
 
 pub(crate) mod approval;
+pub(crate) mod approve;
 mod builder;
 mod citation;
 pub(crate) mod guards;
@@ -51,7 +52,11 @@ impl Policy {
 
     /// Judges a request by its analysis, which [`analyze`] made of the same request and context.
     pub fn judge(&self, request: Request<'_>, analysis: &Analysis, context: &Context) -> Verdict {
-        judge::request(self, request, analysis, context, Scope::Everything)
+        let mut verdict = judge::request(self, request, analysis, context, Scope::Everything);
+        if let (Some(level), Request::Command(text)) = (self.settings.approve, request) {
+            verdict.approval = Some(approve::command(self, level, &verdict, (text, analysis), context));
+        }
+        verdict
     }
 
     /// Judges only the files that a command reaches: for a host's tool that acts like that command.
@@ -68,6 +73,19 @@ impl Policy {
     /// The level up to which commands are approved, if any are.
     pub fn approval_level(&self) -> Option<Level> {
         self.settings.approve
+    }
+
+    /// The same rules, approving up to another level.
+    #[must_use]
+    pub fn approving(mut self, level: Level) -> Self {
+        self.settings.approve = Some(level);
+        self
+    }
+
+    /// The same without the rule by which OpenCode's own settings ask about every command, if they have one. Such
+    /// a rule only stands for the prompt that other hosts raise by themselves, and that approval is to spare.
+    pub fn without_catch_all(&self) -> Option<Self> {
+        approve::without_catch_all(self)
     }
 
     /// Whether work may be saved for undo, in place of a prompt.

@@ -8,7 +8,7 @@ use super::rule::{Permission, Rule};
 use crate::effects::{Span, Unresolved};
 use crate::text::unknown;
 use crate::work::Stakes;
-use crate::{Analysis, Guard, Loss, Origin, Policy};
+use crate::{Analysis, Guard, Level, Loss, Origin, Policy, Unapproved};
 
 const SUBJECT_CHARACTERS: usize = 4096;
 
@@ -39,6 +39,8 @@ impl fmt::Display for Decision {
 pub struct Verdict {
     findings: Vec<Finding>,
     observed: Vec<Finding>,
+    /// `None` unless it is about a command, and the policy approves any.
+    pub(crate) approval: Option<Result<Level, Unapproved>>,
     pub(crate) stakes: Option<Arc<Stakes>>,
 }
 
@@ -46,7 +48,7 @@ impl Verdict {
     pub(crate) fn new(mut findings: Vec<Finding>) -> Self {
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.decision));
         let observed = findings.extract_if(.., |finding| finding.is_observed).collect();
-        Self { findings, observed, stakes: None }
+        Self { findings, observed, approval: None, stakes: None }
     }
 
     pub(crate) fn into_findings(self) -> Vec<Finding> {
@@ -56,6 +58,21 @@ impl Verdict {
     /// The strictest decision of the findings. A request that does nothing is allowed.
     pub fn decision(&self) -> Decision {
         self.findings.first().map_or(Decision::Allow, Finding::decision)
+    }
+
+    /// Whether the command is proved harmless enough to run without a prompt. No rule stops such a command.
+    pub fn is_approved(&self) -> bool {
+        self.approved_at().is_some()
+    }
+
+    /// The lowest level that approves the command, if the policy's level does.
+    pub fn approved_at(&self) -> Option<Level> {
+        self.approval.as_ref()?.as_ref().ok().copied()
+    }
+
+    /// What keeps a command from being approved, under a policy that approves any.
+    pub fn unapproved(&self) -> Option<&Unapproved> {
+        self.approval.as_ref()?.as_ref().err()
     }
 
     /// The grounds, strictest first.

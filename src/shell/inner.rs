@@ -38,6 +38,9 @@ impl Shell<'_> {
             handover.settings.iter().for_each(|settings| settings.apply(&mut start, true, shell.context));
             let embedded = line.fields.all_origins().and(&handover.arguments).scrambled();
             for (name, value) in &inner.environment {
+                if !inner.from_disk {
+                    shell.note_assignment(Text::new(name), value.as_deref().unwrap_or_default(), true, state);
+                }
                 if name.starts_with("BASH_FUNC_") {
                     shell.unresolved(Cause::Code);
                 }

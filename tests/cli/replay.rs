@@ -155,7 +155,7 @@ fn many_groups_fit_a_screen_and_keep_their_first_samples() {
         (0..3_000).map(|index| json!({"command": format!("tool{} {index}", index % 30)})).collect();
     let text = project.feed(&["replay", "-"], lines(&requests)).out;
     assert!(
-        text.lines().count() <= 24 && text.ends_with("2,100  in 21 other groups (--all shows them)\n"),
+        text.lines().count() <= 24 && text.contains("2,300  in 23 other groups (--all shows them)\n"),
         "{text}"
     );
     let group = &project.feed(&["replay", "--json", "-"], lines(&requests)).json_lines()[0]["groups"][0];

@@ -3,6 +3,8 @@
 mod arguments;
 pub(super) mod forges;
 pub(super) mod project;
+#[cfg(test)]
+mod tests;
 pub(super) mod usual;
 mod variables;
 

@@ -73,9 +73,10 @@ pub(super) fn run(Args { target, approve }: &Args) -> Outcome {
             "found no agent on this machine; name one, as in `shellscope install claude`",
         ));
     }
-    let can_approve = hosts.iter().any(|host| host.approves);
+    let can_approve = hosts.iter().any(|host| host.approves());
     if approve.is_some() && !can_approve {
-        let able: Vec<_> = hosts::ALL.iter().filter(|host| host.approves).map(ToString::to_string).collect();
+        let able: Vec<_> =
+            hosts::ALL.iter().filter(|host| host.approves()).map(ToString::to_string).collect();
         return Err(Failure::new(format!("a hook can approve safely only in {}", able.join(" and "))));
     }
     let policy = approve.map(|setting| setting.policy(target.level())).transpose()?;

@@ -4,6 +4,7 @@ use std::env;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::approving::Approving;
 use super::fields::Fields;
 use super::protocol::{Protocol, Start};
 use super::tool::{self, Caller, Tool};
@@ -37,6 +38,8 @@ pub(crate) struct Call {
     pub(super) agent: Option<String>,
     /// The hook can make the host prompt the user.
     pub(super) can_ask: bool,
+    /// The hook can make the host skip its prompt for this call.
+    pub(super) approving: Option<Approving>,
     pub actions: Vec<Action>,
 }
 
@@ -59,6 +62,7 @@ impl Call {
             session: None,
             agent: None,
             can_ask: true,
+            approving: None,
             actions: Vec::new(),
         }
     }
@@ -103,6 +107,8 @@ impl Call {
         if actions.iter().any(|action| action.text.contains('\0')) {
             return Err(Failure::new("a command or path holds a NUL character"));
         }
+        let is_safe =
+            |it: &Approving| payload.required(INPUT).is_ok_and(|input| (it.is_safe)(payload, &input));
         Ok(Some(Self {
             host,
             protocol,
@@ -114,6 +120,7 @@ impl Call {
             session: payload.optional(SESSION).unwrap_or_default(),
             agent: payload.optional(&["agent"]).unwrap_or_default(),
             can_ask: (protocol.can_ask)(payload),
+            approving: protocol.approving.filter(|it| tool == Tool::Shell && is_safe(it)),
             actions,
         }))
     }

@@ -34,6 +34,8 @@ struct LogLine<'a> {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     files_only: bool,
     decision: Decision,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    approved: bool,
     /// What a policy in observe mode would have decided, if that is stricter.
     #[serde(skip_serializing_if = "Option::is_none")]
     observed: Option<Decision>,
@@ -77,6 +79,7 @@ impl<'a> LogLine<'a> {
             },
             files_only: action.kind == ActionKind::FilesOf,
             decision,
+            approved: judged.approved.is_some(),
             observed: observed.map(|observed| observed.decision()),
             reason: quotable.map(|stop| stop.cause(call, |text| mask_secrets(text).into_owned())),
             rule: cause.and_then(|stop| stop.finding.rule()),

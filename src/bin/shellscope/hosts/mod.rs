@@ -4,6 +4,7 @@
 
 mod action;
 mod agents;
+mod approving;
 pub(crate) mod call;
 mod fields;
 pub(crate) mod install;
@@ -42,10 +43,15 @@ pub(crate) struct Host {
     format: Format,
     /// Why the host would not call the hook in this file, which is on this level.
     dormancy: fn(&Site<'_>, HookLevel, &Path) -> Option<String>,
-    /// Its hook can skip a prompt without lifting one of its own rules, or its sandbox.
-    pub approves: bool,
     /// What the user must know, and `doctor` cannot see.
     pub caveat: Option<&'static str>,
+}
+
+impl Host {
+    /// Whether its hook can skip a prompt without lifting one of its own rules, or its sandbox.
+    pub fn approves(&self) -> bool {
+        self.protocol.approving.is_some()
+    }
 }
 
 impl fmt::Display for Host {

@@ -5,6 +5,7 @@ use std::env;
 use serde_json::{Value, json};
 use shellscope::{Decision, HostRules};
 
+use super::approving::Approving;
 use super::call::Call;
 use super::fields::Fields;
 use super::tool::{PathHabits, SearchHabits, Tool};
@@ -25,6 +26,7 @@ pub(super) struct Protocol {
     pub search: SearchHabits,
     /// Whether the answer to this payload can make the host prompt the user.
     pub can_ask: fn(&Fields<'_>) -> bool,
+    pub approving: Option<Approving>,
     /// The answer that gives this decision for this reason.
     pub reply: fn(Decision, &str) -> Value,
     /// The answer that leaves a call to the host, if silence does not.
@@ -47,6 +49,7 @@ impl Protocol {
         paths: PathHabits::PLAIN,
         search: SearchHabits::RIPGREP,
         can_ask: |_| false,
+        approving: None,
         reply: |decision, reason| {
             json!({ "hookSpecificOutput": {
                 "hookEventName": "PreToolUse",

@@ -1,13 +1,13 @@
 //! From the verdicts on a call to the hook's answer.
 
 use serde_json::{Value, json};
-use shellscope::{Decision, Finding, Verdict};
+use shellscope::{Decision, Finding, Level, Verdict};
 
 use super::call::Call;
 use super::saving::{self, Saving};
 use super::scope::Scope;
 use super::stop::Stop;
-use super::{Action, ActionKind, Host};
+use super::{Action, ActionKind, Host, approving};
 
 /// One action of a call, judged in each of the call's scopes.
 pub(crate) struct Judged<'a> {
@@ -15,6 +15,8 @@ pub(crate) struct Judged<'a> {
     pub stop: Option<Stop<'a>>,
     /// What would stop it, were no policy in observe mode.
     pub observed: Option<Stop<'a>>,
+    /// The level at which it needs no prompt.
+    pub approved: Option<Level>,
     saving: Saving,
 }
 
@@ -27,7 +29,9 @@ impl<'a> Judged<'a> {
                 verdicts.iter().filter_map(|verdict| Stop::among(findings(verdict), action, call)),
             )
         };
-        let stop = strictest(Verdict::findings);
+        let approved = approving::level(action, call, scopes, &verdicts);
+        // All that can stop an approved command is the host's catch-all.
+        let stop = strictest(Verdict::findings).filter(|_| approved.is_none());
         let is_stopped_otherwise = |verdict: &Verdict| {
             let others = verdict.findings().iter().filter(|finding| !saving::is_answered(finding));
             Stop::among(&others.cloned().collect::<Vec<_>>(), action, call).is_some()
@@ -36,7 +40,7 @@ impl<'a> Judged<'a> {
             && (stop.is_none() || !verdicts.iter().any(is_stopped_otherwise));
         let saving = if saves { Saving::attempt(&action.text, scopes, &verdicts) } else { Saving::Untried };
         let stop = stop.filter(|_| !matches!(saving, Saving::Done(_)));
-        Self { action, stop, observed: strictest(Verdict::observed), saving }
+        Self { action, stop, observed: strictest(Verdict::observed), approved, saving }
     }
 }
 
@@ -58,7 +62,13 @@ impl Ruling {
             stop.reason(call) + &excuse.unwrap_or_default()
         };
         let notice = actions.iter().find_map(|judged| judged.saving.notice());
-        Self { decision: stop.map(|stop| (decision(stop), reason(stop))), notice }
+        let approval = match actions {
+            [Judged { approved: Some(level), .. }] => {
+                Some((Decision::Allow, format!("shellscope approves it at the level `{level}`")))
+            }
+            _ => None,
+        };
+        Self { decision: stop.map(|stop| (decision(stop), reason(stop))).or(approval), notice }
     }
 
     /// The hook's standard output, if any.

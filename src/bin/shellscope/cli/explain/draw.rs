@@ -10,7 +10,7 @@ use crate::cli::input::Answer;
 use crate::output::{cite, shorten};
 use shellscope::Ground;
 use shellscope::Permission;
-use shellscope::{Decision, Finding, Request};
+use shellscope::{Decision, Finding, Request, Verdict};
 
 const MOST_DRAWN: usize = 8;
 /// The most characters of a title or a note.
@@ -32,6 +32,9 @@ pub(crate) fn draw(request: Request<'_>, answer: &Answer) -> String {
             allow.map_or_else(|| titled(Decision::Allow, "no rule stops it"), |it| finding(request, it)),
         );
     }
+    if answer.decision() == Decision::Allow {
+        groups.extend(approval(request, &answer.verdict));
+    }
     groups.extend(answer.verdict.observed().iter().take(MOST_DRAWN).map(|it| {
         let title = format!("out of observe mode, this would {}: {it}", it.decision());
         Group::with_title(Level::NOTE.primary_title(shorten(&title, WIDTH)))
@@ -39,6 +42,23 @@ pub(crate) fn draw(request: Request<'_>, answer: &Answer) -> String {
     let renderer = Renderer::styled().info(AnsiColor::BrightGreen.on_default().bold()).term_width(WIDTH);
     let drawn: Vec<_> = groups.into_iter().map(|group| renderer.render(&[group]) + "\n").collect();
     drawn.join("\n")
+}
+
+/// Under a policy that approves: the level that a command needs, or what stands in the way.
+fn approval(request: Request<'_>, verdict: &Verdict) -> Option<Group<'static>> {
+    if let Some(level) = verdict.approved_at() {
+        let title = format!("it needs no prompt from the level `{level}` up");
+        return Some(Group::with_title(Level::INFO.with_name("approved").primary_title(title)));
+    }
+    let obstacle = verdict.unapproved()?;
+    let snippet = Excerpt::new(request.text(), obstacle.span(), excerpt::WIDTH).map(|excerpt| {
+        let mark = AnnotationKind::Primary.span(excerpt.span);
+        Snippet::source(excerpt.text).line_start(excerpt.line).annotation(mark)
+    });
+    let help =
+        obstacle.rule().map(|rule| format!("an allow rule of yours with bash = ['{rule}'] vouches for it"));
+    let title = Level::NOTE.with_name("not approved").primary_title(shorten(&obstacle.to_string(), WIDTH));
+    Some(Group::with_title(title).elements(snippet).elements(help.map(|help| Level::HELP.message(help))))
 }
 
 fn titled(decision: Decision, title: &str) -> Group<'static> {

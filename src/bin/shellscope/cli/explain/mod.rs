@@ -30,7 +30,7 @@ pub(super) struct Args {
     #[command(flatten)]
     request: input::Args,
 
-    /// Print the verdict, the invocations and their files as JSON
+    /// Print the verdict, the invocations, their files and all effects as JSON
     #[arg(long)]
     json: bool,
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::output::{cite, distinct, paint, shorten};
 use shellscope::Permission;
-use shellscope::{Access, Analysis, Decision, FileAccess, Invocation, Loss, Rule, Verdict};
+use shellscope::{Access, Analysis, Decision, Effect, FileAccess, Invocation, Loss, Rule, Verdict};
 
 const MOST_INVOCATIONS: usize = 40;
 const MOST_FILES: usize = 10;
@@ -20,6 +20,7 @@ pub(super) struct Steps<'a> {
     invocations: Vec<Step<'a>>,
     /// Those that belong to no invocation, such as the target of a redirected loop.
     files: Vec<File>,
+    effects: Vec<Consequence>,
     #[serde(skip)]
     analysis: &'a Analysis,
     #[serde(skip)]
@@ -34,6 +35,9 @@ struct Step<'a> {
     words: Vec<String>,
     directory: String,
     files: Vec<File>,
+    /// Its effects besides running and using files.
+    #[serde(skip)]
+    remarks: Vec<String>,
     #[serde(skip)]
     allowed_by: Option<&'a Rule>,
 }
@@ -48,13 +52,29 @@ struct File {
     span: Range<usize>,
 }
 
+#[derive(Debug, Serialize)]
+struct Consequence {
+    kind: &'static str,
+    message: String,
+    span: Range<usize>,
+    /// An index in `invocations`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    invocation: Option<usize>,
+}
+
 impl<'a> Steps<'a> {
     pub fn new(analysis: &'a Analysis, verdict: &'a Verdict) -> Self {
         let invocations = analysis.invocations().iter().map(Step::new).collect();
-        let mut steps = Self { invocations, files: Vec::new(), analysis, losses: verdict.losses() };
+        let effects = analysis.effects().iter().map(|effect| Consequence::new(effect, analysis)).collect();
+        let mut steps = Self { invocations, files: Vec::new(), effects, analysis, losses: verdict.losses() };
         for file in analysis.files() {
             let step = file.invocation().and_then(|index| steps.invocations.get_mut(index));
             step.map_or(&mut steps.files, |step| &mut step.files).push(File::new(file, analysis));
+        }
+        for effect in &steps.effects {
+            if let Some(step) = effect.invocation.and_then(|index| steps.invocations.get_mut(index)) {
+                step.remarks.extend(effect.remark());
+            }
         }
         for finding in verdict.findings() {
             let Some(step) = finding.invocation().and_then(|index| steps.invocations.get_mut(index)) else {
@@ -79,8 +99,33 @@ impl<'a> Step<'a> {
             words: invocation.shown_words().collect(),
             directory: invocation.shown_directory(),
             files: Vec::new(),
+            remarks: Vec::new(),
             allowed_by: None,
         }
+    }
+}
+
+impl Consequence {
+    fn new(effect: &Effect, analysis: &Analysis) -> Self {
+        let call = effect.invocation().and_then(|index| analysis.invocations().get(index));
+        let message = match (effect.file().and_then(|index| analysis.files().get(index)), call) {
+            (Some(file), _) => format!("it uses {}", file.shown_path()),
+            (None, Some(call)) if effect.kind() == "run" => {
+                format!("it runs `{}`", shorten(&call.text(), WIDTH))
+            }
+            _ => effect.to_string(),
+        };
+        Self { kind: effect.kind(), message, span: effect.span(), invocation: effect.invocation() }
+    }
+
+    /// Its line, unless that would only repeat a command or a file.
+    fn remark(&self) -> Option<String> {
+        let label = match self.kind {
+            "run" | "file" | "flow" => return None,
+            "opaque" => "opaque",
+            _ => "effect",
+        };
+        Some(format!("{label:<8} {}\n", shorten(&self.message, WIDTH)))
     }
 }
 
@@ -105,11 +150,18 @@ impl File {
 impl fmt::Display for Steps<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let unresolved = self.analysis.unresolved();
-        if !(self.invocations.is_empty() && self.files.is_empty() && unresolved.is_empty()) {
+        let of_shell = self.effects.iter().filter(|effect| effect.invocation.is_none());
+        let remarks: Vec<_> = of_shell.filter_map(Consequence::remark).collect();
+        if !(self.invocations.is_empty()
+            && self.files.is_empty()
+            && remarks.is_empty()
+            && unresolved.is_empty())
+        {
             writeln!(f)?;
         }
         list(f, "", &self.invocations, MOST_INVOCATIONS)?;
         list(f, "", &self.files, MOST_FILES)?;
+        list(f, "", remarks, MOST_FILES)?;
         let losses =
             self.losses.iter().map(|loss| format!("loses {}\n", shorten(&loss.to_string(), 2 * WIDTH)));
         list(f, "", losses, MOST_INVOCATIONS)?;
@@ -128,7 +180,8 @@ impl fmt::Display for Step<'_> {
         }
         self.allowed_by.iter().try_for_each(|rule| detail("rule", &cite(rule)))?;
         detail("in", &self.directory)?;
-        list(f, INDENT, &self.files, MOST_FILES)
+        list(f, INDENT, &self.files, MOST_FILES)?;
+        list(f, INDENT, &self.remarks, MOST_FILES)
     }
 }
 

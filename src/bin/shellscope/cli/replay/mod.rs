@@ -1,5 +1,6 @@
 //! `shellscope replay`: what a policy would have done to past requests. It never runs them.
 
+mod approval;
 mod files;
 mod queue;
 mod records;
@@ -21,7 +22,7 @@ use self::tally::Tally;
 use super::options::{LocationArgs, PolicyArgs};
 use crate::failure::{Failure, Outcome};
 use crate::output;
-use shellscope::Policy;
+use shellscope::{Level, Policy};
 
 const EXAMPLES: &str = "\
 Requests are judged against the disk as it is today.
@@ -63,7 +64,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Outcome {
     let context = args.location.context()?;
-    let policy = args.policies.load(&context)?.enforcing();
+    let policy = args.policies.load(&context)?.enforcing().approving(Level::Project);
     let old = PolicyArgs { files: args.against.clone() };
     let old = (!old.files.is_empty()).then(|| old.load(&context)).transpose()?.map(Policy::enforcing);
 

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use indicatif::HumanCount;
 use serde::Serialize;
 
+use super::approval::ApprovalReport;
 use super::queue::Damaged;
 use super::tally::{Cause, Group, Key, Sample, Tally, Totals};
 use crate::output::{cite, paint, shorten};
@@ -12,7 +13,7 @@ use shellscope::Permission;
 use shellscope::{Decision, Rule};
 
 /// The lines of a screen that are left for groups and their samples.
-const GROUP_LINES: usize = 18;
+const GROUP_LINES: usize = 14;
 const SCREEN_SAMPLES: usize = 3;
 /// The most characters of a cause.
 const WIDTH: usize = 140;
@@ -26,6 +27,7 @@ pub(super) struct Report<'a> {
     changed: Option<u64>,
     /// Most frequent first.
     groups: Vec<GroupReport<'a>>,
+    approval: ApprovalReport<'a>,
     damaged: &'a Damaged,
 }
 
@@ -49,7 +51,14 @@ impl<'a> Report<'a> {
         groups.sort_by_key(|group| Reverse((group.count, group.decision)));
         let totals = tally.totals;
         let changed = compares.then(|| groups.iter().map(|group| group.count).sum());
-        Self { requests: totals.allow + totals.ask + totals.deny, totals, changed, groups, damaged }
+        Self {
+            requests: totals.allow + totals.ask + totals.deny,
+            totals,
+            changed,
+            groups,
+            approval: tally.approvable.report(),
+            damaged,
+        }
     }
 
     pub fn to_text(&self, all: bool) -> String {
@@ -65,6 +74,9 @@ impl<'a> Report<'a> {
                 "{count:>7}  in {} (--all shows them)",
                 counted(rest.len() as u64, "other group")
             ));
+        }
+        if self.changed.is_none() {
+            lines.extend(self.approval.lines(all));
         }
         if self.damaged.count > 0 {
             lines.push(format!("\n{} left out:", counted(self.damaged.count, "damaged line")));
@@ -120,10 +132,10 @@ impl<'a> GroupReport<'a> {
     }
 }
 
-fn number(count: u64) -> String {
+pub(super) fn number(count: u64) -> String {
     HumanCount(count).to_string()
 }
 
-fn counted(count: u64, noun: &str) -> String {
+pub(super) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
 }

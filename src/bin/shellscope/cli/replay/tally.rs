@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::approval::Approvable;
 use super::queue::{Job, Position};
 use crate::cli::excerpt::Excerpt;
 use crate::cli::input::Answer;
@@ -22,6 +23,7 @@ const EXCERPT_WIDTH: usize = 80;
 pub(super) struct Tally {
     pub totals: Totals,
     pub groups: BTreeMap<Key, Group>,
+    pub approvable: Approvable,
 }
 
 #[derive(Debug, Default, Clone, Copy, Serialize)]
@@ -87,6 +89,9 @@ impl Tally {
             Decision::Ask => self.totals.ask += 1,
             Decision::Deny => self.totals.deny += 1,
         }
+        if job.record.input.permission == Permission::Bash && !job.record.input.files_only {
+            self.approvable.count(&answer);
+        }
         if decision == was.unwrap_or(Decision::Allow) {
             return;
         }
@@ -108,6 +113,7 @@ impl Tally {
         self.totals.allow += other.totals.allow;
         self.totals.ask += other.totals.ask;
         self.totals.deny += other.totals.deny;
+        self.approvable.merge(other.approvable);
         for (key, other) in other.groups {
             let group = self.groups.entry(key).or_default();
             group.count += other.count;

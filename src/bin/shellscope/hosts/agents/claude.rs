@@ -3,6 +3,8 @@
 use shellscope::HostRules;
 
 use super::*;
+use crate::hosts::approving::Approving;
+use crate::hosts::fields::Fields;
 
 pub(crate) static HOST: Host = Host {
     name: "claude",
@@ -18,6 +20,7 @@ pub(crate) static HOST: Host = Host {
             ..SearchHabits::RIPGREP
         },
         can_ask: |_| true,
+        approving: Some(Approving { is_safe: may_approve, only_for_catch_all: false }),
         notice: Some("systemMessage"),
         own_rules: |_| Some(HostRules::Claude),
         ..Protocol::USUAL
@@ -39,7 +42,6 @@ pub(crate) static HOST: Host = Host {
         ..JsonShape::USUAL
     }),
     dormancy,
-    approves: true,
     caveat: None,
 };
 
@@ -54,6 +56,16 @@ pub(super) const TOOLS: &[(&str, Tool)] = &[
     ("Grep", Grep),
     ("Glob", Glob),
 ];
+
+/// Copilot runs a project's Claude Code hooks without a `permission_mode`, and there a yes lifts its denies. A yes
+/// to the event `PermissionRequest` lifts ask rules and the sandbox.
+fn may_approve(payload: &Fields<'_>, input: &Fields<'_>) -> bool {
+    let text = |name| payload.optional::<String>(&[name]).ok().flatten();
+    let keeps_sandbox = matches!(input.optional(&["dangerouslyDisableSandbox"]), Ok(None | Some(false)));
+    keeps_sandbox
+        && text("permission_mode").is_some()
+        && text("hook_event_name").is_some_and(|it| it == "PreToolUse")
+}
 
 fn dormancy(site: &Site<'_>, level: HookLevel, _: &Path) -> Option<String> {
     const SWITCH: &str = "disableAllHooks";

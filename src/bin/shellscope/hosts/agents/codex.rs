@@ -26,7 +26,6 @@ pub(crate) static HOST: Host = Host {
     },
     format: Format::Json(JsonShape::USUAL),
     dormancy,
-    approves: false,
     caveat: Some(
         "Codex skips a new or changed hook until you trust it: start Codex and approve it under /hooks",
     ),

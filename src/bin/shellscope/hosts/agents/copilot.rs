@@ -31,7 +31,6 @@ pub(super) static HOST: Host = Host {
         ..JsonShape::USUAL
     }),
     dormancy,
-    approves: false,
     caveat: None,
 };
 

@@ -24,7 +24,6 @@ pub(super) static HOST: Host = Host {
         ..JsonShape::USUAL
     }),
     dormancy: |_, _, _| None,
-    approves: false,
     caveat: Some("the hook follows Cursor's documentation, and has not been tried in Cursor itself"),
 };
 

@@ -44,6 +44,5 @@ pub(super) static HOST: Host = Host {
                 .or_else(|| site.system_switch("allowManagedHooksOnly", true)),
         }
     },
-    approves: false,
     caveat: None,
 };

@@ -56,7 +56,6 @@ pub(super) static HOST: Host = Host {
             .or(listed)
             .or_else(|| (!is_trusted).then(|| site.untrusted()))
     },
-    approves: false,
     caveat: Some("Gemini CLI calls no hook under --acp, or in a folder that you do not trust"),
 };
 

@@ -37,6 +37,5 @@ pub(super) static HOST: Host = Host {
     },
     format: opencode::PLUGIN,
     dormancy: |_, level, _| opencode::plugins_off("KILO", level),
-    approves: false,
     caveat: None,
 };

@@ -29,6 +29,5 @@ pub(super) static HOST: Host = Host {
     },
     format: Format::Toml,
     dormancy: |_, _, _| None,
-    approves: false,
     caveat: None,
 };

@@ -5,6 +5,7 @@ use std::env;
 use shellscope::HostRules;
 
 use super::*;
+use crate::hosts::approving::Approving;
 
 pub(super) static HOST: Host = Host {
     name: "opencode",
@@ -27,6 +28,11 @@ pub(super) static HOST: Host = Host {
         shell: ShellChoice::LOGIN,
         // Only version 2 lets a plugin ask.
         own_rules: |call| Some(HostRules::OpenCode { agent: call.agent.as_deref(), v2: call.can_ask }),
+        // Version 1 cannot approve, and a plugin of an earlier release would take the answer for a deny.
+        approving: Some(Approving {
+            is_safe: |payload, _| payload.is_true(&["can_approve"]),
+            only_for_catch_all: true,
+        }),
         ..Protocol::PLUGIN
     },
     guests: &[],
@@ -47,7 +53,6 @@ pub(super) static HOST: Host = Host {
     },
     format: PLUGIN,
     dormancy: |_, level, _| plugins_off("OPENCODE", level),
-    approves: true,
     caveat: None,
 };
 

@@ -30,7 +30,6 @@ pub(super) static HOST: Host = Host {
     },
     format: Format::Plugin(include_str!("../plugins/pi.js")),
     dormancy: |site, level, _| (level == HookLevel::Project && !is_trusted(site)).then(|| site.untrusted()),
-    approves: false,
     caveat: None,
 };
 

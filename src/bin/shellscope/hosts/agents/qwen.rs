@@ -42,6 +42,5 @@ pub(super) static HOST: Host = Host {
         let untrusted = (needs_trust && gemini::is_distrusted(site)).then(|| site.untrusted());
         site.switch("disableAllHooks", true).or(untrusted)
     },
-    approves: false,
     caveat: None,
 };

@@ -12,8 +12,9 @@ const TIMEOUT_MS = 30_000;
  * @property {string} [session_id]
  * @property {string} [agent]
  * @property {boolean} can_ask
+ * @property {boolean} [can_approve]
  *
- * @typedef {{ decision: "ask" | "deny", reason: string }} Stop
+ * @typedef {{ decision: "allow" | "ask" | "deny", reason: string }} Answer
  */
 
 /**
@@ -36,13 +37,14 @@ function runHook(call) {
 /**
  * Throws when the call is denied.
  * @param {Call} call
- * @returns {Promise<string | undefined>} The reason to ask the user, if there is one.
+ * @returns {Promise<Answer | undefined>} Nothing if the host is to decide.
  */
 export async function check(call) {
   const reply = await runHook(call);
   if (!reply.trim()) return undefined;
-  /** @type {Stop} */
-  const stop = JSON.parse(reply);
-  if (stop.decision === "ask" && call.can_ask) return stop.reason;
-  throw new Error(stop.reason);
+  /** @type {Answer} */
+  const answer = JSON.parse(reply);
+  if (answer.decision === "ask" && call.can_ask) return answer;
+  if (answer.decision === "allow" && call.can_approve) return answer;
+  throw new Error(answer.reason);
 }

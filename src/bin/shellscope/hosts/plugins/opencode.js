@@ -6,7 +6,7 @@ import { check } from "./hook.js";
 /**
  * @typedef {{ type: string, messageID: string, id: string }} Source
  * @typedef {{ tool: string, id: string, sessionID: string, messageID: string, agent: string, input: unknown }} ToolEvent
- * @typedef {{ source?: Source, effect: string, message?: string }} PermissionEvent
+ * @typedef {{ action: string, source?: Source, effect: string, message?: string }} PermissionEvent
  * @typedef {{ action: string, resources: string[], sessionID: string, agent: string, source: Source }} PermissionRequest
  *
  * @typedef {object} ContextV2
@@ -38,12 +38,16 @@ async function server({ directory }) {
 async function setup({ location, tool, permission }) {
   /** @type {Map<string | undefined, string>} */
   const questionOfCall = new Map();
+  /** @type {Set<string>} */
+  const approvedCalls = new Set();
 
   await tool.hook("execute.before", async ({ tool: name, id, sessionID, messageID, agent, input }) => {
     const call = { cwd: location.directory, tool_name: name, tool_input: input, session_id: sessionID, agent };
-    const question = await check({ ...call, can_ask: true });
-    if (question === undefined) return;
-    questionOfCall.set(id, question);
+    approvedCalls.delete(`${messageID} ${id}`);
+    const answer = await check({ ...call, can_ask: true, can_approve: true });
+    if (answer?.decision === "allow") approvedCalls.add(`${messageID} ${id}`);
+    if (answer?.decision !== "ask") return;
+    questionOfCall.set(id, answer.reason);
     if (name !== "shell") return;
     // OpenCode evaluates no permission for text in which it finds no program, such as `> file`.
     const { command } = /** @type {{ command: string }} */ (input);
@@ -52,6 +56,9 @@ async function setup({ location, tool, permission }) {
   });
 
   await permission.hook("evaluate", (event) => {
+    // `external_directory` is another event of the same call, and a prompt with a message is another plugin's.
+    const isApproved = event.action === "shell" && approvedCalls.delete(`${event.source?.messageID} ${event.source?.id}`);
+    if (isApproved && event.effect === "ask" && !event.message) event.effect = "allow";
     const question = questionOfCall.get(event.source?.id);
     if (question === undefined || event.effect === "deny") return;
     questionOfCall.delete(event.source?.id);

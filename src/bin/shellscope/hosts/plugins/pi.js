@@ -22,9 +22,9 @@ import { check } from "./hook.js";
 async function beforeCall({ toolName, input }, { cwd, hasUI, ui, sessionManager }) {
   try {
     const session_id = sessionManager?.getSessionId();
-    const question = await check({ cwd, tool_name: toolName, tool_input: input, session_id, can_ask: hasUI });
-    if (question === undefined || (await ui.confirm("Allow this call?", question))) return undefined;
-    return { block: true, reason: `The user said no. ${question}` };
+    const answer = await check({ cwd, tool_name: toolName, tool_input: input, session_id, can_ask: hasUI });
+    if (answer === undefined || (await ui.confirm("Allow this call?", answer.reason))) return undefined;
+    return { block: true, reason: `The user said no. ${answer.reason}` };
   } catch (error) {
     return { block: true, reason: error instanceof Error ? error.message : String(error) };
   }

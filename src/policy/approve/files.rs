@@ -1,0 +1,253 @@
+//! The level that the use of a file needs.
+
+use std::ops::ControlFlow;
+
+use super::places::Zone;
+use super::{Need, Proof};
+use crate::effects::{Cause, Effect, Reach, Role};
+use crate::fs::walk::{Descent, Links, Listing, Visit, WalkEntry};
+use crate::fs::{self, AbsPath, Change, Kind, Last, Moment, Name};
+use crate::text::{Hole, Text};
+use crate::{FileAccess, Level, limits};
+
+/// The shell gives process substitutions the descriptors from here down.
+const PIPES: std::ops::RangeInclusive<u32> = 50..=63;
+
+fn changes(file: &FileAccess) -> bool {
+    matches!(file.role, Role::Edit | Role::Remove | Role::Mention { may_edit: true })
+}
+
+impl Proof<'_> {
+    pub(super) fn file(&self, file: &FileAccess) -> Need {
+        let disk = &self.analysis.disk;
+        let spelled = Text::new(&file.spelled);
+        if spelled.first_listing().is_some() {
+            let mut highest = Level::Read;
+            self.each_name(spelled, file.moment, |name| {
+                highest = highest.max(self.file(&file.respelled(name.put_into(&file.spelled), disk))?);
+                Ok(())
+            })?;
+            // The listing may have grown by the time the command runs.
+            return Ok(if changes(file) { Level::Write } else { highest });
+        }
+        if fs::is_stream(&file.path) {
+            return self.stream(file);
+        }
+        let mut targets = file.targets(disk);
+        // A job in the background may meet a link that a later command makes.
+        if disk.links_made() > 0 && file.role != Role::Remove {
+            targets.extend(FileAccess { moment: disk.now().moment, ..file.clone() }.targets(disk));
+        }
+        if targets.is_empty() {
+            return Err(format!("{} leads nowhere", file.shown_path()));
+        }
+        for real in targets.iter().filter(|real| !self.is_no_path(file, real)) {
+            if changes(file) { self.change(file, real) } else { self.look(file, real) }?;
+        }
+        Ok(if changes(file) { Level::Write } else { Level::Read })
+    }
+
+    /// Text such as `/api/users`, on a machine without `/api`.
+    fn is_no_path(&self, file: &FileAccess, real: &AbsPath) -> bool {
+        let top = || AbsPath::root().join(real.split('/').nth(1).unwrap_or_default());
+        matches!(file.role, Role::Mention { .. }) && self.analysis.disk.now().kind(&top()) == Kind::Missing
+    }
+
+    fn may_be_run(&self, file: &FileAccess) -> bool {
+        matches!(file.role, Role::Read | Role::Mention { may_edit: false })
+            && file.word.is_some()
+            && file.invocation.is_some_and(|index| self.trusting.contains(&index))
+    }
+
+    /// Writing to another descriptor's name opens its file anew.
+    fn stream(&self, file: &FileAccess) -> Need {
+        let name = file.path.name();
+        let is_output = matches!(name, "null" | "tty" | "stdout" | "stderr" | "1" | "2")
+            || name.parse().is_ok_and(|number| PIPES.contains(&number));
+        let is_harmless = match file.role {
+            Role::Remove => false,
+            _ if changes(file) => is_output,
+            _ => name == "null" || !self.may_be_run(file),
+        };
+        if is_harmless {
+            Ok(Level::Read)
+        } else {
+            Err(format!("nothing vouches for this use of {}", file.path))
+        }
+    }
+
+    fn look(&self, file: &FileAccess, real: &AbsPath) -> Result<(), String> {
+        let places = &self.places;
+        let is_shallow = matches!(file.role, Role::List | Role::Metadata) && !file.is_recursive();
+        match places.zone(real) {
+            Zone::Workspace if self.may_be_run(file) && file.role == Role::Read => {
+                self.require_older(real, file.moment)?;
+            }
+            Zone::Workspace => {}
+            _ if self.may_be_run(file) => return Err(places.outside("it may run", real)),
+            Zone::Elsewhere if file.role == Role::Metadata && places.is_system_directory(real) => {}
+            Zone::Elsewhere => return Err(places.outside("it looks at", real)),
+            _ if places.is_above_home(real) && !is_shallow => return Err(places.outside("it looks at", real)),
+            _ => {}
+        }
+        match &file.reach {
+            Reach::Tree(descent) if descent.links == Links::Always => {
+                self.walk(file, &file.spelled, descent, |entry| {
+                    let real = AbsPath::root().join(entry.real);
+                    if places.zone(&real) == Zone::Elsewhere {
+                        Err(places.outside("it looks at", &real))
+                    } else {
+                        Ok(())
+                    }
+                })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn change(&self, file: &FileAccess, real: &AbsPath) -> Result<(), String> {
+        let is_removed = file.role == Role::Remove;
+        self.require_changeable(real, is_removed)?;
+        if self.analysis.disk.at(file.moment).kind(real) == Kind::Special {
+            return Err(format!("{real} is no ordinary file"));
+        }
+        let is_whole = match &file.reach {
+            Reach::Itself => is_removed || self.places.workspace != real && file.role == Role::Edit,
+            Reach::Tree(descent) => is_removed && descent.filters.is_empty(),
+            Reach::Mirror { .. } => false,
+            Reach::Inside => true,
+        };
+        if is_whole && self.places.is_top(real) {
+            return Err(format!("it changes all of {real}"));
+        }
+        match &file.reach {
+            Reach::Inside if !file.invocation.is_some_and(|index| self.trusting.contains(&index)) => {
+                Err(format!("it makes files of unknown names in {}", file.shown_path()))
+            }
+            Reach::Tree(descent) if !is_whole => self.walk(file, &file.spelled, descent, |entry| {
+                self.require_changeable(&AbsPath::root().join(entry.real), is_removed)
+            }),
+            Reach::Mirror { source, descent } => self.walk(file, source, descent, |entry| {
+                let copy = file.respelled(fs::join(&file.spelled, entry.below), &self.analysis.disk);
+                let targets = FileAccess { role: Role::Edit, ..copy }.targets(&self.analysis.disk);
+                // What a link that is copied leads to is not written.
+                let targets = if entry.kind == Kind::Link { vec![real.join(entry.below)] } else { targets };
+                targets.iter().try_for_each(|target| self.require_changeable(target, false))
+            }),
+            _ => Ok(()),
+        }
+    }
+
+    fn require_changeable(&self, real: &AbsPath, is_removed: bool) -> Result<(), String> {
+        // No name that matters is spelled with a number.
+        let is_plain = || Text::new(real).holes().all(|hole| hole != Hole::LETTERS);
+        match self.places.zone(real) {
+            Zone::Workspace if is_plain() => {}
+            Zone::Temporary => {}
+            _ => return Err(self.places.outside("it changes", real)),
+        }
+        if self.places.runs_by_itself(real, is_removed) {
+            return Err(format!(
+                "it changes {}, which tools act on by themselves",
+                Text::new(real).display()
+            ));
+        }
+        Ok(())
+    }
+
+    /// What a script on disk is seen to change. What is unknown of it is trusted.
+    pub(super) fn changes_by_script(&self, file: &FileAccess) -> Result<(), String> {
+        if !matches!(file.role, Role::Edit | Role::Remove) || file.path().is_none_or(fs::is_stream) {
+            return Ok(());
+        }
+        let targets = file.targets(&self.analysis.disk);
+        let mut known = targets.iter().filter(|real| Text::new(real).is_known());
+        known.try_for_each(|real| self.require_changeable(real, file.role == Role::Remove))
+    }
+
+    /// A file that is run must be the project's. A link there may lead to an installed interpreter.
+    pub(super) fn script(&self, path: &Text, effect: &Effect) -> Need {
+        let view = self.analysis.disk.at(effect.moment);
+        let resolved = |last| view.resolve(&effect.directory.real, &*view.anchored(path.coded()), last);
+        for (last, other) in [(Last::Keep, Zone::Workspace), (Last::Follow, Zone::Toolchain)] {
+            for real in resolved(last) {
+                if !path.is_known() || ![Zone::Workspace, other].contains(&self.places.zone(&real)) {
+                    return Err(self.places.outside("it runs", &real));
+                }
+                self.require_older(&real, effect.moment)?;
+            }
+        }
+        Ok(Level::Project)
+    }
+
+    /// Code that the request itself supplies is not the project's, unless it is built from that.
+    fn require_older(&self, real: &AbsPath, moment: Moment) -> Result<(), String> {
+        let view = self.analysis.disk.at(moment);
+        let is_supplied = view.sources(real).len() > 1
+            || view.changes_at(real).iter().any(|(_, it)| !matches!(it, Change::Built | Change::Removed));
+        if is_supplied && self.analysis.disk.at(Moment::START).kind(real) == Kind::Missing {
+            return Err(format!("it runs {real}, which it makes itself"));
+        }
+        Ok(())
+    }
+
+    /// The names that a word stands for must stay operands, however the shell or `xargs` divides them.
+    pub(super) fn listed_words(&self, word: &Text) -> Result<(), String> {
+        if word.first_listing().is_none() {
+            return Ok(());
+        }
+        self.each_name(word, self.analysis.disk.now().moment, |name| {
+            let hole = word.first_listing().map(|(_, hole)| hole.to_text()).unwrap_or_default();
+            let name = name.put_into(hole.coded());
+            let mut later = name.split(char::is_whitespace).skip(1);
+            let is_odd = word.starts_with(hole.coded()) && name.starts_with(['-', '+', '@'])
+                || name.contains(['\'', '"', '\\', '*', '?', '\n'])
+                || !Text::new(&name).is_known()
+                || later.any(|part| part.starts_with(['-', '/', '.']));
+            if is_odd {
+                Err(format!("the name `{}` may be taken for other arguments", Text::new(&name).display()))
+            } else {
+                Ok(())
+            }
+        })
+    }
+
+    fn each_name(
+        &self,
+        text: &Text,
+        moment: Moment,
+        mut check: impl FnMut(&Name) -> Result<(), String>,
+    ) -> Result<(), String> {
+        let mut outcome = Ok(());
+        let walked =
+            self.analysis.disk.at(moment).each_name(text.coded(), limits::DISK_ENTRIES, &mut |name| {
+                outcome = check(&name);
+                if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
+        outcome.and(walked.map_err(|cause| cause.to_string()))
+    }
+
+    /// Checks each entry that a descent from `root` takes.
+    fn walk(
+        &self,
+        file: &FileAccess,
+        root: &str,
+        descent: &Descent,
+        check: impl Fn(&WalkEntry) -> Result<(), String>,
+    ) -> Result<(), String> {
+        if !Text::new(root).is_known() || !Text::new(&file.directory.real).is_known() {
+            return Err(Cause::Path.to_string());
+        }
+        let listing = Listing {
+            directory: file.directory.real.clone(),
+            root: root.to_owned(),
+            descent: descent.clone(),
+        };
+        let mut outcome = Ok(());
+        let walked = listing.walk(self.analysis.disk.at(file.moment), &mut |entry, is_taken| {
+            outcome = if is_taken { check(entry) } else { Ok(()) };
+            if outcome.is_ok() { Visit::Continue } else { Visit::Stop }
+        });
+        outcome.and(walked.map_err(|cause| cause.to_string()))
+    }
+}
