@@ -1,4 +1,4 @@
-//! Any text is followed as Python, as JavaScript and as a file of tasks, with sound spans. It is never run.
+//! Any text is followed as Python, as JavaScript, as SQL and as a file of tasks, with sound spans. It is never run.
 
 #![no_main]
 
@@ -7,9 +7,12 @@ use std::sync::LazyLock;
 use shellscope::{Context, Policy, Request};
 
 /// Each reads the text from a here-document.
-const READERS: [&str; 6] = [
+const READERS: [&str; 9] = [
     "python3 - a <<'END'\n{}\nEND",
     "node - a <<'END'\n{}\nEND",
+    "perl - a <<'END'\n{}\nEND",
+    "psql <<'END'\n{}\nEND",
+    "mysql <<'END'\n{}\nEND",
     "make -f - <<'END'\n{}\nEND",
     "cat > package.json <<'END'\n{}\nEND\nnpm test; pnpm -r test",
     "cat > ~/.gitconfig <<'END'\n{}\nEND\ngit a b",

@@ -26,16 +26,26 @@ def conformance_cases() -> Iterator[str]:
         yield from re.findall(r"^(?:allow|ask|deny)\S* +(?:in \S+: )?(.+)", file.read_text("utf-8"), re.MULTILINE)
 
 
+def code_cases() -> Iterator[str]:
+    """Python, JavaScript, files of tasks, and the statements that database clients are given."""
+    for file in ROOT.glob("tests/code/*.txt"):
+        for case in re.findall(r"^(?:\w+ +(?:py|js)|file +\S+) (.+)", file.read_text("utf-8"), re.MULTILINE):
+            yield case.replace("→", "\t")
+    for command in conformance_cases():
+        if "sql" in command:
+            yield from (statement for _, statement in re.findall(r"([\"'])(.+?)\1", command))
+
+
 def main() -> None:
     # The fuzzer's workspace is its working directory, and is not at /ws.
-    cases = {case.replace("/ws/", "./").replace("/home/dev", "~") for case in conformance_cases()}
-    seeds = [case.encode() for case in cases.union(grammar_cases())]
-    for target in ("lower", "check"):
-        corpus = ROOT / "fuzz/.package/corpus" / target
+    commands = {case.replace("/ws/", "./").replace("/home/dev", "~") for case in conformance_cases()}
+    commands.update(grammar_cases())
+    for target, cases in {"lower": commands, "check": commands, "code": set(code_cases())}.items():
+        corpus = ROOT / "fuzz/corpus" / target
         corpus.mkdir(parents=True, exist_ok=True)
-        for seed in seeds:
+        for seed in (case.replace("⏎", "\n").encode() for case in cases):
             (corpus / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
-    print(f"{len(seeds)} seeds")
+        print(f"{target}: {len(cases)} seeds")
 
 
 if __name__ == "__main__":

@@ -260,6 +260,29 @@ impl<'a> Line<'a> {
         }
     }
 
+    /// The program, its subcommands and its operands, as indexes.
+    pub fn positional(&self) -> Vec<usize> {
+        let operands = self.operands.iter().map(|operand| operand.word);
+        let mut words: Vec<_> =
+            [0].into_iter().chain(self.subcommand.iter().copied()).chain(operands).collect();
+        words.sort_unstable();
+        words
+    }
+
+    /// The values of these options. One that the catalogue does not declare takes the next word here.
+    pub fn values_of<'s>(&'s self, names: &'s str) -> impl Iterator<Item = &'s Text> {
+        let given = self.options.iter().filter(|option| names.split('|').any(|name| option.name == name));
+        given
+            .filter_map(|it| it.value.map(|value| value.text).or_else(|| Some(self.words.get(it.words.end)?)))
+    }
+
+    /// The indexes of the positional words after the program, if they start as `phrase` does.
+    pub fn after(&self, phrase: &str) -> Option<Vec<usize>> {
+        let mut words = self.positional().into_iter().skip(1);
+        let fits = |wanted: &str| words.next().is_some_and(|at| self.words[at] == wanted);
+        phrase.split_whitespace().all(fits).then(|| words.collect())
+    }
+
     pub fn into_form(self) -> Form {
         let options = self.options.into_iter().map(|Given { name, value, words, global, .. }| OptionUse {
             name,

@@ -116,6 +116,13 @@ pub(crate) enum Run {
     },
 }
 
+impl Run {
+    /// Text as `sh -c` runs it.
+    pub fn in_shell(text: TextBuf) -> Self {
+        Self::Shell { script: Script::Text(text), arguments: vec!["sh".into()], options: Vec::new(), zsh: false }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub(crate) enum Script {
     Text(TextBuf),

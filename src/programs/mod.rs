@@ -3,7 +3,7 @@
 //! [`catalogue`] and [`walkers`] declare the programs in the notation of [`entry`]. [`line`] parses a command
 //! line by an entry, and [`reading`] turns the result into a [`Meaning`].
 //!
-//! Every word, path and stream here is a [`Text`](crate::text::Text), which may have holes.
+//! Every word, path and stream here is a [`Text`], which may have holes.
 
 mod catalogue;
 mod code;
@@ -38,7 +38,7 @@ pub(crate) use traits::*;
 pub(crate) use vouch::{reading_variable, setting_variable};
 
 use crate::effects::{Reach, Role};
-use crate::text::TextBuf;
+use crate::text::{Text, TextBuf, text};
 
 /// What a call of a program would do. `call.words` is not empty, and the program is looked up by the
 /// base name of its first word.
@@ -50,7 +50,7 @@ pub(crate) fn describe(call: &Call) -> Meaning {
 }
 
 /// The same for a program that is the local file at `path`, and so may be a script in another language.
-pub(crate) fn describe_local(call: &Call, path: &crate::text::Text) -> Meaning {
+pub(crate) fn describe_local(call: &Call, path: &Text) -> Meaning {
     let mut reading = Reading::new(call);
     code::run_by_name(&mut reading, path);
     reading.finish()
@@ -60,6 +60,15 @@ pub(crate) fn describe_local(call: &Call, path: &crate::text::Text) -> Meaning {
 /// patterns, so it touches no disk.
 pub(crate) fn form(words: &[TextBuf]) -> Form {
     Line::parse(words).into_form()
+}
+
+/// Words as a shell must be given them.
+fn quoted<'a>(words: impl IntoIterator<Item = &'a Text>) -> TextBuf {
+    let quoted = |word: &Text| match word.known() {
+        Some(known) => shell_words::quote(known).as_ref().into(),
+        None => text!("'{}'", word.replace('\'', r"'\''")),
+    };
+    TextBuf::join(words.into_iter().map(quoted), " ")
 }
 
 /// The entry of a program, or of a subcommand such as `git push`.

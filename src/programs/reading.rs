@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::entry::{Purpose, Settings};
 use super::line::{Argument, Line};
 use super::vouch::Vouching;
-use super::{Call, FileUse, Inner, Meaning, Reach, Role, Run, Script, mention};
+use super::{Call, FileUse, Inner, Meaning, Reach, Role, Run, mention};
 use crate::effects::Fate;
 use crate::effects::opaque::Opaque;
 use crate::effects::{Cause, EffectKind};
@@ -291,8 +291,7 @@ impl<'a> Reading<'a> {
 
     /// Runs text as `sh -c` does.
     pub fn run_shell(&mut self, text: impl AsRef<Text>) -> &mut Inner {
-        let script = Script::Text(text.as_ref().to_owned());
-        self.run(Run::Shell { script, arguments: vec!["sh".into()], options: Vec::new(), zsh: false })
+        self.run(Run::in_shell(text.as_ref().to_owned()))
     }
 }
 

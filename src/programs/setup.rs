@@ -3,28 +3,33 @@
 use super::line::Line;
 use crate::text::{Text, TextBuf, text};
 
-/// The first arguments with which a program prints shell code that sets itself up. `*` is any.
+/// The first operands with which a program prints shell code that sets itself up, between commas. `*` is any.
 fn phrases(program: &str) -> &'static str {
     match program {
-        "ssh-agent"
-        | "dircolors"
+        "dircolors"
         | "lesspipe"
         | "keychain"
         | "path_helper"
-        | "dbus-launch"
+        | "dbus-launch" | "gpg-agent"
         | "register-python-argcomplete" => "*",
-        "fnm" | "opam" | "docker-machine" | "swiftenv" => "env",
+        "fnm" | "docker-machine" | "swiftenv" => "env",
+        "opam" => "env, config env",
+        "poetry" => "env activate",
+        "pdm" => "venv activate",
+        "op" => "signin",
+        "nix" => "print-dev-env",
+        "uv" => "generate-shell-completion",
         "pyenv" | "rbenv" | "nodenv" | "goenv" | "jenv" | "plenv" | "frum" | "anyenv" => {
-            "init virtualenv-init"
+            "init, virtualenv-init"
         }
         "starship" | "zoxide" | "atuin" | "oh-my-posh" => "init",
-        "mise" | "rtx" => "activate env hook-env",
-        "direnv" => "hook export",
+        "mise" | "rtx" => "activate, env, hook-env",
+        "direnv" => "hook, export",
         "brew" | "devbox" => "shellenv",
-        "conda" | "mamba" | "micromamba" => "shell shell.bash shell.zsh shell.posix",
+        "conda" | "mamba" | "micromamba" => "shell, shell.bash, shell.zsh, shell.posix",
         "pixi" => "shell-hook",
         "vfox" | "proto" | "flox" => "activate",
-        "minikube" => "docker-env podman-env",
+        "minikube" => "docker-env, podman-env",
         "luarocks" => "path",
         "kubectl" | "helm" | "gh" | "npm" => "completion",
         _ => "",
@@ -34,15 +39,11 @@ fn phrases(program: &str) -> &'static str {
 /// What such a call prints. Its code sets variables and defines the tool's own functions, which is what a
 /// user's start-up files do unseen as well, so a comment stands for it.
 pub(super) fn output(line: &Line) -> Option<TextBuf> {
-    let phrases = phrases(line.name.split(' ').next()?);
-    let first = line.subcommand.first().map(|at| &*line.words[*at]);
-    let first = first.or(line.operands.first().map(|operand| operand.text));
-    let is_set_up = match first {
-        // `ssh-agent COMMAND` prints what that does.
-        Some(_) if line.name == "ssh-agent" => false,
-        _ => phrases
-            .split_whitespace()
-            .any(|phrase| phrase == "*" || first.is_some_and(|first| first == phrase)),
+    let is_set_up = match line.name.split(' ').next()? {
+        // With a command, it prints what that does.
+        "ssh-agent" => line.operands.is_empty(),
+        "fzf" => line.options.iter().any(|option| option.name == "--bash" || option.name == "--zsh"),
+        program => phrases(program).split_terminator(',').any(|it| it == "*" || line.after(it).is_some()),
     };
     is_set_up.then(|| text!("#{}\n", Text::LETTERS))
 }

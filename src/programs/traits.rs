@@ -18,6 +18,8 @@ fn rehearsals(program: &str) -> &'static str {
         "cargo" | "gsutil" | "rclone" | "restic" | "borg" | "zfs" | "wipefs" | "s3cmd" => "-n --no-act",
         "rails" => "-T --tasks -D --describe",
         "gradle" => "-m",
+        "goreleaser" => "--snapshot",
+        "semantic-release" => "-d",
         "alembic" | "flask" => "--sql",
         "shutdown" => "-c -k --show",
         "fdisk" | "sfdisk" | "gdisk" => "-l --list -x -s -d --dump -J --json",
@@ -28,7 +30,16 @@ fn rehearsals(program: &str) -> &'static str {
     }
 }
 
-/// Whether it is a dry run or a request for help.
+/// Whether a tool for disks is given an image in a file, and no device.
+fn works_on_image(line: &Line) -> bool {
+    let is_file = |word: &TextBuf| word.contains(['.', '/']) && !word.starts_with('-');
+    let arguments = line.words.get(1..).unwrap_or_default();
+    is_among(line.name.split('.').next().unwrap_or_default(), "mkfs mkswap wipefs fdisk sfdisk gdisk sgdisk parted")
+        && arguments.iter().any(is_file)
+        && arguments.iter().all(|word| word.is_known() && !word.contains("dev/") && !word.starts_with("./"))
+}
+
+/// Whether it is a dry run, a trial on an image or a request for help.
 pub(crate) fn is_rehearsal(words: &[TextBuf]) -> bool {
     let line = Line::parse(words);
     let own = rehearsals(line.name.split(' ').next().unwrap_or_default());
@@ -47,7 +58,7 @@ pub(crate) fn is_rehearsal(words: &[TextBuf]) -> bool {
         [_, .., last] => last == "-h" && line.name != "shutdown",
         _ => false,
     };
-    asks || settings.next().unwrap_or(false)
+    asks || works_on_image(&line) || settings.next().unwrap_or(false)
 }
 
 /// Whether its arguments are only text, whatever they hold.

@@ -54,22 +54,22 @@ impl Pattern {
         })
     }
 
-    /// Whether its first word could be this program, taken as one word.
+    /// Whether its first word could be this program, taken as one word. A name is no path: another alias has the
+    /// program without its directory.
     pub fn may_be_about(&self, program: &Text) -> bool {
+        let is_bare = !program.contains('/');
         let first = match &self.kind {
             PatternKind::Wildcard { text, .. } if below_home(text).is_none() => text,
             PatternKind::Regex(text) if text.starts_with('^') => {
-                return Text::new(regex::required_text(text)).contains('/')
-                    || self.may_start_with(program.base_name());
+                let start = regex::required_text(text);
+                return start.is_empty() || start.contains('/') || is_bare && self.may_start_with(program);
             }
             _ => return true,
         };
         let first = first.split(' ').next().unwrap_or_default();
-        // `sudo*` would match the name of a directory.
-        let program =
-            if first.contains('/') || first.starts_with('*') { program } else { program.base_name() };
         let word = first.split_once('*').map_or(first.into(), |(start, _)| Cow::from(format!("{start}*")));
-        Glob::new(&word, Syntax::Wildcard).ignoring_case().may_match(program.coded())
+        (is_bare || first.contains('/') || first.starts_with('*'))
+            && Glob::new(&word, Syntax::Wildcard).ignoring_case().may_match(program.coded())
     }
 
     /// The same wildcard with the usual names of its program and of home, if that is another.

@@ -14,7 +14,12 @@ const RUN: &str = "-v|--volume= --mount= --env-file=read --label-file=read --cid
     --network|--net= --entrypoint= --platform= --pull= --restart= --gpus= --cpus= --device= --add-host= \
     --cap-add= --cap-drop= --security-opt= --shm-size= --tmpfs= --ulimit= --ipc= --pid= --userns= --runtime= \
     --volumes-from= --dns= --expose= --log-driver= --log-opt= --health-cmd= -i|--interactive -t|--tty \
-    -d|--detach --rm --privileged";
+    --annotation= --blkio-weight= --cgroup-parent= --cgroupns= --cpu-period= --cpu-quota= -c|--cpu-shares= \
+    --cpuset-cpus= --cpuset-mems= --detach-keys= --device-cgroup-rule= --dns-option= --dns-search= \
+    --domainname= --group-add= --health-interval= --health-retries= --health-start-period= --health-timeout= \
+    --index= --ip= --ip6= --isolation= --link= --mac-address= --memory-reservation= --memory-swap= \
+    --memory-swappiness= --network-alias= --oom-score-adj= --pids-limit= --pod= --stop-signal= --stop-timeout= \
+    --storage-opt= --sysctl= --uts= --volume-driver= -d|--detach --rm --privileged";
 
 table! {
     "docker" => entry("+subcommands +vouched", DAEMON),
@@ -54,6 +59,9 @@ table! {
     ).then(from_files),
     "kubectl logs" => entry("<text>...", "-f|--follow -p|--previous"),
     "kubectl *" => entry("<text>...", ""),
+    "minikube" => entry("+subcommands +inherited", "-p|--profile="),
+    "devcontainer" => entry("+subcommands", ""),
+    "devcontainer exec" => entry("+ordered <text>...", "--workspace-folder=metadata --config=read --container-id= --remote-env="),
     "helm" => entry(
         "+subcommands +inherited +network",
         "-f|--values=input --set= --set-file=input -n|--namespace= --kubeconfig=read --kube-context=",

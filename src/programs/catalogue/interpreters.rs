@@ -38,7 +38,7 @@ table! {
         "+ordered +project +version <read>/--run,--file,--server <mention>...",
         "-r|--run=code -f|--file=read -B=code -R=code -E=code ^-c=read ^-d|--define= ^-S|--server= \
          -t=metadata -v|--version -l|--syntax-check",
-    ).then(interpret).provided(project::runs_a_file),
+    ).then(php).provided(project::runs_a_file),
     "lua" | "luajit" | "Rscript" | "julia" | "osascript" | "groovy" | "elixir" | "tclsh" | "expect"
     | "swift" => entry(SCRIPT, "-e|-E|-c=code -l=").then(interpret),
     "pwsh" | "powershell" | "nu" => entry("+words <mention>...", "-c|-Command|-command= -File=read")
@@ -81,7 +81,7 @@ fn python(reading: &mut Reading) {
     let is_own_word = reading.call.words[module.word] == module.text;
     match module.text.coded() {
         "pip" | "pytest" | "mypy" | "ruff" | "black" | "isort" | "flake8" | "pylint" | "venv"
-        | "json.tool" | "py_compile" | "unittest" | "base64" | "gzip"
+        | "json.tool" | "py_compile" | "unittest" | "base64" | "gzip" | "zipfile" | "tarfile"
             if is_own_word =>
         {
             // The module takes its arguments as a program of its name does.
@@ -91,12 +91,24 @@ fn python(reading: &mut Reading) {
             reading.meaning.changes.extend(meaning.changes);
             reading.claim(Purpose::Mention);
         }
-        _ => {
-            let (path, arguments) = (module.text.replace('.', "/"), &reading.call.words[module.word + 1..]);
-            for end in [".py", "/__main__.py"] {
-                run_script(reading, &(path.clone() + end), Some(module.word), arguments);
+        "cProfile" | "profile" | "pdb" | "trace" | "coverage" | "debugpy" | "pyinstrument" => {
+            if let Some(script) = reading.operands().into_iter().find(|it| it.text.ends_with(".py")) {
+                run_argument(reading, script.text, script.word);
             }
         }
+        _ => run_argument(reading, &module.text.replace('.', "/"), module.word),
+    }
+}
+
+/// Follows the script that a word names, with the words after it.
+fn run_argument(reading: &mut Reading, path: &Text, word: usize) {
+    run_script(reading, path, Some(word), &reading.call.words[word + 1..]);
+}
+
+fn php(reading: &mut Reading) {
+    match reading.value("--file") {
+        Some(script) => run_argument(reading, script.text, script.word),
+        None => interpret(reading),
     }
 }
 
@@ -105,6 +117,10 @@ fn node(reading: &mut Reading) {
         return tasks::run_scripts(reading);
     } else if reading.has("--check") {
         return;
+    }
+    let preloaded = ["--require", "--import"].map(|option| reading.values(option));
+    for module in preloaded.iter().flatten().filter(|module| module.text.starts_with(['.', '/'])) {
+        run_script(reading, module.text, Some(module.word), &[]);
     }
     if reading.has("--print") && !reading.has("--eval") {
         reading.repurpose(Purpose::Read, Purpose::Code);

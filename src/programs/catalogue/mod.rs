@@ -28,6 +28,7 @@ mod toolchains;
 mod wrappers;
 
 pub(crate) use self::patch::patched_paths;
+pub(super) use self::wrappers::split_words;
 pub(super) use self::{awk::flow::sieves as awk_sieves, sed::flow::sieves as sed_sieves};
 use super::entry::tables;
 

@@ -48,9 +48,12 @@ pub(super) fn run_in_container(reading: &mut Reading) {
     let only = mounts.first().filter(|_| mounts.len() == 1).map(|mount| mount.target.text());
     let directory = outside(reading.value("--workdir").map(|it| it.text).or(only).unwrap_or_default());
     let home = outside(Text::new("/root"));
+    let variables = reading.values("--env").into_iter().filter_map(|given| given.text.split_once('='));
+    let variables = variables.map(|(name, value)| (name.to_string(), Some(with_paths(value, &outside))));
+    let environment = [("HOME".into(), Some(home))].into_iter().chain(variables).collect();
     let inner = reading.run(Run::Program { words, spelled_by: None });
     (inner.directory, inner.from_disk, inner.clears_environment) = (Some(directory), true, true);
-    inner.environment.push(("HOME".into(), Some(home)));
+    inner.environment = environment;
 }
 
 /// Changes each absolute path in a word, which may be a whole script.

@@ -58,6 +58,7 @@ fn repeats(reading: &Reading) -> bool {
     let is_open = |input: &Text| input.has_open_lines() || input.first_listing().is_some();
     match &*reading.line.name {
         "seq" | "pgrep" | "pidof" | "grep" | "rg" | "xxd" => true,
+        "git remote" | "git name-rev" | "git for-each-ref" | "git branch" => !reading.has("--show-current"),
         "git rev-list" | "git log" => !reading.has_any(&["--count", "-1"]),
         "wc" | "head" | "tail" => false,
         "awk" | "sed" | "sort" | "shuf" => reading

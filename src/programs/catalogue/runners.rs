@@ -5,7 +5,7 @@ use super::wrappers::run_with_assignments;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::vouch::{project, usual};
 use crate::programs::{Reading, Run};
-use crate::text::TextBuf;
+use crate::text::{TextBuf, text};
 
 const UV: &str = "^-w|--with= ^--with-requirements=read ^--with-editable= ^-p|--python= --extra= --group= \
     --package= ^--from= ^--index= ^--index-url= --env-file=read -m|--module -s|--script --frozen --locked \
@@ -40,16 +40,24 @@ table! {
     "mise tasks" | "mise ls" | "mise current" => entry("+project <text>...", "--json")
         .provided(usual::has_no_operands),
     "direnv" | "asdf" | "pyenv" | "rbenv" | "volta" | "fnm" | "rustup" | "devbox" | "nix" | "dotenvx" | "op"
-    | "doppler" => entry("+subcommands +plus", ""),
+    | "doppler" | "infisical" | "aws-vault" => entry("+subcommands +plus", ""),
     "direnv exec" => entry("+ordered +silent <metadata> <command>", ""),
     "nix develop" | "nix shell" => entry("<text>...", "-c|--command=!").then(nix_command),
     "nix-shell" => entry("<input>...", "--run|--command=shell -I= -A|--attr="),
     "op run" | "doppler run" | "dotenvx run" => entry("<text>...", "-f|--env-file=read")
         .then(after_separator),
-    "dotenv" => entry("<command>", "-e|-f|--file=read -v= -c=?"),
+    "infisical run" => entry("<text>...", "-c|--command=shell -e|--env= --path=").then(after_separator),
+    "aws-vault exec" => entry("<text> <command>", "-d|--duration= --region= -t|--mfa-token="),
+    "env-cmd" => entry("<command>", "-f|--file=read -r|--rc-file=read -e|--environments="),
+    "dotenv" | "dotenv-cli" => entry("<command>", "-e|-f|--file=read -v= -c=?"),
     "cross-env" => entry("+transparent +project <command>", "")
         .then(|reading| _ = run_with_assignments(reading)),
-    "concurrently" => entry("<shell>...", "-n|--names= -c|--prefix-colors= -p|--prefix= -s|--success= -m="),
+    "concurrently" => entry("<shell>...", "-n|--names= -c|--prefix-colors= -p|--prefix= -s|--success= -m=")
+        .then(concurrently),
+    "watchexec" => entry("<command>", "-e|--exts= -w|--watch= -i|--ignore= -f|--filter= -d|--debounce= --shell=")
+        .then(run_joined),
+    "cargo watch" => entry("<command>", "-s|--shell=shell -x|--exec= -w|--watch= -i|--ignore= -d|--delay="),
+    "nodemon" => entry("<input> <mention>...", "-x|--exec=shell -e|--ext= -w|--watch= -i|--ignore= -d|--delay="),
     "entr" => entry("<command>", "-s").then(entr),
     "rtk" => entry("+vouched <command>", "").then(rtk).provided(project::proxy),
 }
@@ -69,6 +77,14 @@ fn uv_run(reading: &mut Reading) {
 fn pnpm_exec(reading: &mut Reading) {
     if reading.has("--shell-mode") {
         run_joined(reading);
+    }
+}
+
+/// `npm:lint` is short for `npm run lint`.
+fn concurrently(reading: &mut Reading) {
+    for command in reading.claim(Purpose::Shell) {
+        let short = command.text.split_once(':').filter(|(tool, _)| tool.is_one_of(&["npm", "pnpm", "yarn", "bun"]));
+        reading.run_shell(short.map_or(command.text.to_owned(), |(tool, script)| text!("{tool} run {script}")));
     }
 }
 

@@ -1,5 +1,7 @@
 //! More builds, test runners and linters, by ecosystem. Each runs what the project's own files tell it to.
 
+use super::shells::run_joined;
+use crate::programs::code::interpret;
 use crate::programs::entry::{entry, table};
 use crate::programs::vouch::{project, usual};
 
@@ -8,7 +10,7 @@ table! {
         .provided(project::has_only_passed_operands),
     "coverage" => entry("+subcommands +project", ""),
     "coverage run" => entry("+ordered +project <input>/-m <mention>...", "-m -a|--append --branch --source=")
-        .provided(project::coverage),
+        .then(interpret).provided(project::coverage),
     "coverage report" | "coverage html" | "coverage xml" =>
         entry("+project <input>...", "-m|--show-missing --include= --omit= --fail-under= --skip-covered"),
     "compileall" | "ty" | "basedpyright" | "pyflakes" | "pycodestyle" | "bandit" | "codespell" =>
@@ -27,6 +29,7 @@ table! {
         "+subcommands +inherited +project",
         "-F|--filter= --force --parallel=? --concurrency= --continue",
     ),
+    "lerna exec" => entry("<command>", "--scope= --ignore= --since=?").then(run_joined),
     "turbo run" | "turbo build" | "turbo test" | "turbo lint" | "turbo typecheck" | "nx run"
     | "nx test" | "nx build" | "nx lint" | "lerna run" => entry("+project <text>...", "")
         .provided(project::targets),

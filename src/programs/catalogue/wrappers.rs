@@ -134,7 +134,7 @@ fn split_string(reading: &Reading, string: &Text) -> Vec<TextBuf> {
 }
 
 /// The words of a text with the shell's quotes, but no expansions.
-pub(super) fn split_words(text: &Text) -> Vec<TextBuf> {
+pub(in crate::programs) fn split_words(text: &Text) -> Vec<TextBuf> {
     shell_words::split(text.coded())
         .map_or_else(|_| vec![Text::ANY.to_owned()], |words| words.into_iter().map(TextBuf::from).collect())
 }

@@ -25,6 +25,7 @@ enum Language {
 }
 
 /// Code that an interpreter is given.
+#[derive(Clone, Copy)]
 struct Code<'a> {
     /// `None` for any language that is only scanned.
     language: Option<Language>,
@@ -40,6 +41,10 @@ struct Code<'a> {
     is_input: bool,
     /// The interpreter prints the value of its last expression.
     prints_result: bool,
+    /// It is imported, and not run as the main program.
+    is_module: bool,
+    /// The pieces of code that have loaded it, one by the other.
+    loaders: usize,
 }
 
 /// Adds what some code does. Returns whether that includes all that it does with its arguments.
@@ -50,7 +55,7 @@ fn follow(reading: &mut Reading, code: &Code) -> bool {
     let outcome = program.map(|(language, program)| machine::Machine::run(reading, code, language, &program));
     let (is_complete, took_arguments) = outcome.map_or((false, false), |outcome| {
         disk.draw(share, outcome.steps.min(limits::CODE_STEPS));
-        report::report(reading, code, outcome.deeds);
+        report::report(reading, code, outcome.acts);
         (outcome.is_complete, outcome.took_arguments)
     });
     match (is_complete, code.is_on_disk) {

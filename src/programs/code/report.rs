@@ -1,33 +1,34 @@
 //! From what code does to what its interpreter means.
 
 use super::Code;
-use super::machine::{Deed, Destination};
+use super::machine::{Act, Destination};
 use super::value::Origin;
 use crate::effects::flow::Sieve;
 use crate::programs::{Call, FileUse, Inlet, Outlet, Passage, Reading, Role, describe, mention};
 use crate::text::{Text, TextBuf};
 
-pub(super) fn report(reading: &mut Reading, code: &Code, deeds: Vec<Deed>) {
+pub(super) fn report(reading: &mut Reading, code: &Code, acts: Vec<Act>) {
     let mut seen = std::collections::HashSet::new();
-    for deed in deeds.into_iter().filter(|deed| seen.insert(format!("{deed:?}"))) {
-        match deed {
-            Deed::Use(path, role) => {
+    for act in acts.into_iter().filter(|act| seen.insert(format!("{act:?}"))) {
+        match act {
+            Act::Use(path, role) => {
                 reading.file(&path, code.word, role);
                 if role == Role::Read {
                     reading.flow(Inlet::Path(path), Outlet::Nowhere);
                 }
             }
-            Deed::Change(path, change) => reading.change(path, change),
-            Deed::Mention { text, directory, may_edit } => {
+            Act::Change(path, change) => reading.change(path, change),
+            Act::Mention { text, directory, may_edit } => {
                 mentioned(reading, code, &text, &directory, may_edit)
             }
-            Deed::Like(words) => like(reading, code, &words),
-            Deed::Run(run, directory) => {
+            Act::Like(words) => like(reading, code, &words),
+            Act::Load { path, is_module } => super::start::load(reading, code, &path, is_module),
+            Act::Run(run, directory) => {
                 let inner = reading.run(run);
                 inner.directory = Some(directory).filter(|directory| !directory.is_surely_empty());
                 inner.from_disk = code.is_on_disk;
             }
-            Deed::Flow(origin, destination) => flow(reading, code, origin, destination),
+            Act::Flow(origin, destination) => flow(reading, code, origin, destination),
         }
     }
 }

@@ -1,16 +1,29 @@
 //! Finds the code that an interpreter is given: inline, on standard input, or in a script.
 
 use super::{Code, Language, follow};
+use crate::fs::Kind;
 use crate::programs::entry::Purpose;
 use crate::programs::{Reading, find, interpreter, mention};
 use crate::text::{Text, TextBuf};
 
+/// Files of code that load one another.
+const LOADERS: usize = 3;
+
 impl Language {
     fn of(interpreter: &str) -> Option<Self> {
         match interpreter.split(' ').next()?.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
-            "python" | "pypy" | "ipython" | "py" | "uv" => Some(Self::Python),
+            "python" | "pypy" | "ipython" | "py" | "uv" | "coverage" => Some(Self::Python),
             "node" | "nodejs" | "tsx" | "ts-node" | "bun" | "deno" | "zx" => Some(Self::JavaScript),
             _ => None,
+        }
+    }
+
+    /// What is added to a name that is no file, to find the code that it stands for.
+    fn endings(self, is_module: bool) -> &'static [&'static str] {
+        match self {
+            Self::Python if is_module => &[".py", "/__init__.py"],
+            Self::Python => &[".py", "/__main__.py"],
+            Self::JavaScript => &[".js", "/index.js"],
         }
     }
 }
@@ -26,7 +39,7 @@ impl<'a> Code<'a> {
             path: None,
             is_on_disk: false,
             is_input: false,
-            prints_result: false,
+            prints_result: false, is_module: false, loaders: 0,
         }
     }
 }
@@ -85,9 +98,26 @@ pub(in crate::programs) fn run_script(
     word: Option<usize>,
     arguments: &[TextBuf],
 ) {
-    for script in reading.script_texts(path) {
-        let code = Code::new(reading, &script.text, arguments);
-        follow(reading, &Code { word, path: Some(path), is_on_disk: script.is_on_disk, ..code });
+    follow_file(reading, path, &Code { word, ..Code::new(reading, Text::EMPTY, arguments) });
+}
+
+/// Follows a file that some code runs or imports. What the functions of a module do is out of sight.
+pub(super) fn load(reading: &mut Reading, loader: &Code, path: &Text, is_module: bool) {
+    if loader.loaders < LOADERS {
+        let loaders = loader.loaders + 1;
+        follow_file(reading, path, &Code { is_module, loaders, is_input: false, prints_result: false, ..*loader });
+    }
+}
+
+/// `how` gives all but the text and its place.
+fn follow_file(reading: &mut Reading, name: &Text, how: &Code) {
+    let is_whole_name = reading.kind(name) == Kind::File && !(how.is_module && how.language == Some(Language::Python));
+    let endings = how.language.filter(|_| !is_whole_name).map_or(&[][..], |it| it.endings(how.is_module));
+    let exact = (is_whole_name || !how.is_module).then_some(&"");
+    for path in exact.into_iter().chain(endings).map(|ending| name.to_owned() + *ending) {
+        for script in reading.script_texts(&path) {
+            follow(reading, &Code { text: &script.text, path: Some(&path), is_on_disk: script.is_on_disk, ..*how });
+        }
     }
 }
 

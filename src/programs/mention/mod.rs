@@ -18,6 +18,9 @@ const JOINERS: [char; 4] = ['=', '@', ':', ','];
 
 /// Notices the paths that an argument may hold.
 pub(super) fn in_word(reading: &mut Reading, argument: Argument, may_edit: bool) {
+    if is_left_out(reading.call.words, argument.word) {
+        return;
+    }
     let text = match argument.text.strip_prefix('-') {
         // An option of a script, which nothing has parsed.
         Some(option) if !argument.text.starts_with("--") && !option.contains('=') => option
@@ -30,6 +33,15 @@ pub(super) fn in_word(reading: &mut Reading, argument: Argument, may_edit: bool)
         None => argument.text,
     };
     in_text(reading, text, Some(argument.word), may_edit);
+}
+
+/// Whether a word is the value of an option such as `--exclude` or `--ignore-dirs`, which name what is not used.
+fn is_left_out(words: &[TextBuf], at: usize) -> bool {
+    let attached = words.get(at).and_then(|word| word.strip_prefix("--")?.split_once('=')).map(|(name, _)| name);
+    let Some(option) = attached.or_else(|| words.get(at.checked_sub(1)?)?.strip_prefix("--")) else { return false };
+    let (verb, what) = option.split_once('-').unwrap_or((option, Text::EMPTY));
+    verb.is_one_of(&["exclude", "ignore", "skip"])
+        && what.is_one_of(&["", "dir", "dirs", "files", "paths", "glob", "pattern", "patterns"])
 }
 
 /// Notices the paths among the words of a command that is run out of sight.

@@ -7,6 +7,9 @@ use crate::fs::Last;
 use crate::programs::{Call, Reading};
 use crate::text::{Text, TextBuf};
 
+/// Files that one text is followed into.
+const INCLUDES: usize = 16;
+
 /// Where a client takes its statements from, besides standard input.
 struct Client {
     /// The subcommand that does so.
@@ -87,8 +90,19 @@ pub(super) fn add(call: &Call, all: &mut Vec<Synonym>) {
     let files =
         reading.line.values_of(client.file).chain(call.input_file).map(|file| contents(&reading, file));
     for text in texts.map(Text::to_owned).chain(files) {
-        all.extend(sql::changes(&text, flavor).into_iter().map(|change| Deed::Sql.of(change)));
+        let included: Vec<_> = included(&text).take(INCLUDES).map(|file| contents(&reading, file)).collect();
+        let changes = [text].into_iter().chain(included).flat_map(|text| sql::changes(&text, flavor));
+        all.extend(changes.map(|change| Deed::Sql.of(change)));
     }
+}
+
+/// The files that a client is told to take more statements from.
+fn included(text: &Text) -> impl Iterator<Item = &Text> {
+    text.split(['\n', ';']).filter_map(|line| {
+        let (directive, file) = line.trim().split_once(' ')?;
+        let includes = ["\\i", "\\ir", "\\include", "\\.", "source", ".read"];
+        includes.iter().any(|it| directive.eq_ignore_ascii_case(it)).then(|| file.trim_matches([' ', '\'', '"']))
+    })
 }
 
 /// Whether a database in a file is there to stay.

@@ -29,7 +29,7 @@ pub(super) fn add(call: &Call, earlier: &mut Earlier, all: &mut Vec<Synonym>) {
             earlier.fetch = Some((call.words.to_vec(), 0));
         }
         // The shell reports its own code.
-        "python" | "node" | "perl" | "ruby" | "php" | "lua" | "Rscript" | "osascript"
+        "python" | "node" | "perl" | "ruby" | "php" | "lua" | "Rscript" | "osascript" | "pwsh" | "deno"
             if earlier.fetch.is_some() =>
         {
             all.extend(interpreted(&Reading::new(call), earlier));

@@ -48,7 +48,7 @@ fn push(reading: &Reading, earlier: &Earlier, all: &mut Vec<Synonym>) {
     let current = earlier.branch.clone().or_else(|| checkout.as_ref()?.branch().map(outside));
     let is_many = reading.has_any(&["--all", "--mirror"]);
     let refspecs = match operands.get(1..).unwrap_or_default() {
-        [] if is_many || reading.has("--tags") => &[][..],
+        [] if reading.has("--tags") && !is_many => &[][..],
         [] => &[Text::new("HEAD")],
         given => given,
     };
@@ -65,7 +65,7 @@ fn push(reading: &Reading, earlier: &Earlier, all: &mut Vec<Synonym>) {
     let mut may_be_default = is_many;
     for refspec in refspecs {
         let unforced = refspec.trim_start_matches('+');
-        let target = unforced.after_last(':').trim_start_matches("refs/heads/");
+        let target = unforced.after_last(':').trim_start_matches("refs/heads/").trim_start_matches("heads/");
         let target = if target == "HEAD" || target == "@" { current.as_deref() } else { Some(target) };
         // A name that is known only at run time is most likely the current one.
         let likely = target.filter(|target| target.as_hole().is_none()).or(current.as_deref());

@@ -12,7 +12,6 @@ mod tests;
 
 pub(crate) use self::databases::whole_input;
 pub(crate) use self::remote::RemoteCommand;
-use super::line::Line;
 use super::{Call, Reading};
 use crate::effects::{Likeness, Synonym};
 use crate::text::{Text, TextBuf};
@@ -54,6 +53,7 @@ pub(crate) fn synonyms(call: &Call, earlier: &mut Earlier) -> Synonyms {
         git::add(&call, earlier, &mut more);
         databases::add(&call, &mut more);
         downloads::add(&call, earlier, &mut more);
+        more.extend(remote::mirror(words));
         found.remote = found.remote.or_else(|| remote::command(words));
     }
     found.list.append(&mut more);
@@ -117,31 +117,6 @@ fn names_a_program(word: &Text) -> bool {
 
 fn program(words: &[TextBuf]) -> &str {
     words.first().map_or("", |first| first.base_name().coded())
-}
-
-impl Line<'_> {
-    /// The program, its subcommands and its operands, as indexes.
-    fn positional(&self) -> Vec<usize> {
-        let operands = self.operands.iter().map(|operand| operand.word);
-        let mut words: Vec<_> =
-            [0].into_iter().chain(self.subcommand.iter().copied()).chain(operands).collect();
-        words.sort_unstable();
-        words
-    }
-
-    /// The values of these options. One that the catalogue does not declare takes the next word here.
-    fn values_of<'s>(&'s self, names: &'s str) -> impl Iterator<Item = &'s Text> {
-        let given = self.options.iter().filter(|option| names.split('|').any(|name| option.name == name));
-        given
-            .filter_map(|it| it.value.map(|value| value.text).or_else(|| Some(self.words.get(it.words.end)?)))
-    }
-
-    /// The indexes of the positional words after the program, if they start as `phrase` does.
-    fn after(&self, phrase: &str) -> Option<Vec<usize>> {
-        let mut words = self.positional().into_iter().skip(1);
-        let fits = |wanted: &str| words.next().is_some_and(|at| self.words[at] == wanted);
-        phrase.split_whitespace().all(fits).then(|| words.collect())
-    }
 }
 
 /// A reading in the directory that the program's options send it to.

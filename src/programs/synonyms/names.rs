@@ -9,7 +9,8 @@ use crate::text::{Text, TextBuf};
 const VERSIONED: &str = "python pypy pip node php ruby perl lua terraform kubectl helm psql mysql gradle";
 
 /// The rewrites of a program, between semicolons. `a|b c = x y` says that `PROGRAM a c` and `PROGRAM b c` are
-/// `x y`; `~` in place of `=` says that another tool does the same job. `$` is the last word that had choices, or else the last.
+/// `x y`; `~` in place of `=` says that another tool does the same job. `$` is the last word that had choices, or
+/// else the last.
 fn rewrites(program: &str) -> &'static str {
     match program {
         "python3" | "py" | "pypy" => "= python",
@@ -141,13 +142,16 @@ fn replaced(words: &[TextBuf], named: &[usize], from: &str, to: &str) -> Vec<Tex
     line
 }
 
-/// `prisma` for `prisma@6`, `ruff` for `ruff==0.5`, `python` for `python3.12`, and `mkfs` for `mkfs.ext4`.
+/// `prisma` for `prisma@6`, `ruff` for `ruff==0.5`, `python` for `python3.12`, `mkfs` for `mkfs.ext4`, and a
+/// package's program for its script.
 pub(super) fn without_version(words: &[TextBuf]) -> Option<Vec<TextBuf>> {
     let first = words.first()?;
     let name = first.base_name();
     let numbered = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
     let bare = match first.rsplit_once('@').or_else(|| first.split_once("==")) {
         Some((package, version)) if !package.is_surely_empty() && !version.contains('/') => package,
+        _ if first.starts_with("npm:") => first.trim_start_matches("npm:"),
+        _ if first.contains("node_modules/") && name.ends_with("js") => name.rsplit_once('.')?.0,
         _ if numbered != name && VERSIONED.split(' ').any(|program| numbered == program) => numbered,
         _ if name.starts_with("mkfs.") || name.starts_with("newfs_") => Text::new("mkfs"),
         _ => return None,

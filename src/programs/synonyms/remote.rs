@@ -1,8 +1,10 @@
 //! Programs that run a command on another machine or in a container.
 
 use super::program;
+use crate::effects::{Deed, Synonym};
 use crate::programs::line::Line;
-use crate::text::{Text, TextBuf};
+use crate::programs::{is_rehearsal, quoted};
+use crate::text::{TextBuf, text};
 
 /// A command for another system.
 #[derive(Debug, PartialEq, Eq)]
@@ -24,6 +26,8 @@ enum Given {
     Last,
     /// As shell text in one of these options, or else joined after `--`.
     Option(&'static str),
+    /// The first operand is typed into a terminal, where a shell may be waiting.
+    Typed,
 }
 
 /// Each subcommand that runs one. A `!` marks those that start a new system for it.
@@ -35,6 +39,11 @@ fn carriers(program: &str) -> &'static [(&'static str, Given)] {
             &[("exec", Words(1)), ("compose exec", Words(1)), ("!run", Words(1)), ("!compose run", Words(1))]
         }
         "kubectl" => &[("exec", Words(1)), ("rsh", Words(1)), ("!run", Last), ("debug", Last)],
+        "tsh" => &[("ssh", Joined(1))],
+        "devcontainer" => &[("exec", Words(0))],
+        "toolbox" => &[("run", Words(0))],
+        "distrobox" => &[("enter", Last)],
+        "tmux" => &[("!send-keys", Typed), ("!send", Typed)],
         "lxc" | "incus" | "multipass" => &[("exec", Words(1))],
         "limactl" => &[("shell", Words(1))],
         "adb" => &[("shell", Joined(0))],
@@ -82,6 +91,7 @@ fn script(line: &Line, operands: &[usize], given: Given) -> Option<TextBuf> {
         }
         Given::Joined(skipped) if operands.len() == skipped => "sh".into(),
         Given::Joined(skipped) => TextBuf::join(from(operands.get(skipped).copied()), " "),
+        Given::Typed => from(operands.first().copied()).first()?.clone(),
         Given::Last => quoted(from(separator).iter().map(|word| &**word)),
         Given::Option(names) => match line.values_of(names).last() {
             Some(text) => text.to_owned(),
@@ -91,6 +101,11 @@ fn script(line: &Line, operands: &[usize], given: Given) -> Option<TextBuf> {
     Some(script).filter(|script| !script.is_surely_empty())
 }
 
-fn quoted<'a>(words: impl Iterator<Item = &'a Text>) -> TextBuf {
-    shell_words::join(words.map(Text::coded)).into()
+/// A mirror on another machine loses all that its source lacks.
+pub(super) fn mirror(words: &[TextBuf]) -> Option<Synonym> {
+    let line = matches!(program(words), "rsync" | "rclone").then(|| Line::parse(words))?;
+    let deletes = line.name == "rclone sync" || line.options.iter().any(|it| it.name.starts_with("--delete"));
+    let destination = line.operands.last()?.text;
+    (deletes && destination.before('/').contains(':') && !is_rehearsal(words))
+        .then(|| Deed::Remote.of(text!("rm -r {destination}")))
 }

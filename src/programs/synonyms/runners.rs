@@ -24,10 +24,11 @@ enum Runner {
 
 fn runner(program: &str) -> Option<Runner> {
     Some(match program {
-        "npx" | "bunx" | "pnpx" | "uvx" | "corepack" => Runner::Launcher(&[""]),
+        "npx" | "bunx" | "pnpx" | "uvx" | "corepack" | "spring" => Runner::Launcher(&[""]),
         "npm" | "bundle" | "composer" | "asdf" | "pyenv" | "rbenv" => Runner::Launcher(&["exec"]),
+        "deno" => Runner::Launcher(&["run", "x"]),
         "uv" => Runner::Launcher(&["run", "tool run"]),
-        "pipx" | "poetry" | "pipenv" | "pdm" | "hatch" | "rye" | "pixi" | "conda" => {
+        "pipx" | "poetry" | "pipenv" | "pdm" | "hatch" | "rye" | "pixi" | "conda" | "coverage" => {
             Runner::Launcher(&["run"])
         }
         "pnpm" | "yarn" | "bun" => Runner::PackageManager,

@@ -6,7 +6,7 @@ use sqlparser::dialect::Dialect;
 use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::{Token, Tokenizer};
 
-use crate::text::{Text, TextBuf};
+use crate::text::{Text, TextBuf, text};
 
 /// Tokens of a statement that are kept.
 const SHOWN: usize = 24;
@@ -79,7 +79,7 @@ impl Script {
         }
     }
 
-    fn statement(&mut self, mut tokens: &[Token], depth: usize) {
+    fn statement(&mut self, tokens: &[Token], depth: usize) {
         use Keyword::*;
         let is_change = |token: &Token| matches!(keyword(token), DROP | TRUNCATE | DELETE | ALTER | UPDATE);
         let has = |wanted: Keyword| tokens.iter().any(|token| keyword(token) == wanted);
@@ -99,11 +99,13 @@ impl Script {
                 }
             }
             first @ (DROP | TRUNCATE | DELETE | ALTER | UPDATE | WITH | BEGIN | IF | EXPLAIN) => {
-                let Some(start) = outermost(tokens).find(|(_, token)| is_change(token)) else { return };
-                if first != EXPLAIN || has(ANALYZE) {
-                    tokens = &tokens[start.0..];
-                    self.change(tokens);
+                if first == EXPLAIN && !has(ANALYZE) {
+                    return;
                 }
+                // `WITH gone AS (DELETE ...) SELECT ...`
+                let inner = enclosed(tokens).filter(|inner| first == WITH && inner.first().is_some_and(is_change));
+                let own = outermost(tokens).find(|(_, token)| is_change(token)).map(|(at, _)| &tokens[at..]);
+                inner.chain(own).for_each(|change| self.change(change));
             }
             _ => {}
         }
@@ -115,9 +117,12 @@ impl Script {
             return;
         }
         self.changes.push(TextBuf::join(tokens.iter().take(SHOWN).map(plain), " ").replace(" . ", "."));
-        if tokens.first().map(keyword) == Some(Keyword::DELETE) && !is_narrowed(tokens) {
-            self.changes.push(TextBuf::from("TRUNCATE ") + name.unwrap_or_default());
-        }
+        let name = name.unwrap_or_default();
+        self.changes.extend(match tokens.first().map(keyword) {
+            Some(Keyword::DELETE) if !is_narrowed(tokens) => Some(text!("TRUNCATE {name}")),
+            Some(Keyword::ALTER) => dropped_column(tokens).map(|it| text!("ALTER TABLE {name} DROP COLUMN {it}")),
+            _ => None,
+        });
     }
 }
 
@@ -143,6 +148,26 @@ fn outermost(tokens: &[Token]) -> impl Iterator<Item = (usize, &Token)> {
         depth = depth.saturating_sub(usize::from(**token == Token::RParen));
         is_outside
     })
+}
+
+/// What each outermost pair of parentheses holds.
+fn enclosed(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    let outside: Vec<_> = outermost(tokens).map(|(at, _)| at).chain([tokens.len()]).collect();
+    let gaps: Vec<_> = outside.windows(2).filter_map(|pair| tokens.get(pair[0] + 2..pair[1] - 1)).collect();
+    gaps.into_iter()
+}
+
+/// The word `COLUMN` may be left out.
+fn dropped_column(tokens: &[Token]) -> Option<TextBuf> {
+    use Keyword::*;
+    let names_other = |token: &Token| {
+        let others = [CONSTRAINT, INDEX, KEY, PRIMARY, FOREIGN, CHECK, NOT, DEFAULT, IDENTITY, EXPRESSION, PARTITION];
+        others.contains(&keyword(token))
+    };
+    let is_table = tokens.get(1).map(keyword) == Some(TABLE);
+    let pairs = tokens.windows(2).enumerate();
+    let (at, _) = pairs.filter(|_| is_table).find(|(_, pair)| keyword(&pair[0]) == DROP && !names_other(&pair[1]))?;
+    tokens[at + 1..].iter().find(|token| !matches!(keyword(token), COLUMN | IF | EXISTS)).map(plain)
 }
 
 /// The table that a statement is about, with its schema.

@@ -2,7 +2,8 @@
 
 use super::run_task;
 use crate::fs::{AbsPath, Change, Kind};
-use crate::programs::{Reading, Run, find};
+use crate::programs::catalogue::split_words;
+use crate::programs::{Inner, Reading, Run, find};
 use crate::text::{Text, TextBuf, text};
 
 /// Files of settings that are read for one call, with those that they include.
@@ -16,23 +17,40 @@ pub(in crate::programs) fn run_alias(reading: &mut Reading) {
         return;
     };
     let arguments = &reading.call.words[place + 1..];
-    for alias in definitions(reading, name) {
-        if let Some(command) = alias.strip_prefix('!') {
-            let script = if arguments.is_empty() { command.to_owned() } else { text!("{command} \"$@\"") };
-            let top = top(reading).unwrap_or_else(|| reading.directory());
-            if let Some(Run::Shell { arguments: given, .. }) =
-                run_task(reading, &script, top.text()).map(|it| &mut it.run)
-            {
-                given.extend_from_slice(arguments);
-            }
-        } else if let Ok(words) = shell_words::split(alias.coded()) {
-            let words = ["git".into()]
-                .into_iter()
-                .chain(words.into_iter().map(TextBuf::from))
-                .chain(arguments.iter().cloned());
-            reading.run(Run::Program { words: words.collect(), spelled_by: None }).from_disk = true;
-        }
+    if let Some(alias) = given_definition(reading, name) {
+        run_definition(reading, &alias, arguments).into_iter().for_each(|inner| inner.from_disk = false);
+        return;
     }
+    for alias in definitions(reading, name) {
+        run_definition(reading, &alias, arguments);
+    }
+}
+
+/// After a `!` comes shell text, which runs at the top of the work tree. Otherwise git runs once more.
+fn run_definition<'r>(reading: &'r mut Reading, alias: &Text, arguments: &[TextBuf]) -> Option<&'r mut Inner> {
+    let Some(command) = alias.strip_prefix('!') else {
+        let words = ["git".into()].into_iter().chain(split_words(alias));
+        let inner = reading.run(Run::Program { words: words.chain(arguments.to_vec()).collect(), spelled_by: None });
+        inner.from_disk = true;
+        return Some(inner);
+    };
+    let script = if arguments.is_empty() { command.to_owned() } else { text!("{command} \"$@\"") };
+    let top = top(reading).unwrap_or_else(|| reading.directory());
+    let inner = run_task(reading, &script, top.text())?;
+    if let Run::Shell { arguments: given, .. } = &mut inner.run {
+        given.extend_from_slice(arguments);
+    }
+    Some(inner)
+}
+
+/// The last definition that the call itself is given, in its environment or by `-c`.
+fn given_definition(reading: &Reading, name: &str) -> Option<TextBuf> {
+    let variable = |part: &str, index: usize| reading.variable(&format!("GIT_CONFIG_{part}_{index}"));
+    let inherited = (0..FILES).map_while(|index| variable("KEY", index).zip(variable("VALUE", index)));
+    let options = reading.values("-c").into_iter().filter_map(|setting| setting.text.split_once('='));
+    let settings = inherited.chain(options.map(|(key, value)| (key.to_owned(), value.to_owned())));
+    let key = format!("alias.{name}");
+    settings.filter(|(other, _)| other.eq_ignore_ascii_case(&key)).map(|(_, value)| value).last()
 }
 
 /// Notes for later commands what `git config alias.NAME VALUE` adds to the settings.

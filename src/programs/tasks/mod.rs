@@ -8,8 +8,8 @@ pub(super) use git::{note_alias, run_alias};
 pub(super) use make::run_recipes;
 pub(super) use packages::{run_all, run_scripts};
 
-use super::{Inner, Reading};
-use crate::text::{Text, TextBuf, text};
+use super::{Inner, Reading, quoted};
+use crate::text::{Text, TextBuf};
 
 /// Commands that one call is followed into. The rest are out of sight.
 const COMMANDS: usize = 256;
@@ -24,6 +24,5 @@ fn run_task<'r>(reading: &'r mut Reading, script: &Text, directory: &Text) -> Op
 
 /// A command with more words, as the shell would be given them.
 fn with_arguments<'w>(command: &Text, arguments: impl IntoIterator<Item = &'w Text>) -> TextBuf {
-    let quoted = arguments.into_iter().map(|word| text!(" '{}'", word.replace('\'', r"'\''")));
-    quoted.fold(command.to_owned(), |line, word| line + word)
+    arguments.into_iter().fold(command.to_owned(), |line, word| line + " " + quoted([word]))
 }

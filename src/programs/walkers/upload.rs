@@ -50,6 +50,10 @@ table! {
     "wrangler pages deploy" => entry("<tree>", "--project-name= --branch= --commit-message=").then(whole),
     "hf upload" | "huggingface-cli upload" => entry("<text> <tree> <text>", "--repo-type= --token= --revision=")
         .and(FILTERS).then(whole),
+    "croc" | "wormhole" | "adb" => entry("+subcommands", "-s="),
+    "croc send" | "wormhole send" => entry("<tree>...", "-c|--code= --text=").and(FILTERS).then(whole),
+    "adb push" => entry("<tree>... <text>", "").then(whole),
+    "zipfile" | "tarfile" => entry("<tree>.../--extract <inside>", "-c|--create=build -e|--extract=read -l|--list=read -t|--test=read"),
     "hdiutil" => entry("+subcommands", ""),
     "hdiutil create" => entry("+words <build>", "-srcfolder|-srcdir=tree -volname= -format= -fs= -size= -o=build"),
     "mkisofs" | "genisoimage" | "xorrisofs" => entry("+words <tree>...", "-o=build -V= -m|-x|--exclude=").then(whole),

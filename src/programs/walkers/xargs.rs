@@ -4,7 +4,7 @@ use super::names;
 use crate::limits;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::Line;
-use crate::programs::{Reading, Run};
+use crate::programs::{quoted, Reading, Run};
 use crate::text::{Text, TextBuf, text};
 
 table! {
@@ -167,7 +167,7 @@ fn parallel(reading: &mut Reading) {
     let words = operands.iter().map(|word| word.text).take_while(|word| !word.starts_with(":::"));
     let quotes = reading.has("--quote");
     let words: Vec<_> =
-        words.map(|word| if quotes && !word.contains('{') { quoted(word) } else { word.into() }).collect();
+        words.map(|word| if quotes && !word.contains('{') { quoted([word]) } else { word.into() }).collect();
     let template = TextBuf::join(&words, " ");
     if reading.has("--pipe") {
         reading.run_shell(&template);
@@ -224,19 +224,14 @@ fn job_text(template: &Text, job: &[TextBuf], replaced: Option<&Text>) -> TextBu
     if template.is_surely_empty() {
         return TextBuf::join(job, " ");
     }
-    let all = TextBuf::join(job.iter().map(|item| quoted(item)), " ");
+    let all = quoted(job.iter().map(|item| &**item));
     let mut values = vec![(replaced.unwrap_or(Text::new("{}")).to_owned(), all.clone())];
     let last = job.last().map_or(Text::EMPTY, |last| last);
     let positions =
         (1..10).map(|position| (job.get(position - 1).map_or(last, |item| item), position.to_string()));
     for (item, position) in positions.chain([(last, String::new())]) {
-        values.extend(placeholders(item, &position).into_iter().map(|(name, value)| (name, quoted(&value))));
+        values.extend(placeholders(item, &position).into_iter().map(|(name, value)| (name, quoted([&*value]))));
     }
     let text = filled(template, &values);
     if text == template { text!("{template} {all}") } else { text }
-}
-
-/// Always in quotes, so that a hole stays one word.
-fn quoted(word: &Text) -> TextBuf {
-    text!("'{}'", word.replace('\'', r"'\''"))
 }

@@ -9,7 +9,6 @@ mod values;
 mod vouch;
 
 use super::patch::{Stripping, apply_diff};
-use super::wrappers::split_words;
 use crate::effects::Fate;
 use crate::fs::Change;
 use crate::programs::entry::{Purpose, entry, table};
@@ -105,7 +104,7 @@ table! {
          ^-f|--force -a|--all -r|--remotes -l|--list -v|--verbose -u|--set-upstream-to= --show-current \
          --merged --contains --no-merged --no-contains --points-at= --sort= --format= --color=? --no-color \
          --no-column -i|--ignore-case -q --quiet --track=? --no-track --unset-upstream",
-    ).then(values::branch).acting(vouch::branch),
+    ).then(values::names).acting(vouch::branch),
     "git checkout" => entry(
         "+gnu +stages <text>...",
         "-b= ^-B= ^--orphan= ^-f|--force -q|--quiet ^-p|--patch -t|--track=? -d|--detach ^-m|--merge \
@@ -150,7 +149,7 @@ table! {
         "<text>",
         "-b|--initial-branch= --template=input --separate-git-dir=build --object-format=",
     ).then(init),
-    "git remote" => entry("+subcommands +git", "-v|--verbose"),
+    "git remote" => entry("+subcommands +git", "-v|--verbose").then(values::names),
     "git worktree" | "git submodule" => entry("+subcommands +git", ""),
     "git bisect" | "git bundle" => entry("+subcommands", ""),
     "git worktree add" => entry(
@@ -215,7 +214,7 @@ table! {
         "+git <text>...",
         "^-f|--force -v -q|--quiet --head --heads --tags --verify --hash=? --name-only --format= --sort= \
          --count= --points-at= --merged --no-merged --contains",
-    ),
+    ).then(values::names),
     "git fsck" => entry(
         "+git <text>...",
         "^-f|--force --full --connectivity-only --dangling --no-dangling --unreachable --no-reflogs \
@@ -259,27 +258,12 @@ fn configured_commands(reading: &mut Reading) {
     for setting in reading.values("-c") {
         let Some((key, value)) = setting.text.split_once('=') else { continue };
         match key.after_last('.').to_ascii_lowercase().coded() {
-            _ if value.starts_with('!') => {
-                let arguments = reading
-                    .line
-                    .operands
-                    .iter()
-                    .map(|operand| operand.text.coded())
-                    .filter(|_| key.starts_with("alias."));
-                let command = format!("{} {}", &value.coded()[1..], shell_words::join(arguments));
-                reading.apply_to(command.trim_end(), setting, Purpose::Shell);
-            }
-
+            name if key.starts_with("alias.") && reading.line.name.strip_prefix("git ") == Some(name) => {}
+            _ if value.starts_with('!') => reading.apply_to(value.trim_start_matches('!'), setting, Purpose::Shell),
             "pager" | "editor" | "sshcommand" | "fsmonitor" | "external" | "textconv"
                 if value.contains(' ') =>
             {
                 reading.apply_to(value, setting, Purpose::Shell);
-            }
-            _ if key
-                .strip_prefix("alias.")
-                .is_some_and(|name| reading.line.name.get(4..) == name.known()) =>
-            {
-                run_alias(reading, value);
             }
             "excludesfile" | "attributesfile" => reading.apply_to(value, setting, Purpose::Read),
             "path" | "template" => reading.apply_to(value, setting, Purpose::Input),
@@ -288,14 +272,6 @@ fn configured_commands(reading: &mut Reading) {
     }
 }
 
-/// Runs git once more, with the words of an alias in place of the subcommand.
-fn run_alias(reading: &mut Reading, alias: &Text) {
-    let Some(&subcommand) = reading.line.subcommand.first() else { return };
-    let mut words = vec![TextBuf::from("git")];
-    words.extend(split_words(alias));
-    words.extend_from_slice(&reading.call.words[subcommand + 1..]);
-    reading.run(Run::Program { words, spelled_by: None });
-}
 
 fn hash_object(reading: &mut Reading) {
     if reading.has("--stdin-paths") {
@@ -382,7 +358,7 @@ mod tests {
             ("git clone --depth 1 git@h:o/r.git", "edit r, r=directory, r=built"),
             ("git init d", "edit d/.git, d=directory, d/.git=directory"),
             ("git worktree add -b x d main", "edit d, d=directory, d=built"),
-            ("git -c 'alias.x=!cat' x a", "mention a, shell [cat a]"),
+            ("git -c 'alias.x=!cat' x a", r#"mention a, shell [cat "$@"] a in /ws"#),
             ("git -c 'alias.p=push -f' p a", "mention a, run [git|push|-f|a]"),
             ("git rebase -x 'cat a' main", "shell [cat a]"),
             ("git bisect run cat a", "run [cat|a]"),

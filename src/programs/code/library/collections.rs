@@ -1,7 +1,7 @@
 //! Functions of lists and mappings.
 
 use crate::programs::code::machine::{Arguments, Machine};
-use crate::programs::code::value::{Object, Shape, Value};
+use crate::programs::code::value::{Object, SHAPES, Shape, Value};
 use crate::text::{Text, TextBuf};
 
 /// The same elements, in any order.
@@ -11,6 +11,16 @@ pub(super) fn copy(machine: &mut Machine, it: &Arguments) -> Value {
     let items = machine.items(&it.at(0));
     let is_exact = items.is_some();
     machine.list(items.unwrap_or_else(|| vec![element]), is_exact)
+}
+
+/// Of a list, or of the characters of a text.
+pub(super) fn reversed(machine: &mut Machine, it: &Arguments) -> Value {
+    let source = it.at(0);
+    let characters = |text: &str| text.chars().map(|c| Value::text(c.to_string())).collect();
+    match machine.items(&source).or_else(|| source.known().filter(|text| text.len() <= SHAPES).map(characters)) {
+        Some(items) => machine.list(items.into_iter().rev().map(|it| it.made_from(source.origins.clone())), true),
+        None => copy(machine, it),
+    }
 }
 
 pub(super) fn flatten(machine: &mut Machine, it: &Arguments) -> Value {

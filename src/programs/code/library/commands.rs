@@ -2,11 +2,11 @@
 
 use super::files::option;
 use crate::programs::code::lower::lower;
-use crate::programs::code::machine::{Arguments, Deed, Destination, Machine};
+use crate::programs::code::machine::{Arguments, Act, Destination, Machine};
 use crate::programs::code::value::{GAP, Origin, Shape, Value};
 use crate::programs::code::{Language, form::Expr};
-use crate::programs::{Run, Script};
-use crate::text::{Text, TextBuf};
+use crate::programs::{Run, Script, quoted};
+use crate::text::{Text, TextBuf, text};
 
 /// What the shell's following of one command costs.
 const COMMAND_STEPS: usize = 500;
@@ -35,13 +35,7 @@ pub(super) fn shell(machine: &mut Machine, it: &Arguments) -> Value {
     let line = it.get(0, "args");
     let line = machine.items(&line).map_or(line, |words| words.into_iter().take(1).collect());
     for text in line.texts().into_iter().filter(|text| !text.starts_with(GAP)) {
-        let script = Script::Text(text);
-        run(
-            machine,
-            it,
-            &line,
-            Run::Shell { script, arguments: vec!["sh".into()], options: Vec::new(), zsh: false },
-        );
+        run(machine, it, &line, Run::in_shell(text));
     }
     finish(machine, it, &line)
 }
@@ -119,13 +113,24 @@ fn run(machine: &mut Machine, it: &Arguments, command: &Value, run: Run) {
     if start.is_some_and(|program| program == "echo" || program == "printf") {
         machine.flow(command, &Destination::Output);
     }
+    let run = with_input(run, &option(machine, it, "input"));
     let directory = option(machine, it, "cwd");
     let directories = if directory.is_absent() { machine.directories() } else { machine.located(&directory) };
     for directory in directories {
         if machine.spend(COMMAND_STEPS) {
-            machine.record(Deed::Run(run.clone(), directory));
+            machine.record(Act::Run(run.clone(), directory));
         }
     }
+}
+
+/// Known input may be commands or statements, so the command gets it.
+fn with_input(run: Run, input: &Value) -> Run {
+    let (command, input) = match (&run, input.known()) {
+        (Run::Program { words, .. }, Some(input)) => (quoted(words.iter().map(|word| &**word)), input),
+        (Run::Shell { script: Script::Text(text), .. }, Some(input)) => (text.clone(), input),
+        _ => return run,
+    };
+    Run::in_shell(text!("{{ {command}\n}} <<< {}", quoted([Text::new(input)])))
 }
 
 /// What a command is made from, or is given as input, goes to it.
@@ -147,6 +152,11 @@ fn finish(machine: &mut Machine, it: &Arguments, command: &Value) -> Value {
 /// `exec` and `eval`.
 pub(super) fn evaluate(machine: &mut Machine, it: &Arguments) -> Value {
     let code = it.at(0);
+    for origin in &code.origins {
+        if let Origin::File(path) = origin {
+            machine.record(Act::Load { path: path.clone(), is_module: false });
+        }
+    }
     let result = |text: TextBuf| {
         let is_worth_parsing = text.as_hole().is_none() && machine.spend(COMMAND_STEPS + text.size());
         if text == Text::PATH && !machine.code.is_on_disk {

@@ -122,6 +122,10 @@ fn without_suffix(path: &Text) -> TextBuf {
     }
 }
 
+pub(super) fn stem(_: &mut Machine, it: &Arguments) -> Value {
+    it.at(0).map(|path| Shape::Text(walkers::base(&without_suffix(path))))
+}
+
 pub(super) fn split_extension(machine: &mut Machine, it: &Arguments) -> Value {
     let parts = [changed(&it.at(0), without_suffix), super::texts::extension(machine, it)];
     machine.list(parts, true)
@@ -145,8 +149,11 @@ pub(super) fn url(machine: &mut Machine, it: &Arguments) -> Value {
 }
 
 /// A hexadecimal name, so that it is as definite as what `mktemp` prints.
-pub(super) fn temporary(_: &mut Machine, _: &Arguments) -> Value {
-    Value::text(text!("/tmp/tmp{}", Text::HEX))
+pub(super) fn temporary(machine: &mut Machine, it: &Arguments) -> Value {
+    let name = text!("tmp{}", Text::HEX);
+    let inside = option(machine, it, "dir").map(|directory| Shape::Text(directory.join_path(&name)));
+    machine.mention(&inside, true);
+    Value::text(text!("/tmp/{name}"))
 }
 
 pub(super) fn temporary_file(machine: &mut Machine, it: &Arguments) -> Value {
@@ -222,9 +229,21 @@ pub(super) fn copy_tree(machine: &mut Machine, it: &Arguments) -> Value {
         Language::Python => !it.get(2, "symlinks").may_hold(),
         Language::JavaScript => option(machine, it, "dereference").may_hold(),
     };
-    like(machine, if follows { "cp -RL --" } else { "cp -R --" }, &[source, it.get(1, "dst")]);
+    let ignored = machine.items(&it.get(3, "ignore")).unwrap_or_default();
+    let ignored = ignored.iter().filter_map(Value::known).filter(|name| !name.contains([' ', '/']));
+    let filters: String = ignored.map(|name| format!(" --exclude={name}")).collect();
+    let program = if filters.is_empty() { "cp -R" } else { "rsync -lr" };
+    like(machine, &format!("{program}{}{filters} --", if follows { "L" } else { "" }), &[source, it.get(1, "dst")]);
     machine.call_back(it, &Shape::Data.into());
     it.get(1, "dst")
+}
+
+/// Takes the target, then the link.
+pub(super) fn link(machine: &mut Machine, it: &Arguments) -> Value {
+    let (target, link) = (it.get(0, "src"), it.get(1, "dst"));
+    like(machine, "ln -sT --", &[target.clone(), link.clone()]);
+    machine.note_link(&target, &link);
+    machine.call_back(it, &Shape::Data.into())
 }
 
 /// Removes a whole tree only if told to.
@@ -289,15 +308,32 @@ pub(super) fn parse_settings(_: &mut Machine, it: &Arguments) -> Value {
     Value::from(Shape::Settings).made_from(it.at(0).origins)
 }
 
+/// Python's modules by their dotted names, which may be files beside the code.
+pub(super) fn import(machine: &mut Machine, it: &Arguments) -> Value {
+    let beside = script_directory(machine, it);
+    for module in it.listed.iter().filter_map(Value::known).filter(|module| !module.starts_with('.')) {
+        machine.load(&changed(&beside, |directory| directory.join_path(module.replace('.', "/"))), true);
+    }
+    Shape::Nothing.into()
+}
+
 /// A module by its name, or a file by its path.
 pub(super) fn require(machine: &mut Machine, it: &Arguments) -> Value {
     let name = it.at(0);
     match name.known() {
         Some("dotenv/config") => load_settings(machine, &Arguments::default()),
-        Some(module) if !module.starts_with(['.', '/']) => machine.library(module),
+        Some(module) if !module.starts_with(['.', '/']) => {
+            if machine.language == Language::Python {
+                import(machine, &Arguments::of([name.clone()]));
+            }
+            machine.library(module)
+        }
         Some(path) if path.ends_with(".json") => machine.read(&name),
         _ => {
             machine.mention(&name, false);
+            let beside = script_directory(machine, it);
+            let path = resolve(machine, &Arguments::of([beside, name]));
+            machine.load(&path, true);
             Shape::Foreign.into()
         }
     }

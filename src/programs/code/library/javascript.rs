@@ -3,6 +3,7 @@
 use super::{
     HARMLESS, Known, PASSES, SHOWS, collections, commands, files, listings, special, takes, texts, value,
 };
+use crate::programs::code::machine::Arguments;
 use crate::programs::code::value::Value;
 
 /// A function is the same whether it waits, calls back or gives a promise.
@@ -32,6 +33,7 @@ fn global(name: &str) -> Option<Known> {
     Some(match name {
         "require" => special(files::require),
         "eval" => special(commands::evaluate),
+        "Function" => special(|machine, it| commands::evaluate(machine, &Arguments::of(it.listed.last().cloned()))),
         "__filename" => value(files::script),
         "__dirname" => value(files::script_directory),
         "Boolean" | "Number" | "parseInt" | "parseFloat" | "isNaN" | "Date" | "RegExp" | "setTimeout" => {
@@ -70,13 +72,14 @@ fn file_system(member: &str) -> Option<Known> {
         "rename" | "move" => takes("from:operand to:operand").like("mv -T --"),
         "copyFile" => takes("from:operand to:operand").like("cp --"),
         "cp" | "copy" => special(files::copy_tree),
-        "symlink" => takes("target:operand path:operand").like("ln -sT --"),
+        "symlink" => special(files::link),
         "link" => takes("target:operand path:operand").like("ln -T --"),
         "readdir" => special(listings::names),
         "opendir" | "readDir" => special(listings::entries),
         "glob" => special(listings::glob),
         "realpath" => special(files::absolute),
-        "mkdtemp" | "makeTempDir" | "makeTempFile" => special(files::temporary),
+        "mkdtemp" => takes("prefix:edit").then(files::temporary),
+        "makeTempDir" | "makeTempFile" => special(files::temporary),
         _ => return None,
     })
 }
@@ -116,7 +119,7 @@ fn deno(member: &str) -> Option<Known> {
         "remove" => special(files::remove),
         "Command" => special(|machine, it| {
             let arguments = files::option(machine, it, "args");
-            commands::program(machine, &super::Arguments::of([it.at(0), arguments, it.at(1)]))
+            commands::program(machine, &Arguments::of([it.at(0), arguments, it.at(1)]))
         }),
         _ => return None,
     })
@@ -130,6 +133,8 @@ fn other(module: &str, member: &str) -> Option<Known> {
         ("child_process", "spawn" | "execFile") | ("Bun", "spawn") | ("execa", "execa") => {
             special(commands::program)
         }
+        ("child_process", "fork") | ("worker_threads", "Worker") => takes("path:run *:mention"),
+        ("vm", "runInThisContext" | "runInNewContext" | "runInContext" | "Script") => special(commands::evaluate),
         ("Bun", "file") => special(files::path),
         ("Bun", "write") => special(files::write),
         ("Bun", "env" | "argv" | "stdin") => return process(member),

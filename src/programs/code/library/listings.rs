@@ -4,7 +4,7 @@ use super::files::option;
 use crate::fs::walk::{Admit, Descent, Links, WalkEntry};
 use crate::programs::Role;
 use crate::programs::code::Language;
-use crate::programs::code::machine::{Arguments, Deed, Machine, listing_at};
+use crate::programs::code::machine::{Arguments, Act, Machine, listing_at};
 use crate::programs::code::value::{Shape, Value};
 use crate::programs::walkers;
 use crate::programs::walkers::pattern::Wildcard;
@@ -23,7 +23,7 @@ fn listed(machine: &mut Machine, root: &Text, descent: &Descent) -> Option<TextB
     if !root.is_known() || !machine.spend(LISTING_STEPS) {
         return None;
     }
-    machine.record(Deed::Use(if root.is_surely_empty() { ".".into() } else { root.clone() }, Role::List));
+    machine.record(Act::Use(if root.is_surely_empty() { ".".into() } else { root.clone() }, Role::List));
     // After a change of directory, only an absolute name is the same for the code and for the program.
     let start = machine.reading.directory();
     let root = if directory.is_surely_empty() { root } else { Text::new(&start).join_path(root) };

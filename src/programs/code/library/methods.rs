@@ -58,8 +58,10 @@ pub(in crate::programs::code) fn method(name: &str) -> Option<Known> {
         "count" | "index" | "rindex" | "rfind" | "indexOf" | "lastIndexOf" | "isdigit" | "isalpha"
         | "isspace" | "close" | "flush" | "seek" | "tell" | "hasOwnProperty" | "localeCompare"
         | "isDirectory" | "isFile" | "setEncoding" | "discard" => HARMLESS.anywhere(),
-        "splitlines" | "readlines" | "readline" | "removeprefix" | "removesuffix" | "rsplit"
-        | "rpartition" | "upper" | "toUpperCase" | "ljust" | "rjust" | "padStart" | "padEnd" | "group"
+        "removeprefix" => special(|machine, it| texts::without(machine, it, |text, start| text.strip_prefix(start))).anywhere(),
+        "removesuffix" => special(|machine, it| texts::without(machine, it, |text, end| text.strip_suffix(end))).anywhere(),
+        "rsplit" | "rpartition" => special(texts::pieces).anywhere(),
+        "splitlines" | "readlines" | "readline" | "upper" | "toUpperCase" | "ljust" | "rjust" | "padStart" | "padEnd" | "group"
         | "groups" => takes("text:pass").anywhere(),
         "read" | "match" | "matchAll" | "search" | "findall" | "finditer" | "exec" | "remove" | "delete" => {
             takes("text:pass")
@@ -77,7 +79,8 @@ pub(in crate::programs::code) fn method(name: &str) -> Option<Known> {
         "append" | "push" | "add" => special(collections::append),
         "extend" | "update" => special(collections::extend),
         "insert" | "unshift" | "splice" | "set" | "setdefault" => special(collections::insert),
-        "sort" | "reverse" | "toSorted" => special(collections::copy),
+        "sort" | "toSorted" => special(collections::copy),
+        "reverse" | "toReversed" => special(collections::reversed),
         "flat" => special(collections::flatten),
         "map" | "forEach" | "flatMap" => special(collections::map),
         "some" | "every" | "findIndex" => special(collections::test_each),

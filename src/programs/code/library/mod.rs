@@ -12,10 +12,10 @@ mod texts;
 pub(super) use methods::{method, stores};
 
 use super::Language;
-use super::machine::{Arguments, Deed, Destination, Machine};
+use super::machine::{Arguments, Act, Destination, Machine};
 use super::value::{GAP, Shape, Value};
 use crate::programs::Role;
-use crate::text::{Text, TextBuf};
+use crate::text::{Text, TextBuf, text};
 
 /// Works out what the notation cannot say, and gives the result.
 type Special = fn(&mut Machine, &Arguments) -> Value;
@@ -106,6 +106,10 @@ impl Known {
                 "stream" => file = value,
                 "data" => machine.write(&file, &value),
                 "edit" => _ = machine.use_file(&value, Role::Edit),
+                "run" => {
+                    machine.read(&value);
+                    machine.load(&value, false);
+                }
                 "enter" => machine.enter(&value),
                 "show" => machine.flow(&value, &Destination::Output),
                 "send" => machine.flow(&value, &Destination::Network),
@@ -141,8 +145,8 @@ fn like(machine: &mut Machine, command: &str, operands: &[Value]) {
                 path.strip_prefix(GAP).map_or(path.clone(), |rest| Text::PATH.to_owned() + rest)
             }));
         } else if paths.is_empty() && operands.len() > 1 {
-            // What is known of the other operand still counts.
-            paths.push(ELSEWHERE.into());
+            // This operand is out of sight, but what is known of the other still counts.
+            paths.push(text!("/tmp/{}", Text::HEX));
         }
         if !machine.spend(lines.len() * paths.len()) {
             return;
@@ -152,11 +156,9 @@ fn like(machine: &mut Machine, command: &str, operands: &[Value]) {
         };
         lines = lines.iter().flat_map(longer).collect();
     }
-    lines.into_iter().for_each(|words| machine.record(Deed::Like(words)));
+    lines.into_iter().for_each(|words| machine.record(Act::Like(words)));
 }
 
-/// Stands for a path that the code works out at run time, and that is out of sight.
-const ELSEWHERE: &str = "/tmp/\u{FDD4}";
 
 impl Language {
     /// A function, a value or an operator, by its dotted name.

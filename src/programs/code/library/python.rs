@@ -3,7 +3,8 @@
 use super::{
     HARMLESS, Known, PASSES, SHOWS, collections, commands, files, listings, special, takes, texts, value,
 };
-use crate::programs::code::value::Value;
+use crate::programs::code::machine::Arguments;
+use crate::programs::code::value::{Shape, Value};
 
 pub(super) fn find(name: &str) -> Option<Known> {
     let name = ["builtins.", "__builtins__.", "pathlib."]
@@ -38,13 +39,15 @@ fn builtin(name: &str) -> Option<Known> {
         | "id" | "hash" | "dir" | "sum" | "any" | "all" | "abs" | "round" | "callable" | "ord" | "super" => {
             HARMLESS
         }
-        "repr" | "ascii" | "format" | "bytes" | "min" | "max" | "vars" | "Exception" | "ValueError"
+        "repr" | "ascii" | "format" | "min" | "max" | "vars" | "Exception" | "ValueError"
         | "RuntimeError" | "KeyError" | "TypeError" | "AssertionError" | "FileNotFoundError" | "OSError" => {
             PASSES
         }
         "str" => special(files::as_text),
         "chr" => special(texts::character),
-        "sorted" | "set" | "tuple" | "frozenset" | "reversed" | "iter" => special(collections::copy),
+        "bytes" | "bytearray" => special(texts::bytes),
+        "reversed" => special(collections::reversed),
+        "sorted" | "set" | "tuple" | "frozenset" | "iter" => special(collections::copy),
         "next" => special(collections::first),
         "enumerate" => special(collections::enumerate),
         "zip" => special(collections::zip),
@@ -55,7 +58,8 @@ fn builtin(name: &str) -> Option<Known> {
         "getattr" => special(commands::attribute),
         "__import__" => special(files::require),
         "__file__" => value(files::script),
-        "__name__" => value(|_, _| Value::text("__main__")),
+        "__name__" => value(|machine, _| Value::text(if machine.code.is_module { "module" } else { "__main__" })),
+        "import" => special(files::import),
         "Path" | "PurePath" | "PosixPath" | "PurePosixPath" => special(files::path),
         _ => return None,
     })
@@ -74,6 +78,8 @@ fn path(member: &str) -> Option<Known> {
         "unlink" => takes("path:operand").like("rm --"),
         "rmdir" => takes("path:operand").like("rmdir --"),
         "rename" | "replace" => takes("path:operand target:operand").like("mv -T --"),
+        "copy" => special(files::copy_tree),
+        "symlink_to" => special(|machine, it| files::link(machine, &Arguments::of([it.at(1), it.at(0)]))),
         "iterdir" => special(listings::entries),
         "glob" => special(listings::path_glob),
         "rglob" => special(listings::recursive_glob),
@@ -91,6 +97,7 @@ fn path(member: &str) -> Option<Known> {
         "parent" => value(files::parent),
         "parents" => value(files::parents),
         "name" => value(files::name),
+        "stem" => value(files::stem),
         "suffix" => value(texts::extension),
         _ => return None,
     })
@@ -124,7 +131,7 @@ fn os(member: &str) -> Option<Known> {
         "remove" | "unlink" => takes("path:operand").like("rm --"),
         "rmdir" | "removedirs" => takes("path:operand").like("rmdir --"),
         "rename" | "renames" | "replace" => takes("src:operand dst:operand").like("mv -T --"),
-        "symlink" => takes("src:operand dst:operand").like("ln -sT --"),
+        "symlink" => special(files::link),
         "link" => takes("src:operand dst:operand").like("ln -T --"),
         "chdir" => takes("path:enter"),
         "getcwd" => special(files::working_directory),
@@ -163,12 +170,14 @@ fn module(name: &str) -> Option<Known> {
         | "sys.path.append"
         | "shutil.which"
         | "shutil.disk_usage"
-        | "ast.parse"
-        | "shutil.ignore_patterns" => HARMLESS,
+        | "ast.parse" => HARMLESS,
+        "shutil.ignore_patterns" => special(|machine, it| machine.list(it.listed.clone(), true)),
+        "filecmp.cmp" => takes("f1:read f2:read").then(|_, _| Shape::Data.into()),
+        "runpy.run_path" => takes("path_name:run"),
         "io.open" | "codecs.open" | "gzip.open" | "bz2.open" | "lzma.open" | "io.FileIO" => {
             special(files::open)
         }
-        "linecache.getline" | "linecache.getlines" | "runpy.run_path" => takes("path:read"),
+        "linecache.getline" | "linecache.getlines" => takes("path:read"),
         "shutil.copy" | "shutil.copy2" | "shutil.copyfile" => takes("src:operand dst:operand").like("cp --"),
         "shutil.copytree" => special(files::copy_tree),
         "shutil.copyfileobj" | "json.dump" | "yaml.dump" | "yaml.safe_dump" | "pickle.dump" | "toml.dump" => {

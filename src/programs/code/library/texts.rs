@@ -116,9 +116,8 @@ pub(super) fn join(machine: &mut Machine, it: &Arguments) -> Value {
 pub(super) fn split(machine: &mut Machine, it: &Arguments) -> Value {
     let (source, separator) = (it.at(0), it.at(1));
     let parts: Option<Vec<&str>> = match (source.known(), separator.known()) {
-        (Some(text), Some(separator)) if it.listed.len() == 2 && !separator.is_empty() => {
-            Some(text.split(separator).collect())
-        }
+        (Some(text), Some("")) => Some(text.split_inclusive(|_| true).collect()),
+        (Some(text), Some(separator)) if it.listed.len() == 2 => Some(text.split(separator).collect()),
         (Some(text), _) if it.listed.len() == 1 => Some(text.split_whitespace().collect()),
         _ => None,
     };
@@ -130,11 +129,36 @@ pub(super) fn split(machine: &mut Machine, it: &Arguments) -> Value {
 }
 
 pub(super) fn partition(machine: &mut Machine, it: &Arguments) -> Value {
-    let rest = machine.derived([&it.at(0)]);
     if it.at(1).known() != Some("=") {
-        return rest;
+        return pieces(machine, it);
     }
+    let rest = machine.derived([&it.at(0)]);
     machine.list([Shape::Data.into(), rest.clone(), rest], true)
+}
+
+/// What a text is cut into, at any number of its separators.
+pub(super) fn pieces(machine: &mut Machine, it: &Arguments) -> Value {
+    let (source, separator) = (it.at(0), it.at(1));
+    let is_short = |(text, separator): &(&str, &str)| text.matches(separator).nth(SHAPES / 4).is_none();
+    let Some((text, separator)) = source.known().zip(separator.known()).filter(is_short) else {
+        return machine.derived([&source]);
+    };
+    let ends = text.match_indices(separator).flat_map(|(at, _)| [&text[..at], &text[at + separator.len()..]]);
+    let any: Value = text.split(separator).chain(ends).map(Value::text).collect();
+    machine.list([any.made_from(source.origins.clone())], false)
+}
+
+/// Takes a text, and what `strip` removes from one of its ends.
+pub(super) fn without(
+    machine: &mut Machine,
+    it: &Arguments,
+    strip: for<'t> fn(&'t str, &str) -> Option<&'t str>,
+) -> Value {
+    let (source, end) = (it.at(0), it.at(1));
+    match source.known().zip(end.known()) {
+        Some((text, end)) => Value::text(strip(text, end).unwrap_or(text)).made_from(source.origins.clone()),
+        None => machine.derived([&source]),
+    }
 }
 
 pub(super) fn replace(machine: &mut Machine, it: &Arguments) -> Value {
@@ -179,6 +203,14 @@ pub(super) fn character(_: &mut Machine, it: &Arguments) -> Value {
     let text = it.listed.iter().map(character).collect::<Option<String>>().filter(|text| !text.is_empty());
     Value::text(text.map_or(Text::PATH.to_owned(), |text| Text::from_outside(&text).into_owned()))
         .made_from(it.all().flat_map(|value| value.origins.clone()))
+}
+
+/// Of a list of numbers, or else of text.
+pub(super) fn bytes(machine: &mut Machine, it: &Arguments) -> Value {
+    match machine.items(&it.at(0)) {
+        Some(codes) => character(machine, &Arguments::of(codes)),
+        None => it.at(0),
+    }
 }
 
 /// Decodes text. What the code itself has spelled that way may be any path or command.

@@ -207,10 +207,13 @@ fn import(it: Syntax) -> Option<Expr> {
         };
         Expr::Name(alias.unwrap_or(top).into()).assign(Binding::Local, value)
     };
-    match it.fields("name") {
-        names if names.is_empty() => Some(Expr::ImportAll(from?.into())),
-        names => Some(Expr::Block(names.into_iter().map(binding).collect())),
-    }
+    let names = it.fields("name");
+    let dotted = names.iter().map(|name| name.field("name").unwrap_or(*name).text());
+    let modules = dotted.map(|name| from.map_or(name.to_owned(), |from| format!("{from}.{name}")));
+    let modules = from.map(str::to_owned).into_iter().chain(modules).map(|module| Expr::Text(module.into()));
+    let all = from.filter(|_| names.is_empty()).map(|module| Expr::ImportAll(module.into()));
+    let bindings = names.iter().copied().map(binding).chain(all);
+    Some(Expr::Block([Expr::call("import", modules)].into_iter().chain(bindings).collect()))
 }
 
 /// What a class defines becomes a member of every instance, and its name stands for its `__init__`.

@@ -1,7 +1,7 @@
 //! The evaluator. It has one state, in which each variable holds all that it may be.
 
 mod calls;
-mod deeds;
+mod acts;
 mod narrowing;
 mod objects;
 mod variables;
@@ -9,8 +9,9 @@ mod variables;
 use std::collections::{HashMap, HashSet};
 
 pub(super) use calls::Arguments;
+use acts::Link;
 use calls::Closure;
-pub(super) use deeds::{Deed, Destination};
+pub(super) use acts::{Act, Destination};
 use narrowing::Narrowing;
 pub(super) use narrowing::listing_at;
 use variables::Variables;
@@ -30,10 +31,10 @@ const REPEATED_LOOPS: usize = 2;
 
 /// What a run has found.
 pub(super) struct Outcome {
-    pub deeds: Vec<Deed>,
+    pub acts: Vec<Act>,
     /// It met no limit.
     pub is_complete: bool,
-    /// The code took its arguments itself, so that what it does with them is among the deeds.
+    /// The code took its arguments itself, so that what it does with them is among the acts.
     pub took_arguments: bool,
     pub steps: usize,
 }
@@ -54,6 +55,7 @@ pub(super) struct Machine<'a> {
     members: HashMap<Symbol, Value>,
     /// The modules whose names were all imported.
     imported: Vec<Symbol>,
+    links: Vec<Link>,
     narrowing: Narrowing,
     /// What the function that is running may return.
     returned: Value,
@@ -68,7 +70,7 @@ impl<'a> Machine<'a> {
             reading,
             code,
             language,
-            outcome: Outcome { deeds: Vec::new(), is_complete: true, took_arguments: false, steps: 0 },
+            outcome: Outcome { acts: Vec::new(), is_complete: true, took_arguments: false, steps: 0 },
             walks: Vec::new(),
             variables: Variables::new(),
             objects: Vec::new(),
@@ -76,7 +78,8 @@ impl<'a> Machine<'a> {
             closures: Vec::new(),
             members: HashMap::new(),
             imported: Vec::new(),
-            narrowing: Narrowing::default(),
+            links: Vec::new(),
+narrowing: Narrowing::default(),
             returned: Value::default(),
             loops: Vec::new(),
             depth: 0,

@@ -150,18 +150,35 @@ impl Makefile {
 
     fn function(&mut self, reading: &Reading, name: &str, arguments: &Text, depth: usize) -> Option<TextBuf> {
         let count = match name {
-            "shell" | "wildcard" | "strip" | "sort" | "abspath" | "realpath" | "info" | "warning" => 1,
-            "addprefix" | "addsuffix" => 2,
-            "subst" | "patsubst" => 3,
+            "shell" | "wildcard" | "strip" | "sort" | "abspath" | "realpath" | "info" | "warning" | "firstword" | "lastword" => 1,
+            "addprefix" | "addsuffix" | "filter" | "filter-out" => 2,
+            "subst" | "patsubst" | "if" | "foreach" => 3,
             "call" => 10,
             _ => return None,
         };
-        let (mut parts, mut rest) = (Vec::new(), arguments.trim());
-        while let Some((first, others)) = outside_references(rest, ',').filter(|_| parts.len() + 1 < count) {
-            parts.push(self.expand_at(reading, first, depth));
+        let (mut written, mut rest) = (Vec::new(), arguments.trim());
+        while let Some((first, others)) = outside_references(rest, ',').filter(|_| written.len() + 1 < count) {
+            written.push(first);
             rest = others;
         }
-        parts.push(self.expand_at(reading, rest, depth));
+        written.push(rest);
+        match (name, &written[..]) {
+            ("if", [test, branches @ ..]) => {
+                let is_empty = tested(&self.expand_at(reading, test, depth))?.is_empty();
+                let branch = branches.get(usize::from(is_empty)).copied().unwrap_or_default();
+                return Some(self.expand_at(reading, branch, depth));
+            }
+            ("foreach", [name, words, body]) => {
+                let words = self.expand_at(reading, words, depth);
+                let round = |word: &Text| {
+                    let values = [(name.trim().to_owned(), word.to_owned())];
+                    self.with_values(values, |makefile| makefile.expand_at(reading, body, depth))
+                };
+                return Some(TextBuf::join(words.split_whitespace().map(round), " "));
+            }
+            _ => {}
+        }
+        let parts: Vec<_> = written.into_iter().map(|part| self.expand_at(reading, part, depth)).collect();
         let growth =
             parts.iter().rev().take(2).fold(1_usize, |size, part| size.saturating_mul(1 + part.size()));
         self.has_steps_left(growth / 16).then_some(())?;
@@ -177,6 +194,13 @@ impl Makefile {
                 TextBuf::join(patterns.split_whitespace().filter(may_fit), " ")
             }
             ("info" | "warning", _) => TextBuf::default(),
+            ("firstword", [words]) => words.split_whitespace().next()?.to_owned(),
+            ("lastword", [words]) => words.split_whitespace().last()?.to_owned(),
+            ("filter" | "filter-out", [patterns, words]) => {
+                let (patterns, words) = (Text::new(tested(patterns)?), Text::new(tested(words)?));
+                let fits = |word: &Text| patterns.split_whitespace().any(|it| stem(word, it).is_some());
+                TextBuf::join(words.split_whitespace().filter(|word| fits(word) == (name == "filter")), " ")
+            }
             (_, [words]) if count == 1 => words.trim().to_owned(),
             ("addprefix", [start, words]) => substituted(words, Text::new("%"), &text!("{start}%")),
             ("addsuffix", [end, words]) => substituted(words, Text::new("%"), &text!("%{end}")),
@@ -184,18 +208,41 @@ impl Makefile {
             ("patsubst", [from, to, words]) => substituted(words, from.trim(), to.trim()),
             ("call", [callee, given @ ..]) => {
                 let names = (1..=given.len()).map(|place| TextBuf::from(place.to_string()));
-                let set = |(name, value): (TextBuf, &TextBuf)| {
-                    (name.clone(), self.variables.insert(name, Variable::fixed(value.clone())))
-                };
-                let outer: Vec<_> = names.zip(given).map(set).collect();
-                let value = self.value(reading, callee.trim(), depth + 1);
-                for (name, old) in outer {
-                    self.variables.insert(name, old.unwrap_or(Variable::fixed(TextBuf::default())));
-                }
-                value
+                let values = names.zip(given.iter().cloned());
+                self.with_values(values, |makefile| makefile.value(reading, callee.trim(), depth + 1))
             }
             _ => return None,
         })
+    }
+
+    /// Expands something while some variables have other values.
+    fn with_values(
+        &mut self,
+        values: impl IntoIterator<Item = (TextBuf, TextBuf)>,
+        expand: impl FnOnce(&mut Self) -> TextBuf,
+    ) -> TextBuf {
+        let set = |(name, value): (TextBuf, _)| (name.clone(), self.variables.insert(name, Variable::fixed(value)));
+        let outer: Vec<_> = values.into_iter().map(set).collect();
+        let expanded = expand(self);
+        for (name, old) in outer {
+            self.variables.insert(name, old.unwrap_or(Variable::fixed(TextBuf::default())));
+        }
+        expanded
+    }
+}
+
+/// Expanded text as a test sees it, if it is known. A variable that nothing sets is taken to be empty.
+pub(super) fn tested(text: &Text) -> Option<&str> {
+    let text = text.trim();
+    let is_unset = text.starts_with("${") && text.before('}').size() + 1 == text.size();
+    if is_unset { Some("") } else { text.known().filter(|text| !text.contains('$')) }
+}
+
+/// What the `%` of a pattern stands for, if a word fits it.
+pub(super) fn stem<'w>(word: &'w Text, pattern: &Text) -> Option<&'w Text> {
+    match pattern.split_once('%') {
+        Some((start, end)) => word.strip_prefix(start)?.strip_suffix(end),
+        None => (word == pattern).then_some(Text::EMPTY),
     }
 }
 
@@ -204,8 +251,7 @@ fn substituted(words: &Text, from: &Text, to: &Text) -> TextBuf {
     if words.size().saturating_mul(to.size()) > 16 * crate::limits::TEXT_BYTES {
         return Text::PATH.to_owned();
     }
-    let (start, end) = from.split_once('%').unwrap_or((from, Text::EMPTY));
-    let changed = |word: &Text| match word.strip_prefix(start).and_then(|rest| rest.strip_suffix(end)) {
+    let changed = |word: &Text| match stem(word, from) {
         Some(stem) => to.split_once('%').map_or(to.to_owned(), |(start, end)| text!("{start}{stem}{end}")),
         None => word.to_owned(),
     };

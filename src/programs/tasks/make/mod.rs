@@ -14,12 +14,16 @@ use crate::text::{Text, TextBuf, text};
 
 /// The first of these that is there is read.
 const NAMES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
+/// Variables that are handed to each command.
+const EXPORTED: usize = 64;
 
 #[derive(Default)]
 struct Makefile {
     variables: HashMap<TextBuf, Variable>,
     rules: HashMap<TextBuf, Rule>,
     first_target: Option<TextBuf>,
+    /// The variables that recipes inherit.
+    exported: Vec<TextBuf>,
     /// What `$(shell ...)` has run so far.
     commands: Vec<TextBuf>,
     /// Included files that are no makefiles, such as `.env`. The shell loads these, which keeps their values unseen.
@@ -34,6 +38,8 @@ struct Rule {
     recipe: Vec<TextBuf>,
     /// Assignments that hold for this target alone.
     assignments: Vec<TextBuf>,
+    /// What the `%` of its pattern stands for.
+    stem: TextBuf,
 }
 
 pub(in crate::programs) fn run_recipes(reading: &mut Reading) {
@@ -66,13 +72,14 @@ pub(in crate::programs) fn run_recipes(reading: &mut Reading) {
         } else {
             goals.into_iter().map(Text::to_owned).collect()
         };
+        goals.iter().for_each(|goal| makefile.apply_pattern(goal));
+        let mut environment = makefile.environment(reading);
         for target in makefile.in_order(&goals) {
             makefile.make(reading, &target);
         }
         commands.append(&mut makefile.commands);
-        let environment = assignments.iter().filter_map(|it| it.split_once('='));
-        let environment: Vec<_> =
-            environment.map(|(name, value)| (name.coded().to_owned(), Some(value.to_owned()))).collect();
+        let given = assignments.iter().filter_map(|it| it.split_once('='));
+        environment.extend(given.map(|(name, value)| (name.to_string(), Some(value.to_owned()))));
         for command in commands {
             run_task(reading, &command, Text::EMPTY)
                 .into_iter()
@@ -89,6 +96,27 @@ impl Makefile {
     fn has_steps_left(&mut self, bytes: usize) -> bool {
         self.spent = self.spent.saturating_add(bytes + 16);
         self.spent <= 2 * limits::TEXT_BYTES
+    }
+
+    /// The exported variables whose values are known.
+    fn environment(&mut self, reading: &Reading) -> Vec<(String, Option<TextBuf>)> {
+        let names = std::mem::take(&mut self.exported).into_iter().take(EXPORTED);
+        let values = names.map(|name| (name.to_string(), self.expand(reading, &text!("$({name})"))));
+        values.filter(|(_, it)| it.is_known() && !it.contains('$')).map(|(name, it)| (name, Some(it))).collect()
+    }
+
+    /// Gives a goal without a recipe that of the closest pattern, such as `deploy-%`.
+    fn apply_pattern(&mut self, goal: &TextBuf) {
+        if !self.has_steps_left(self.rules.len()) || self.rules.get(goal).is_some_and(|it| !it.recipe.is_empty()) {
+            return;
+        }
+        let patterns = self.rules.iter().filter(|(pattern, rule)| pattern.contains('%') && !rule.recipe.is_empty());
+        let fitting = patterns.filter_map(|(pattern, rule)| Some((expand::stem(goal, pattern)?, pattern, rule)));
+        if let Some((stem, _, rule)) = fitting.min_by_key(|(stem, pattern, _)| (stem.size(), *pattern)) {
+            let prerequisites = rule.prerequisites.iter().map(|it| it.replace('%', stem)).collect();
+            let rule = Rule { prerequisites, stem: stem.to_owned(), ..rule.clone() };
+            self.rules.insert(goal.clone(), rule);
+        }
     }
 
     /// The goals and all that they need, each after its prerequisites.
@@ -122,10 +150,9 @@ impl Makefile {
         };
         let first = rule.prerequisites.first().cloned().unwrap_or_default();
         let all = TextBuf::join(&rule.prerequisites, " ");
-        for (name, value) in
-            [("@", target.clone()), ("<", first), ("^", all.clone()), ("+", all.clone()), ("?", all)]
-        {
-            self.variables.insert(name.into(), Variable::fixed(value));
+        let automatic = [("@", target), ("*", &rule.stem), ("<", &first), ("^", &all), ("+", &all), ("?", &all)];
+        for (name, value) in automatic {
+            self.variables.insert(name.into(), Variable::fixed(value.clone()));
         }
         let outer = (!rule.assignments.is_empty() && self.has_steps_left(64 * self.variables.len()))
             .then(|| self.variables.clone());

@@ -1,7 +1,7 @@
 //! Reads a Makefile line by line. What depends on an unknown condition is left out.
 
 use super::Makefile;
-use super::expand::{Variable, outside_references};
+use super::expand::{Variable, outside_references, tested};
 use crate::fs::Kind;
 use crate::programs::Reading;
 use crate::text::{Text, TextBuf};
@@ -86,6 +86,11 @@ impl Makefile {
                         .split_whitespace()
                         .for_each(|file| self.include(reading, file, depth));
                 }
+                ("export", rest) => {
+                    self.exported.extend(rest.before([':', '?', '+', '!', '=']).split_whitespace().map(Text::to_owned));
+                    self.assign(reading, rest);
+                    targets.clear();
+                }
                 _ if self.assign(reading, &plain) => targets.clear(),
                 _ => targets = self.add_rule(reading, &plain),
             }
@@ -98,7 +103,7 @@ impl Makefile {
         }
     }
 
-    /// Whether the test of a conditional holds, if that is known. A variable that nothing sets is taken to be empty.
+    /// Whether the test of a conditional holds, if that is known.
     fn holds(&mut self, reading: &Reading, word: &str, test: &Text) -> Option<bool> {
         let (left, right) = match word {
             "ifdef" | "ifndef" => (TextBuf::from("$(") + test + ")", TextBuf::default()),
@@ -111,12 +116,7 @@ impl Makefile {
             }
             _ => return Some(true),
         };
-        let mut value = |side: &Text| match self.expand(reading, side) {
-            unset if unset.starts_with("${") && unset.before('}').size() + 1 == unset.size() => {
-                Some(String::new())
-            }
-            value => value.trim().known().filter(|value| !value.contains('$')).map(str::to_owned),
-        };
+        let mut value = |side: &Text| tested(&self.expand(reading, side)).map(str::to_owned);
         Some((value(&left)? == value(&right)?) == matches!(word, "ifeq" | "ifndef"))
     }
 

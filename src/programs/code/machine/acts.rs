@@ -4,17 +4,17 @@ use super::Machine;
 use crate::fs::Change;
 use crate::programs::code::form::Binding;
 use crate::programs::code::value::{GAP, Origin, Shape, Value};
-use crate::programs::{Role, Run};
+use crate::programs::{Role, Run, walkers};
 use crate::text::{Hole, NamePart, Text, TextBuf};
 
 /// The variable that holds the working directory. No code can spell it.
 const DIRECTORY: &str = "<directory>";
-/// What one deed costs, as the shell and the rules go through each.
-const DEED_STEPS: usize = 16;
+/// What one act costs, as the shell and the rules go through each.
+const ACT_STEPS: usize = 16;
 
 /// Paths are seen from the program's directory.
 #[derive(Debug, Clone)]
-pub(in crate::programs::code) enum Deed {
+pub(in crate::programs::code) enum Act {
     /// Where a file is read, the flows say what becomes of its contents.
     Use(TextBuf, Role),
     Change(TextBuf, Change),
@@ -28,6 +28,11 @@ pub(in crate::programs::code) enum Deed {
     Like(Vec<TextBuf>),
     /// It runs a command in a directory.
     Run(Run, TextBuf),
+    /// It runs or imports a file of code in its own language.
+    Load {
+        path: TextBuf,
+        is_module: bool,
+    },
     Flow(Origin, Destination),
 }
 
@@ -43,10 +48,24 @@ pub(in crate::programs::code) enum Destination {
     Unknown,
 }
 
+/// A symbolic link that the code has made.
+pub(super) struct Link {
+    path: TextBuf,
+    target: TextBuf,
+}
+
+impl Link {
+    /// Where a path leads, if it goes through this link.
+    fn leading(&self, path: &Text) -> Option<TextBuf> {
+        let rest = path.strip_prefix(&self.path).filter(|rest| rest.is_surely_empty() || rest.starts_with('/'))?;
+        Some(self.target.clone() + rest)
+    }
+}
+
 impl Machine<'_> {
-    pub fn record(&mut self, deed: Deed) {
-        if self.spend(DEED_STEPS) {
-            self.outcome.deeds.push(deed);
+    pub fn record(&mut self, act: Act) {
+        if self.spend(ACT_STEPS) {
+            self.outcome.acts.push(act);
         }
     }
 
@@ -69,7 +88,31 @@ impl Machine<'_> {
         let (directories, texts) = (self.directories(), value.texts());
         self.spend(directories.len() * texts.len());
         let texts = texts.into_iter().filter(|text| !text.is_surely_empty()).map(|text| self.walked(text));
-        texts.flat_map(|text| directories.iter().map(move |directory| directory.join_path(&text))).collect()
+        let mut paths: Vec<_> =
+            texts.flat_map(|text| directories.iter().map(move |directory| directory.join_path(&text))).collect();
+        if self.spend(paths.len() * self.links.len()) {
+            let behind = paths.iter().flat_map(|path| self.links.iter().filter_map(|link| link.leading(path)));
+            paths.extend(behind.collect::<Vec<_>>());
+        }
+        paths
+    }
+
+    /// Notes a link for the rest of the code. The disk shows it only to later commands.
+    pub fn note_link(&mut self, target: &Value, link: &Value) {
+        for path in self.located(link) {
+            let targets = target.texts().into_iter().map(|target| walkers::directory(&path).join_path(target));
+            let links: Vec<_> = targets.map(|target| Link { path: path.clone(), target }).collect();
+            self.links.extend(links);
+        }
+    }
+
+    /// Only the request's own code is followed into the modules that it imports.
+    pub fn load(&mut self, name: &Value, is_module: bool) {
+        for path in self.located(name).into_iter().filter(|path| path.is_known()) {
+            if !is_module || !self.code.is_on_disk {
+                self.record(Act::Load { path, is_module });
+            }
+        }
     }
 
     /// A directory that a walk has reached, joined to a name from there, is one of the walk's files.
@@ -100,7 +143,7 @@ impl Machine<'_> {
         let objects = value.shapes.iter().filter(|shape| matches!(shape, Shape::Object(_))).cloned();
         self.mention(&objects.collect::<Value>().made_from(value.origins.clone()), may_edit);
         for text in vague {
-            self.record(Deed::Mention { text: without_gaps(&text), directory: TextBuf::default(), may_edit });
+            self.record(Act::Mention { text: without_gaps(&text), directory: TextBuf::default(), may_edit });
         }
         paths
     }
@@ -108,7 +151,7 @@ impl Machine<'_> {
     /// Uses a file, and returns the paths that it may have.
     pub fn use_file(&mut self, value: &Value, role: Role) -> Vec<TextBuf> {
         let paths = self.paths(value, role != Role::Read && role != Role::List);
-        paths.iter().for_each(|path| self.record(Deed::Use(path.clone(), role)));
+        paths.iter().for_each(|path| self.record(Act::Use(path.clone(), role)));
         paths
     }
 
@@ -123,7 +166,7 @@ impl Machine<'_> {
     /// Standard input. Its first lines may be names of files.
     pub fn input(&mut self) -> Value {
         const LINES: usize = 64;
-        self.record(Deed::Flow(Origin::Input, Destination::Nowhere));
+        self.record(Act::Flow(Origin::Input, Destination::Nowhere));
         let input = self.reading.call.input.filter(|_| !self.code.is_input).unwrap_or_default();
         let lines =
             input.split(['\n', '\0']).take(LINES).filter_map(|line| Shape::Text(line.to_owned()).literal());
@@ -133,7 +176,7 @@ impl Machine<'_> {
     /// Opens a file for writing. What it then holds is out of sight, unless known text is written to it.
     pub fn open_to_write(&mut self, path: &Value) -> Value {
         let paths = self.use_file(path, Role::Edit);
-        paths.iter().for_each(|path| self.record(Deed::Change(path.clone(), Change::Built)));
+        paths.iter().for_each(|path| self.record(Act::Change(path.clone(), Change::Built)));
         let elsewhere = paths.is_empty().then(|| Text::PATH.to_owned());
         paths.into_iter().chain(elsewhere).map(Shape::Handle).collect()
     }
@@ -145,7 +188,7 @@ impl Machine<'_> {
                 Shape::Handle(path) if !path.is_stream() => {
                     self.flow(data, &Destination::File(path.clone()));
                     if let Some(text) = data.known().filter(|_| path.is_known() && !self.code.is_on_disk) {
-                        self.record(Deed::Change(path.clone(), Change::Appended(text.into())));
+                        self.record(Act::Change(path.clone(), Change::Appended(text.into())));
                     }
                 }
                 Shape::Handle(path) if path == "/dev/null" => {}
@@ -156,7 +199,7 @@ impl Machine<'_> {
 
     pub fn flow(&mut self, value: &Value, destination: &Destination) {
         for origin in self.contents(value).1.into_iter().filter(|it| !matches!(it, Origin::Literal(_))) {
-            self.record(Deed::Flow(origin, destination.clone()));
+            self.record(Act::Flow(origin, destination.clone()));
         }
     }
 
@@ -167,7 +210,7 @@ impl Machine<'_> {
         for origin in shapes.iter().filter_map(Shape::literal).chain(origins) {
             let Origin::Literal(text) = origin else { continue };
             for directory in directories.iter().cloned() {
-                self.record(Deed::Mention {
+                self.record(Act::Mention {
                     text: without_gaps(&self.walked(text.clone())),
                     directory,
                     may_edit,
