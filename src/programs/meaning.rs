@@ -119,7 +119,12 @@ pub(crate) enum Run {
 impl Run {
     /// Text as `sh -c` runs it.
     pub fn in_shell(text: TextBuf) -> Self {
-        Self::Shell { script: Script::Text(text), arguments: vec!["sh".into()], options: Vec::new(), zsh: false }
+        Self::Shell {
+            script: Script::Text(text),
+            arguments: vec!["sh".into()],
+            options: Vec::new(),
+            zsh: false,
+        }
     }
 }
 

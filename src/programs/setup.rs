@@ -10,7 +10,8 @@ fn phrases(program: &str) -> &'static str {
         | "lesspipe"
         | "keychain"
         | "path_helper"
-        | "dbus-launch" | "gpg-agent"
+        | "dbus-launch"
+        | "gpg-agent"
         | "register-python-argcomplete" => "*",
         "fnm" | "docker-machine" | "swiftenv" => "env",
         "opam" => "env, config env",

@@ -34,8 +34,10 @@ fn rehearsals(program: &str) -> &'static str {
 fn works_on_image(line: &Line) -> bool {
     let is_file = |word: &TextBuf| word.contains(['.', '/']) && !word.starts_with('-');
     let arguments = line.words.get(1..).unwrap_or_default();
-    is_among(line.name.split('.').next().unwrap_or_default(), "mkfs mkswap wipefs fdisk sfdisk gdisk sgdisk parted")
-        && arguments.iter().any(is_file)
+    is_among(
+        line.name.split('.').next().unwrap_or_default(),
+        "mkfs mkswap wipefs fdisk sfdisk gdisk sgdisk parted",
+    ) && arguments.iter().any(is_file)
         && arguments.iter().all(|word| word.is_known() && !word.contains("dev/") && !word.starts_with("./"))
 }
 

@@ -83,8 +83,10 @@ fn pnpm_exec(reading: &mut Reading) {
 /// `npm:lint` is short for `npm run lint`.
 fn concurrently(reading: &mut Reading) {
     for command in reading.claim(Purpose::Shell) {
-        let short = command.text.split_once(':').filter(|(tool, _)| tool.is_one_of(&["npm", "pnpm", "yarn", "bun"]));
-        reading.run_shell(short.map_or(command.text.to_owned(), |(tool, script)| text!("{tool} run {script}")));
+        let short =
+            command.text.split_once(':').filter(|(tool, _)| tool.is_one_of(&["npm", "pnpm", "yarn", "bun"]));
+        reading
+            .run_shell(short.map_or(command.text.to_owned(), |(tool, script)| text!("{tool} run {script}")));
     }
 }
 

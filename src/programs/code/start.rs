@@ -4,7 +4,7 @@ use super::{Code, Language, follow};
 use crate::fs::Kind;
 use crate::programs::entry::Purpose;
 use crate::programs::{Reading, find, interpreter, mention};
-use crate::text::{Text, TextBuf};
+use crate::text::{Hole, Text, TextBuf};
 
 /// Files of code that load one another.
 const LOADERS: usize = 3;
@@ -39,7 +39,9 @@ impl<'a> Code<'a> {
             path: None,
             is_on_disk: false,
             is_input: false,
-            prints_result: false, is_module: false, loaders: 0,
+            prints_result: false,
+            is_module: false,
+            loaders: 0,
         }
     }
 }
@@ -61,12 +63,17 @@ pub(in crate::programs) fn interpret(reading: &mut Reading) {
     for given in &inline {
         let code =
             Code { word: Some(given.word), prints_result, ..Code::new(reading, given.text, &arguments) };
+        note_if_unknown(reading, given.text);
         let took_arguments = is_parsed && follow(reading, &code);
         settle_arguments(reading, given.text, took_arguments);
     }
     match reading.line.operands.first().copied() {
         _ if !inline.is_empty() => {}
         Some(script) if script.purpose == Purpose::Mention => {}
+        Some(script) if script.text.starts_with("/dev/fd/") => {
+            note_if_unknown(reading, &reading.supplied_text(script.text));
+            run_script(reading, script.text, Some(script.word), &arguments);
+        }
         Some(script) if script.text != "-" => run_script(reading, script.text, Some(script.word), &arguments),
         _ => {
             for script in reading.script_texts(Text::new("-")) {
@@ -76,6 +83,13 @@ pub(in crate::programs) fn interpret(reading: &mut Reading) {
                 settle_arguments(reading, &script.text, took_arguments && !script.is_on_disk);
             }
         }
+    }
+}
+
+/// Code that is known only at run time is as unresolved as that of `sh -c "$code"`.
+fn note_if_unknown(reading: &mut Reading, code: &Text) {
+    if matches!(code.trim().as_hole(), Some(Hole::ANY | Hole::PATH)) {
+        reading.run_shell(Text::ANY);
     }
 }
 
@@ -105,18 +119,26 @@ pub(in crate::programs) fn run_script(
 pub(super) fn load(reading: &mut Reading, loader: &Code, path: &Text, is_module: bool) {
     if loader.loaders < LOADERS {
         let loaders = loader.loaders + 1;
-        follow_file(reading, path, &Code { is_module, loaders, is_input: false, prints_result: false, ..*loader });
+        follow_file(
+            reading,
+            path,
+            &Code { is_module, loaders, is_input: false, prints_result: false, ..*loader },
+        );
     }
 }
 
 /// `how` gives all but the text and its place.
 fn follow_file(reading: &mut Reading, name: &Text, how: &Code) {
-    let is_whole_name = reading.kind(name) == Kind::File && !(how.is_module && how.language == Some(Language::Python));
+    let is_whole_name =
+        reading.kind(name) == Kind::File && !(how.is_module && how.language == Some(Language::Python));
     let endings = how.language.filter(|_| !is_whole_name).map_or(&[][..], |it| it.endings(how.is_module));
     let exact = (is_whole_name || !how.is_module).then_some(&"");
     for path in exact.into_iter().chain(endings).map(|ending| name.to_owned() + *ending) {
         for script in reading.script_texts(&path) {
-            follow(reading, &Code { text: &script.text, path: Some(&path), is_on_disk: script.is_on_disk, ..*how });
+            follow(
+                reading,
+                &Code { text: &script.text, path: Some(&path), is_on_disk: script.is_on_disk, ..*how },
+            );
         }
     }
 }

@@ -37,8 +37,11 @@ pub(super) fn in_word(reading: &mut Reading, argument: Argument, may_edit: bool)
 
 /// Whether a word is the value of an option such as `--exclude` or `--ignore-dirs`, which name what is not used.
 fn is_left_out(words: &[TextBuf], at: usize) -> bool {
-    let attached = words.get(at).and_then(|word| word.strip_prefix("--")?.split_once('=')).map(|(name, _)| name);
-    let Some(option) = attached.or_else(|| words.get(at.checked_sub(1)?)?.strip_prefix("--")) else { return false };
+    let attached =
+        words.get(at).and_then(|word| word.strip_prefix("--")?.split_once('=')).map(|(name, _)| name);
+    let Some(option) = attached.or_else(|| words.get(at.checked_sub(1)?)?.strip_prefix("--")) else {
+        return false;
+    };
     let (verb, what) = option.split_once('-').unwrap_or((option, Text::EMPTY));
     verb.is_one_of(&["exclude", "ignore", "skip"])
         && what.is_one_of(&["", "dir", "dirs", "files", "paths", "glob", "pattern", "patterns"])

@@ -101,7 +101,10 @@ fn included(text: &Text) -> impl Iterator<Item = &Text> {
     text.split(['\n', ';']).filter_map(|line| {
         let (directive, file) = line.trim().split_once(' ')?;
         let includes = ["\\i", "\\ir", "\\include", "\\.", "source", ".read"];
-        includes.iter().any(|it| directive.eq_ignore_ascii_case(it)).then(|| file.trim_matches([' ', '\'', '"']))
+        includes
+            .iter()
+            .any(|it| directive.eq_ignore_ascii_case(it))
+            .then(|| file.trim_matches([' ', '\'', '"']))
     })
 }
 

@@ -103,7 +103,8 @@ impl Script {
                     return;
                 }
                 // `WITH gone AS (DELETE ...) SELECT ...`
-                let inner = enclosed(tokens).filter(|inner| first == WITH && inner.first().is_some_and(is_change));
+                let inner =
+                    enclosed(tokens).filter(|inner| first == WITH && inner.first().is_some_and(is_change));
                 let own = outermost(tokens).find(|(_, token)| is_change(token)).map(|(at, _)| &tokens[at..]);
                 inner.chain(own).for_each(|change| self.change(change));
             }
@@ -120,7 +121,9 @@ impl Script {
         let name = name.unwrap_or_default();
         self.changes.extend(match tokens.first().map(keyword) {
             Some(Keyword::DELETE) if !is_narrowed(tokens) => Some(text!("TRUNCATE {name}")),
-            Some(Keyword::ALTER) => dropped_column(tokens).map(|it| text!("ALTER TABLE {name} DROP COLUMN {it}")),
+            Some(Keyword::ALTER) => {
+                dropped_column(tokens).map(|it| text!("ALTER TABLE {name} DROP COLUMN {it}"))
+            }
             _ => None,
         });
     }
@@ -161,12 +164,13 @@ fn enclosed(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
 fn dropped_column(tokens: &[Token]) -> Option<TextBuf> {
     use Keyword::*;
     let names_other = |token: &Token| {
-        let others = [CONSTRAINT, INDEX, KEY, PRIMARY, FOREIGN, CHECK, NOT, DEFAULT, IDENTITY, EXPRESSION, PARTITION];
-        others.contains(&keyword(token))
+        let others = [CONSTRAINT, INDEX, KEY, PRIMARY, FOREIGN, CHECK, NOT, DEFAULT, IDENTITY, PARTITION];
+        others.contains(&keyword(token)) || plain(token).eq_ignore_ascii_case("expression")
     };
     let is_table = tokens.get(1).map(keyword) == Some(TABLE);
     let pairs = tokens.windows(2).enumerate();
-    let (at, _) = pairs.filter(|_| is_table).find(|(_, pair)| keyword(&pair[0]) == DROP && !names_other(&pair[1]))?;
+    let (at, _) =
+        pairs.filter(|_| is_table).find(|(_, pair)| keyword(&pair[0]) == DROP && !names_other(&pair[1]))?;
     tokens[at + 1..].iter().find(|token| !matches!(keyword(token), COLUMN | IF | EXISTS)).map(plain)
 }
 

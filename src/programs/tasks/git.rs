@@ -27,10 +27,15 @@ pub(in crate::programs) fn run_alias(reading: &mut Reading) {
 }
 
 /// After a `!` comes shell text, which runs at the top of the work tree. Otherwise git runs once more.
-fn run_definition<'r>(reading: &'r mut Reading, alias: &Text, arguments: &[TextBuf]) -> Option<&'r mut Inner> {
+fn run_definition<'r>(
+    reading: &'r mut Reading,
+    alias: &Text,
+    arguments: &[TextBuf],
+) -> Option<&'r mut Inner> {
     let Some(command) = alias.strip_prefix('!') else {
         let words = ["git".into()].into_iter().chain(split_words(alias));
-        let inner = reading.run(Run::Program { words: words.chain(arguments.to_vec()).collect(), spelled_by: None });
+        let inner =
+            reading.run(Run::Program { words: words.chain(arguments.to_vec()).collect(), spelled_by: None });
         inner.from_disk = true;
         return Some(inner);
     };

@@ -4,7 +4,7 @@ use super::names;
 use crate::limits;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::Line;
-use crate::programs::{quoted, Reading, Run};
+use crate::programs::{Reading, Run, quoted};
 use crate::text::{Text, TextBuf, text};
 
 table! {
@@ -230,7 +230,8 @@ fn job_text(template: &Text, job: &[TextBuf], replaced: Option<&Text>) -> TextBu
     let positions =
         (1..10).map(|position| (job.get(position - 1).map_or(last, |item| item), position.to_string()));
     for (item, position) in positions.chain([(last, String::new())]) {
-        values.extend(placeholders(item, &position).into_iter().map(|(name, value)| (name, quoted([&*value]))));
+        values
+            .extend(placeholders(item, &position).into_iter().map(|(name, value)| (name, quoted([&*value]))));
     }
     let text = filled(template, &values);
     if text == template { text!("{template} {all}") } else { text }

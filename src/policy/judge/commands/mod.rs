@@ -133,10 +133,11 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// A rule that could apply. Of several, it is the one that has most in common with the command.
+    /// A rule that could apply. Of several, it is the first of those that have most in common with the command.
     fn possible(&self, invocation: &Invocation, stops: &[&'a Rule]) -> Found<'a> {
         self.decide(invocation, None, None, stops, POSSIBLY)?;
         let (mut stops, words) = (stops.to_vec(), Vocabulary::of(invocation.text.coded()));
+        stops.reverse();
         stops.sort_by_cached_key(|rule| rule.pattern.bearing_on(&words));
         self.decide(invocation, None, None, &stops, POSSIBLY)
     }

@@ -1,4 +1,4 @@
-//! The lines of `git status` and `git grep`, from which names are cut.
+//! The lines of `git status`, `git diff` and `git grep`, from which names are cut.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -57,6 +57,18 @@ fn staged(checkout: Arc<Checkout>) -> Option<HashSet<String>> {
     let entries = checkout.index()?.below("".into());
     let differing = entries.filter(|entry| history.version(head, entry.name) != Some(Some(entry.version())));
     Some(differing.map(|entry| checkout.path_of(entry.name).to_string_lossy().into_owned()).collect())
+}
+
+/// Puts the status or the counts of a diff before each name that it prints. A renamed file has two names.
+pub(super) fn add_columns(reading: &mut Reading) {
+    let lines: fn(&Text) -> TextBuf = match reading.last_of(&["--name-only", "--name-status", "--numstat"]) {
+        Some("--name-status") => {
+            |name| text!("{0}\t{name}\nR{1}\t{name}\t{name}\n", Text::LETTERS, Text::NUMBER)
+        }
+        Some("--numstat") => |name| text!("{0}\t{0}\t{name}\n", Text::NUMBER),
+        _ => return,
+    };
+    reading.meaning.output = reading.meaning.output.take().map(|names| names.lines().map(lines).collect());
 }
 
 /// `NAME:NUMBER:TEXT`, or a count.

@@ -13,8 +13,8 @@ use crate::effects::Fate;
 use crate::fs::Change;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::vouch::usual;
-use crate::programs::{Reading, Role, Run, walkers};
-use crate::text::{Text, TextBuf};
+use crate::programs::{Reading, Role, walkers};
+use crate::text::Text;
 
 const HISTORY: &str = "-p|-u|--patch -s|--no-patch -U|--unified=? --stat=? --numstat --shortstat --name-only \
     --name-status --raw --quiet --no-index --cached|--staged --output=write -O=read -S= -G= -L= -I= -M=? \
@@ -259,7 +259,9 @@ fn configured_commands(reading: &mut Reading) {
         let Some((key, value)) = setting.text.split_once('=') else { continue };
         match key.after_last('.').to_ascii_lowercase().coded() {
             name if key.starts_with("alias.") && reading.line.name.strip_prefix("git ") == Some(name) => {}
-            _ if value.starts_with('!') => reading.apply_to(value.trim_start_matches('!'), setting, Purpose::Shell),
+            _ if value.starts_with('!') => {
+                reading.apply_to(value.trim_start_matches('!'), setting, Purpose::Shell)
+            }
             "pager" | "editor" | "sshcommand" | "fsmonitor" | "external" | "textconv"
                 if value.contains(' ') =>
             {
@@ -271,7 +273,6 @@ fn configured_commands(reading: &mut Reading) {
         }
     }
 }
-
 
 fn hash_object(reading: &mut Reading) {
     if reading.has("--stdin-paths") {

@@ -23,11 +23,12 @@ pub(super) fn diff(reading: &mut Reading) {
     if reading.has("--patch") || !reading.has_any(&SUMMARIES) {
         let is_of_index = reading.line.name == "git diff" && !reading.has("--cached");
         use_pathspecs(reading, Purpose::Read, is_of_index);
-    } else if reading.call.wants_output && prints_only_names(reading) {
+    } else if reading.call.wants_output && prints_names(reading) {
         let pathspecs =
             reading.operands().split_off(reading.line.separator.unwrap_or(reading.line.operands.len()));
         let has_revisions = pathspecs.len() < reading.line.operands.len() || reading.has("--cached");
         tracked::print_tracked(reading, &pathspecs, !has_revisions);
+        super::lines::add_columns(reading);
     } else {
         name_pathspecs(reading);
     }
@@ -46,11 +47,15 @@ fn names_outside(reading: &Reading) -> bool {
 }
 
 /// Names start at the top, so they are those of a listing only there.
-fn prints_only_names(reading: &Reading) -> bool {
+fn prints_names(reading: &Reading) -> bool {
     let is_bare = reading.value("--format").is_some_and(|format| format.text.is_one_of(&["", "format:"]));
     let is_diff = reading.line.name.starts_with("git diff") || is_bare;
     let is_here = reading.has("--relative") || values::top(reading) == Some(reading.directory());
-    is_diff && is_here && reading.last_of(&SUMMARIES) == Some("--name-only")
+    let is_list = match reading.last_of(&SUMMARIES) {
+        Some("--name-status" | "--numstat") => !reading.has("-z"),
+        summary => summary == Some("--name-only"),
+    };
+    is_diff && is_here && is_list
 }
 
 pub(super) fn log(reading: &mut Reading) {

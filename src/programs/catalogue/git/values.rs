@@ -40,7 +40,8 @@ pub(super) fn reference(reading: &mut Reading) {
 
 /// For the subcommands that can print nothing but the names of refs or remotes.
 pub(super) fn names(reading: &mut Reading) {
-    let is_bare = reading.value("--format").is_some_and(|it| it.text.is_one_of(&["%(refname)", "%(refname:short)"]));
+    let is_bare =
+        reading.value("--format").is_some_and(|it| it.text.is_one_of(&["%(refname)", "%(refname:short)"]));
     let prints_names = match &*reading.line.name {
         "git remote" => !reading.has("--verbose"),
         "git name-rev" => reading.has("--name-only"),

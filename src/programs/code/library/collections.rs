@@ -17,8 +17,13 @@ pub(super) fn copy(machine: &mut Machine, it: &Arguments) -> Value {
 pub(super) fn reversed(machine: &mut Machine, it: &Arguments) -> Value {
     let source = it.at(0);
     let characters = |text: &str| text.chars().map(|c| Value::text(c.to_string())).collect();
-    match machine.items(&source).or_else(|| source.known().filter(|text| text.len() <= SHAPES).map(characters)) {
-        Some(items) => machine.list(items.into_iter().rev().map(|it| it.made_from(source.origins.clone())), true),
+    match machine
+        .items(&source)
+        .or_else(|| source.known().filter(|text| text.len() <= SHAPES).map(characters))
+    {
+        Some(items) => {
+            machine.list(items.into_iter().rev().map(|it| it.made_from(source.origins.clone())), true)
+        }
         None => copy(machine, it),
     }
 }

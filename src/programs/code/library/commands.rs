@@ -2,7 +2,7 @@
 
 use super::files::option;
 use crate::programs::code::lower::lower;
-use crate::programs::code::machine::{Arguments, Act, Destination, Machine};
+use crate::programs::code::machine::{Act, Arguments, Destination, Machine};
 use crate::programs::code::value::{GAP, Origin, Shape, Value};
 use crate::programs::code::{Language, form::Expr};
 use crate::programs::{Run, Script, quoted};

@@ -233,7 +233,11 @@ pub(super) fn copy_tree(machine: &mut Machine, it: &Arguments) -> Value {
     let ignored = ignored.iter().filter_map(Value::known).filter(|name| !name.contains([' ', '/']));
     let filters: String = ignored.map(|name| format!(" --exclude={name}")).collect();
     let program = if filters.is_empty() { "cp -R" } else { "rsync -lr" };
-    like(machine, &format!("{program}{}{filters} --", if follows { "L" } else { "" }), &[source, it.get(1, "dst")]);
+    like(
+        machine,
+        &format!("{program}{}{filters} --", if follows { "L" } else { "" }),
+        &[source, it.get(1, "dst")],
+    );
     machine.call_back(it, &Shape::Data.into());
     it.get(1, "dst")
 }

@@ -33,7 +33,9 @@ fn global(name: &str) -> Option<Known> {
     Some(match name {
         "require" => special(files::require),
         "eval" => special(commands::evaluate),
-        "Function" => special(|machine, it| commands::evaluate(machine, &Arguments::of(it.listed.last().cloned()))),
+        "Function" => {
+            special(|machine, it| commands::evaluate(machine, &Arguments::of(it.listed.last().cloned())))
+        }
         "__filename" => value(files::script),
         "__dirname" => value(files::script_directory),
         "Boolean" | "Number" | "parseInt" | "parseFloat" | "isNaN" | "Date" | "RegExp" | "setTimeout" => {
@@ -134,7 +136,9 @@ fn other(module: &str, member: &str) -> Option<Known> {
             special(commands::program)
         }
         ("child_process", "fork") | ("worker_threads", "Worker") => takes("path:run *:mention"),
-        ("vm", "runInThisContext" | "runInNewContext" | "runInContext" | "Script") => special(commands::evaluate),
+        ("vm", "runInThisContext" | "runInNewContext" | "runInContext" | "Script") => {
+            special(commands::evaluate)
+        }
         ("Bun", "file") => special(files::path),
         ("Bun", "write") => special(files::write),
         ("Bun", "env" | "argv" | "stdin") => return process(member),

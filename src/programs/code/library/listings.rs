@@ -4,7 +4,7 @@ use super::files::option;
 use crate::fs::walk::{Admit, Descent, Links, WalkEntry};
 use crate::programs::Role;
 use crate::programs::code::Language;
-use crate::programs::code::machine::{Arguments, Act, Machine, listing_at};
+use crate::programs::code::machine::{Act, Arguments, Machine, listing_at};
 use crate::programs::code::value::{Shape, Value};
 use crate::programs::walkers;
 use crate::programs::walkers::pattern::Wildcard;

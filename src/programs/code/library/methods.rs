@@ -58,11 +58,16 @@ pub(in crate::programs::code) fn method(name: &str) -> Option<Known> {
         "count" | "index" | "rindex" | "rfind" | "indexOf" | "lastIndexOf" | "isdigit" | "isalpha"
         | "isspace" | "close" | "flush" | "seek" | "tell" | "hasOwnProperty" | "localeCompare"
         | "isDirectory" | "isFile" | "setEncoding" | "discard" => HARMLESS.anywhere(),
-        "removeprefix" => special(|machine, it| texts::without(machine, it, |text, start| text.strip_prefix(start))).anywhere(),
-        "removesuffix" => special(|machine, it| texts::without(machine, it, |text, end| text.strip_suffix(end))).anywhere(),
+        "removeprefix" => {
+            special(|machine, it| texts::without(machine, it, |text, start| text.strip_prefix(start)))
+                .anywhere()
+        }
+        "removesuffix" => {
+            special(|machine, it| texts::without(machine, it, |text, end| text.strip_suffix(end))).anywhere()
+        }
         "rsplit" | "rpartition" => special(texts::pieces).anywhere(),
-        "splitlines" | "readlines" | "readline" | "upper" | "toUpperCase" | "ljust" | "rjust" | "padStart" | "padEnd" | "group"
-        | "groups" => takes("text:pass").anywhere(),
+        "splitlines" | "readlines" | "readline" | "upper" | "toUpperCase" | "ljust" | "rjust"
+        | "padStart" | "padEnd" | "group" | "groups" => takes("text:pass").anywhere(),
         "read" | "match" | "matchAll" | "search" | "findall" | "finditer" | "exec" | "remove" | "delete" => {
             takes("text:pass")
         }

@@ -12,7 +12,7 @@ mod texts;
 pub(super) use methods::{method, stores};
 
 use super::Language;
-use super::machine::{Arguments, Act, Destination, Machine};
+use super::machine::{Act, Arguments, Destination, Machine};
 use super::value::{GAP, Shape, Value};
 use crate::programs::Role;
 use crate::text::{Text, TextBuf, text};
@@ -158,7 +158,6 @@ fn like(machine: &mut Machine, command: &str, operands: &[Value]) {
     }
     lines.into_iter().for_each(|words| machine.record(Act::Like(words)));
 }
-
 
 impl Language {
     /// A function, a value or an operator, by its dotted name.

@@ -58,7 +58,9 @@ fn builtin(name: &str) -> Option<Known> {
         "getattr" => special(commands::attribute),
         "__import__" => special(files::require),
         "__file__" => value(files::script),
-        "__name__" => value(|machine, _| Value::text(if machine.code.is_module { "module" } else { "__main__" })),
+        "__name__" => {
+            value(|machine, _| Value::text(if machine.code.is_module { "module" } else { "__main__" }))
+        }
         "import" => special(files::import),
         "Path" | "PurePath" | "PosixPath" | "PurePosixPath" => special(files::path),
         _ => return None,
@@ -166,11 +168,9 @@ fn module(name: &str) -> Option<Known> {
         | "rich.print"
         | "click.echo"
         | "typer.echo" => SHOWS,
-        "sys.path.insert"
-        | "sys.path.append"
-        | "shutil.which"
-        | "shutil.disk_usage"
-        | "ast.parse" => HARMLESS,
+        "sys.path.insert" | "sys.path.append" | "shutil.which" | "shutil.disk_usage" | "ast.parse" => {
+            HARMLESS
+        }
         "shutil.ignore_patterns" => special(|machine, it| machine.list(it.listed.clone(), true)),
         "filecmp.cmp" => takes("f1:read f2:read").then(|_, _| Shape::Data.into()),
         "runpy.run_path" => takes("path_name:run"),

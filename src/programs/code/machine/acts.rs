@@ -57,7 +57,8 @@ pub(super) struct Link {
 impl Link {
     /// Where a path leads, if it goes through this link.
     fn leading(&self, path: &Text) -> Option<TextBuf> {
-        let rest = path.strip_prefix(&self.path).filter(|rest| rest.is_surely_empty() || rest.starts_with('/'))?;
+        let rest =
+            path.strip_prefix(&self.path).filter(|rest| rest.is_surely_empty() || rest.starts_with('/'))?;
         Some(self.target.clone() + rest)
     }
 }
@@ -88,10 +89,12 @@ impl Machine<'_> {
         let (directories, texts) = (self.directories(), value.texts());
         self.spend(directories.len() * texts.len());
         let texts = texts.into_iter().filter(|text| !text.is_surely_empty()).map(|text| self.walked(text));
-        let mut paths: Vec<_> =
-            texts.flat_map(|text| directories.iter().map(move |directory| directory.join_path(&text))).collect();
+        let mut paths: Vec<_> = texts
+            .flat_map(|text| directories.iter().map(move |directory| directory.join_path(&text)))
+            .collect();
         if self.spend(paths.len() * self.links.len()) {
-            let behind = paths.iter().flat_map(|path| self.links.iter().filter_map(|link| link.leading(path)));
+            let behind =
+                paths.iter().flat_map(|path| self.links.iter().filter_map(|link| link.leading(path)));
             paths.extend(behind.collect::<Vec<_>>());
         }
         paths
@@ -100,7 +103,8 @@ impl Machine<'_> {
     /// Notes a link for the rest of the code. The disk shows it only to later commands.
     pub fn note_link(&mut self, target: &Value, link: &Value) {
         for path in self.located(link) {
-            let targets = target.texts().into_iter().map(|target| walkers::directory(&path).join_path(target));
+            let targets =
+                target.texts().into_iter().map(|target| walkers::directory(&path).join_path(target));
             let links: Vec<_> = targets.map(|target| Link { path: path.clone(), target }).collect();
             self.links.extend(links);
         }

@@ -1,17 +1,17 @@
 //! The evaluator. It has one state, in which each variable holds all that it may be.
 
-mod calls;
 mod acts;
+mod calls;
 mod narrowing;
 mod objects;
 mod variables;
 
 use std::collections::{HashMap, HashSet};
 
-pub(super) use calls::Arguments;
 use acts::Link;
-use calls::Closure;
 pub(super) use acts::{Act, Destination};
+pub(super) use calls::Arguments;
+use calls::Closure;
 use narrowing::Narrowing;
 pub(super) use narrowing::listing_at;
 use variables::Variables;
@@ -79,7 +79,7 @@ impl<'a> Machine<'a> {
             members: HashMap::new(),
             imported: Vec::new(),
             links: Vec::new(),
-narrowing: Narrowing::default(),
+            narrowing: Narrowing::default(),
             returned: Value::default(),
             loops: Vec::new(),
             depth: 0,

@@ -150,14 +150,16 @@ impl Makefile {
 
     fn function(&mut self, reading: &Reading, name: &str, arguments: &Text, depth: usize) -> Option<TextBuf> {
         let count = match name {
-            "shell" | "wildcard" | "strip" | "sort" | "abspath" | "realpath" | "info" | "warning" | "firstword" | "lastword" => 1,
+            "shell" | "wildcard" | "strip" | "sort" | "abspath" | "realpath" | "info" | "warning"
+            | "firstword" | "lastword" => 1,
             "addprefix" | "addsuffix" | "filter" | "filter-out" => 2,
             "subst" | "patsubst" | "if" | "foreach" => 3,
             "call" => 10,
             _ => return None,
         };
         let (mut written, mut rest) = (Vec::new(), arguments.trim());
-        while let Some((first, others)) = outside_references(rest, ',').filter(|_| written.len() + 1 < count) {
+        while let Some((first, others)) = outside_references(rest, ',').filter(|_| written.len() + 1 < count)
+        {
             written.push(first);
             rest = others;
         }
@@ -221,7 +223,8 @@ impl Makefile {
         values: impl IntoIterator<Item = (TextBuf, TextBuf)>,
         expand: impl FnOnce(&mut Self) -> TextBuf,
     ) -> TextBuf {
-        let set = |(name, value): (TextBuf, _)| (name.clone(), self.variables.insert(name, Variable::fixed(value)));
+        let set =
+            |(name, value): (TextBuf, _)| (name.clone(), self.variables.insert(name, Variable::fixed(value)));
         let outer: Vec<_> = values.into_iter().map(set).collect();
         let expanded = expand(self);
         for (name, old) in outer {

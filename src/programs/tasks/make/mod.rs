@@ -102,16 +102,23 @@ impl Makefile {
     fn environment(&mut self, reading: &Reading) -> Vec<(String, Option<TextBuf>)> {
         let names = std::mem::take(&mut self.exported).into_iter().take(EXPORTED);
         let values = names.map(|name| (name.to_string(), self.expand(reading, &text!("$({name})"))));
-        values.filter(|(_, it)| it.is_known() && !it.contains('$')).map(|(name, it)| (name, Some(it))).collect()
+        values
+            .filter(|(_, it)| it.is_known() && !it.contains('$'))
+            .map(|(name, it)| (name, Some(it)))
+            .collect()
     }
 
     /// Gives a goal without a recipe that of the closest pattern, such as `deploy-%`.
     fn apply_pattern(&mut self, goal: &TextBuf) {
-        if !self.has_steps_left(self.rules.len()) || self.rules.get(goal).is_some_and(|it| !it.recipe.is_empty()) {
+        if !self.has_steps_left(self.rules.len())
+            || self.rules.get(goal).is_some_and(|it| !it.recipe.is_empty())
+        {
             return;
         }
-        let patterns = self.rules.iter().filter(|(pattern, rule)| pattern.contains('%') && !rule.recipe.is_empty());
-        let fitting = patterns.filter_map(|(pattern, rule)| Some((expand::stem(goal, pattern)?, pattern, rule)));
+        let patterns =
+            self.rules.iter().filter(|(pattern, rule)| pattern.contains('%') && !rule.recipe.is_empty());
+        let fitting =
+            patterns.filter_map(|(pattern, rule)| Some((expand::stem(goal, pattern)?, pattern, rule)));
         if let Some((stem, _, rule)) = fitting.min_by_key(|(stem, pattern, _)| (stem.size(), *pattern)) {
             let prerequisites = rule.prerequisites.iter().map(|it| it.replace('%', stem)).collect();
             let rule = Rule { prerequisites, stem: stem.to_owned(), ..rule.clone() };
@@ -150,7 +157,8 @@ impl Makefile {
         };
         let first = rule.prerequisites.first().cloned().unwrap_or_default();
         let all = TextBuf::join(&rule.prerequisites, " ");
-        let automatic = [("@", target), ("*", &rule.stem), ("<", &first), ("^", &all), ("+", &all), ("?", &all)];
+        let automatic =
+            [("@", target), ("*", &rule.stem), ("<", &first), ("^", &all), ("+", &all), ("?", &all)];
         for (name, value) in automatic {
             self.variables.insert(name.into(), Variable::fixed(value.clone()));
         }

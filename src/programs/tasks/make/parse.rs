@@ -87,7 +87,9 @@ impl Makefile {
                         .for_each(|file| self.include(reading, file, depth));
                 }
                 ("export", rest) => {
-                    self.exported.extend(rest.before([':', '?', '+', '!', '=']).split_whitespace().map(Text::to_owned));
+                    self.exported.extend(
+                        rest.before([':', '?', '+', '!', '=']).split_whitespace().map(Text::to_owned),
+                    );
                     self.assign(reading, rest);
                     targets.clear();
                 }
