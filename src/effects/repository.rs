@@ -9,8 +9,8 @@ use crate::text::TextBuf;
 pub(crate) enum RepositoryChange {
     /// Files go into the index.
     Stage { paths: Vec<TextBuf>, takes: Takes },
-    /// The index becomes a commit.
-    Commit,
+    /// What the index has at these paths goes into a commit.
+    Commit(Vec<TextBuf>),
     /// What a revision holds becomes part of the current branch.
     Merge(TextBuf),
     /// Files or their staged versions are put back to another version.
@@ -25,6 +25,8 @@ pub(crate) enum RepositoryChange {
     DropStash(Option<TextBuf>),
     /// A ref, by its full name or as `HEAD`, is set to a revision or deleted.
     SetRef { name: TextBuf, to: Option<TextBuf>, manner: Manner },
+    /// A branch, by its full name or as `HEAD`, gives way to the one that has just been set to it.
+    Rename { from: TextBuf, to: TextBuf },
     /// HEAD goes to a branch or a revision. `start` makes that branch first.
     Switch { to: TextBuf, detaches: bool, start: Option<(TextBuf, Manner)> },
     /// Something is discarded in a repository that is not the directory's own.
@@ -36,6 +38,8 @@ pub(crate) enum RepositoryChange {
 pub(crate) enum Takes {
     Tracked,
     Untracked,
+    /// Only the names of untracked files.
+    Names,
     Ignored,
 }
 
@@ -51,7 +55,7 @@ pub(crate) enum Manner {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Restore {
-    /// A revision, or else the index.
+    /// A revision, or else the index. An empty one has no files.
     pub source: Option<TextBuf>,
     pub paths: Vec<TextBuf>,
     pub files: bool,

@@ -12,9 +12,9 @@ use super::folder::Folder;
 use super::manifest::{self, Manifest, OsText, Record};
 use super::objects::{self, ObjectWriter};
 use super::{Save, failed};
+use crate::Error;
 use crate::fs::git::{Checkout, Checkouts, History, Stamp};
 use crate::work::Item;
-use crate::{Context, Error};
 
 const SAVE_BYTES: u64 = 100_000_000;
 /// What is no work is saved only while the save is smaller than this.
@@ -85,9 +85,8 @@ impl<'a> Collector<'a> {
     }
 
     /// Adds a file that has contents, unless git has them or ignores its folder as generated.
-    pub fn add_unless_in_git(&mut self, path: &Path, context: &Context) -> Result<(), Error> {
-        let home = context.home.as_ref().map(|home| PathBuf::from(&*home.path));
-        let checkout = path.parent().and_then(|parent| Checkouts::new(home).around(parent));
+    pub fn add_unless_in_git(&mut self, path: &Path, checkouts: &Checkouts) -> Result<(), Error> {
+        let checkout = path.parent().and_then(|parent| checkouts.around(parent));
         let is_generated = |checkout: &Checkout| path.ancestors().skip(1).any(|it| checkout.is_generated(it));
         let is_needless = fs::symlink_metadata(path).map_err(failed(path))?.len() == 0
             || checkout.is_some_and(|checkout| checkout.is_clean(path) || is_generated(&checkout));
@@ -153,19 +152,37 @@ impl<'a> Collector<'a> {
     }
 
     pub fn finish(self, request: String, summary: Option<String>, of_restore: bool) -> Result<Save, Error> {
-        let counted = || format!("{} {}", self.items, if self.items == 1 { "version" } else { "versions" });
-        let (summary, bytes) = (summary.unwrap_or_else(counted), self.objects.bytes);
+        let (summary, bytes) = (summary.unwrap_or_else(|| counted(&self.records)), self.objects.bytes);
         let (draft, bundle) = self.objects.finish()?;
         let workspace = OsText::of(self.workspace);
-        let manifest =
-            Manifest { version: manifest::VERSION, workspace, request, summary, of_restore, bundle };
-        let lines = [serde_json::to_string(&manifest), serde_json::to_string(&self.records)];
-        let text = lines.into_iter().map(|line| Ok(line? + "\n")).collect::<serde_json::Result<String>>();
-        let text = text.map_err(failed(&self.folder.0))?;
+        let listed = serde_json::to_string(&self.records).map_err(failed(&self.folder.0))?;
+        let (version, records) = (manifest::VERSION, objects::hash(listed.as_bytes())?);
+        let manifest = Manifest { version, workspace, request, summary, of_restore, bundle, records };
+        let text =
+            format!("{}\n{listed}\n", serde_json::to_string(&manifest).map_err(failed(&self.folder.0))?);
         objects::write_through(&draft.path().join(manifest::FILE), text.as_bytes())
             .map_err(failed(&self.folder.0))?;
         self.folder.publish(draft, manifest, bytes + text.len() as u64)
     }
+}
+
+/// "2 files and 1 stash"
+fn counted(records: &[Record]) -> String {
+    let mut counts = [(0, "file", "files"), (0, "stash", "stashes"), (0, "branch", "branches")];
+    for record in records {
+        match record {
+            Record::File { spare: false, .. } | Record::Link { spare: false, .. } | Record::Staged { .. } => {
+                counts[0].0 += 1
+            }
+            Record::Stash { .. } => counts[1].0 += 1,
+            Record::Ref { .. } => counts[2].0 += 1,
+            _ => {}
+        }
+    }
+    let phrase = |(count, one, many): &(usize, &str, &str)| {
+        format!("{count} {}", if *count == 1 { one } else { many })
+    };
+    counts.iter().filter(|(count, ..)| *count > 0).map(phrase).collect::<Vec<_>>().join(" and ")
 }
 
 fn check_size(bytes: u64) -> Result<(), Error> {
@@ -196,7 +213,7 @@ fn objects_of(commits: &[ObjectId], history: &History) -> Option<Vec<ObjectId>> 
     for commit in commits {
         let added = history.added(history.parents(*commit)?.first().copied(), *commit, &|_| true)?;
         objects.extend(added.values().filter(|it| !it.is_submodule()).map(|it| it.id));
-        objects.extend([history.repository.find_commit(*commit).ok()?.tree_id().ok()?.detach(), *commit]);
+        objects.extend([history.tree_of(*commit)?, *commit]);
     }
     Some(objects)
 }

@@ -7,10 +7,12 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use serde::Deserialize;
+use serde_json::Value;
 use tempfile::TempDir;
 
-use super::manifest::{self, Manifest};
-use super::{Save, failed};
+use super::manifest::{self, Manifest, OsText};
+use super::{Save, failed, objects};
 use crate::Error;
 
 const KEPT_TIME: Duration = Duration::from_secs(14 * 24 * 60 * 60);
@@ -62,7 +64,7 @@ impl Folder {
     pub fn publish(&self, mut draft: TempDir, manifest: Manifest, bytes: u64) -> Result<Save, Error> {
         let time = SystemTime::now();
         let nanoseconds = time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_nanos();
-        let mut id = super::objects::hash(format!("{nanoseconds}{}", draft.path().display()).as_bytes())?;
+        let mut id = objects::hash(format!("{nanoseconds}{}", draft.path().display()).as_bytes())?;
         id.truncate(8);
         let saves = self.0.join("saves");
         let place = saves.join(format!("{nanoseconds}-{id}-{bytes}"));
@@ -70,8 +72,14 @@ impl Folder {
         sync(draft.path()).and_then(|()| fs::rename(draft.path(), &place)).map_err(failed(&self.0))?;
         draft.disable_cleanup(true);
         sync(&saves).map_err(failed(&self.0))?;
+        // Only now, so that a save that fails leaves nothing behind. Without its link, an object is only not shared.
+        for object in
+            fs::read_dir(&place).into_iter().flatten().flatten().filter(|it| it.file_name() != manifest::FILE)
+        {
+            _ = fs::hard_link(object.path(), self.objects().join(object.file_name()));
+        }
         self.prune(time, &place);
-        Ok(Save { id, time, place, workspace: manifest.workspace.path().to_owned(), manifest })
+        Ok(Save { id, time, place, workspace: manifest.workspace.path().to_owned(), manifest: Ok(manifest) })
     }
 
     /// The latest first.
@@ -85,23 +93,33 @@ impl Folder {
         Ok(shelved)
     }
 
-    pub fn saves(&self) -> Result<Vec<Save>, Error> {
-        let mut saves = Vec::new();
-        for Shelved { place, time, id, .. } in self.shelved().map_err(failed(&self.0))? {
-            let (file, mut line) = (place.join(manifest::FILE), String::new());
-            match File::open(&file).and_then(|opened| BufReader::new(opened).read_line(&mut line)) {
-                // It has just been pruned.
-                Err(error) if error.kind() == ErrorKind::NotFound => continue,
-                read => read.map_err(failed(&file))?,
-            };
-            let head: serde_json::Value = serde_json::from_str(&line).map_err(failed(&file))?;
-            if head["version"] != manifest::VERSION {
-                return Err(failed(&file)("a later release of shellscope has written this save"));
+    /// A save that does not tell its workspace may be one of `asking`.
+    pub fn saves(&self, asking: &Path) -> Result<Vec<Save>, Error> {
+        let read = |Shelved { place, time, id, .. }| {
+            let mut line = String::new();
+            let read =
+                File::open(place.join(manifest::FILE)).and_then(|it| BufReader::new(it).read_line(&mut line));
+            // It has just been pruned.
+            if read.is_err() && !place.exists() {
+                return None;
             }
-            let manifest: Manifest = serde_json::from_value(head).map_err(failed(&file))?;
-            saves.push(Save { id, time, place, workspace: manifest.workspace.path().to_owned(), manifest });
-        }
-        Ok(saves)
+            let head: Value = serde_json::from_str(&line).unwrap_or_default();
+            let workspace =
+                OsText::deserialize(&head["workspace"]).map_or(asking.to_owned(), |it| it.path().to_owned());
+            let manifest = match head["version"].as_u64().is_some_and(|it| it > manifest::VERSION.into()) {
+                true => Err("a later release of shellscope has written this save"),
+                false => Manifest::deserialize(&head).map_err(|_| objects::DAMAGED),
+            };
+            Some(Save { id, time, place, workspace, manifest })
+        };
+        Ok(self.shelved().map_err(failed(&self.0))?.into_iter().filter_map(read).collect())
+    }
+
+    /// Whether removals in or of a real directory may reach the store.
+    pub fn is_reached_by(&self, swept: &[PathBuf]) -> bool {
+        let real = |above: &Path| Some(above.canonicalize().ok()?.join(self.0.strip_prefix(above).ok()?));
+        let store = self.0.ancestors().find_map(real).unwrap_or_else(|| self.0.clone());
+        swept.iter().any(|directory| store.starts_with(directory) || directory.starts_with(&store))
     }
 
     /// Drops what is too old or too much, but never the save that was just made. What fails is left for next time.

@@ -30,6 +30,11 @@ pub(super) fn set_ref(
     (from, to): (Option<ObjectId>, ObjectId),
     message: &str,
 ) -> Result<(), Error> {
+    // A ref to half a history would break the repository.
+    let commits = history.only_in(to, &history.tips());
+    if commits.is_none_or(|commits| commits.iter().any(|commit| history.brought_by(*commit).is_none())) {
+        return Err(Error::new("the history that it builds on is gone"));
+    }
     let expected = from.map_or(PreviousValue::MustNotExist, |id| PreviousValue::MustExistAndMatch(id.into()));
     let log = LogChange { mode: RefLog::AndReference, force_create_reflog: true, message: message.into() };
     let edit = RefEdit::update_with_log(name.try_into().map_err(plain)?, Target::Object(to), expected, log);
@@ -48,8 +53,10 @@ pub(super) fn stage(history: &History, versions: &[(BString, Option<Version>)]) 
         Default::default(),
     );
     let mut index = opened.map_err(plain)?;
-    if index.is_sparse() {
-        return Err(Error::new("a sparse index cannot be written"));
+    let mut folded =
+        index.entries().iter().filter(|entry| entry.mode.is_sparse()).map(|entry| entry.path(&index));
+    if folded.any(|directory| versions.iter().any(|(name, _)| name.starts_with(directory))) {
+        return Err(Error::new("it lies outside the sparse checkout"));
     }
     let versions: std::collections::BTreeMap<&BStr, _> =
         versions.iter().map(|(name, it)| (name.as_ref(), *it)).collect();

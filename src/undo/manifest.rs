@@ -19,6 +19,8 @@ pub(super) struct Manifest {
     pub of_restore: bool,
     /// The object that holds all small contents.
     pub bundle: String,
+    /// The hash of the second line.
+    pub records: String,
 }
 
 /// A path or a name, which need not be UTF-8.

@@ -19,6 +19,7 @@ use self::collect::Collector;
 use self::folder::Folder;
 use self::manifest::Manifest;
 pub use self::restore::{Restoration, Restored};
+use crate::fs::git::Checkouts;
 use crate::work::{self, Item, Stakes};
 use crate::{Context, Error, Verdict, mask_secrets};
 
@@ -51,7 +52,8 @@ pub struct Save {
     time: SystemTime,
     place: PathBuf,
     workspace: PathBuf,
-    manifest: Manifest,
+    /// Or why it cannot be read.
+    manifest: Result<Manifest, &'static str>,
 }
 
 impl UndoStore {
@@ -79,11 +81,15 @@ impl UndoStore {
         }
         let workspace = real(context.workspace())?;
         let needed = needed(stakes, &workspace)?;
+        if self.folder.is_reached_by(&stakes.swept) {
+            return Err(Error::new("it may remove the saves too"));
+        }
         let mut collector = Collector::new(&self.folder, &workspace);
         collector.add_all(&needed)?;
         // These are no loss, so the request does not depend on them.
         precautions.iter().for_each(|item| _ = collector.add(item));
-        overwritten.iter().for_each(|path| _ = collector.add_unless_in_git(path, context));
+        let checkouts = Checkouts::new(context.home.as_ref().map(|home| PathBuf::from(&*home.path)));
+        overwritten.iter().for_each(|path| _ = collector.add_unless_in_git(path, &checkouts));
         if collector.is_empty() {
             return Ok(None);
         }
@@ -93,15 +99,16 @@ impl UndoStore {
         collector.finish(label, summary, false).map(Some)
     }
 
-    /// The saves of a workspace and of those around or inside it, the latest first.
+    /// The saves of a workspace and of those around or inside it, the latest first. One that is damaged, or that
+    /// a later release has written, is listed too, and says so in its summary.
     ///
     /// # Errors
-    /// When the store cannot be read, or a later release has written it.
+    /// When the store cannot be read.
     pub fn saves(&self, workspace: impl AsRef<Path>) -> Result<Vec<Save>, Error> {
         let workspace = real(workspace.as_ref())?;
         let is_near =
             |save: &Save| save.workspace.starts_with(&workspace) || workspace.starts_with(&save.workspace);
-        Ok(self.folder.saves()?.into_iter().filter(is_near).collect())
+        Ok(self.folder.saves(&workspace)?.into_iter().filter(is_near).collect())
     }
 
     /// Brings a save back, and first saves what that would replace. It goes on past what fails.
@@ -139,17 +146,17 @@ impl Save {
 
     /// The start of the request that it was made for, with secrets masked.
     pub fn request(&self) -> &str {
-        &self.manifest.request
+        self.manifest.as_ref().map_or("", |manifest| &manifest.request)
     }
 
     /// What it holds: "1 changed and 2 untracked files".
     pub fn summary(&self) -> &str {
-        &self.manifest.summary
+        self.manifest.as_ref().map_or_else(|flaw| *flaw, |manifest| manifest.summary.as_str())
     }
 
     /// Whether it holds what a restore replaced.
     pub fn is_of_restore(&self) -> bool {
-        self.manifest.of_restore
+        self.manifest.as_ref().is_ok_and(|manifest| manifest.of_restore)
     }
 }
 

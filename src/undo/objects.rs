@@ -17,6 +17,8 @@ use crate::Error;
 /// Contents from this size on have an object of their own.
 const LARGE_BYTES: usize = 256 << 10;
 
+pub(super) const DAMAGED: &str = "the save is damaged";
+
 pub(super) fn hash(bytes: &[u8]) -> Result<String, Error> {
     let mut hasher = gix::hash::hasher(gix::hash::Kind::Sha1);
     hasher.update(bytes);
@@ -71,10 +73,7 @@ impl<'a> ObjectWriter<'a> {
         }
         write_through(&own, contents)
             .inspect_err(|_| _ = fs::remove_file(&own))
-            .map_err(failed(&self.folder.0))?;
-        // Without the link, it is only not shared.
-        _ = fs::hard_link(&own, &shared);
-        Ok(())
+            .map_err(failed(&self.folder.0))
     }
 
     fn take_draft(&mut self) -> Result<TempDir, Error> {
@@ -112,10 +111,10 @@ impl ObjectReader {
 }
 
 fn verified(place: &Path, name: &str) -> Result<Vec<u8>, Error> {
-    let contents = fs::read(place.join(name)).map_err(failed(place))?;
+    let contents = fs::read(place.join(name)).map_err(|_| damaged(place))?;
     if hash(&contents)? == name { Ok(contents) } else { Err(damaged(place)) }
 }
 
 pub(super) fn damaged(place: &Path) -> Error {
-    failed(place)("the save is damaged")
+    failed(place)(DAMAGED)
 }

@@ -64,8 +64,12 @@ pub(super) struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     /// With `writes`, git gets back the objects that it has pruned, which changes nothing that anyone sees.
-    pub fn new(save: &'a Save, records: &[Record], writes: bool) -> Result<Self, Error> {
-        let objects = ObjectReader::new(&save.place, &save.manifest.bundle)?;
+    pub fn new(
+        save: &'a Save,
+        records: &[Record],
+        objects: &ObjectReader,
+        writes: bool,
+    ) -> Result<Self, Error> {
         let own = records.iter().filter_map(|record| match record {
             Record::File { path, spare: false, .. } => path.below(&save.workspace),
             _ => None,
@@ -82,7 +86,7 @@ impl<'a> Plan<'a> {
         };
         let mut records: Vec<_> = records.iter().collect();
         records.sort_by_key(stage);
-        records.into_iter().try_for_each(|record| plan.add(record, &objects, writes))?;
+        records.into_iter().try_for_each(|record| plan.add(record, objects, writes))?;
         Ok(plan)
     }
 
@@ -177,7 +181,7 @@ impl<'a> Plan<'a> {
         if current == Some(version) {
             return None;
         }
-        let committed = history.head()?.and_then(|head| history.version(head, name.as_ref())?);
+        let committed = history.file(history.head()?, name.as_ref()).flatten();
         let newer = current.filter(|it| Some(*it) != committed && it.has_contents());
         let is_vacant = checkout.is_clean(&path) && newer.is_none() || fs::symlink_metadata(&path).is_err();
         let node = Node::of(Some(version), history).filter(|_| is_vacant);
@@ -249,7 +253,7 @@ fn forward(
     let mut names = history.added(Some(to), from, &|_| true)?;
     names.extend(history.added(Some(from), to, &|_| true)?);
     for name in names.into_keys() {
-        let file_in = |commit| Some(history.version(commit, name.as_ref())?.filter(|it| !it.is_tree()));
+        let file_in = |commit| history.file(Some(commit), name.as_ref());
         let (old, new, path) = (file_in(from)?, file_in(to)?, checkout.path_of(name.as_ref()));
         if old == new {
             continue;

@@ -10,6 +10,7 @@ use std::time::{Duration, SystemTime};
 use super::collect::Collector;
 use super::folder::Folder;
 use super::manifest::{self, Record};
+use super::objects::ObjectReader;
 use super::plan::{Node, Plan, RefMove, RepositoryPlan};
 use super::{Save, failed, git, objects};
 use crate::Error;
@@ -59,9 +60,15 @@ impl Restoration {
 
 /// Without `writes`, it only tells.
 pub(super) fn run(folder: &Folder, save: &Save, writes: bool) -> Result<Restoration, Error> {
-    let text = fs::read_to_string(save.place.join(manifest::FILE)).map_err(failed(&save.place))?;
-    let records = text.lines().nth(1).and_then(|line| serde_json::from_str::<Vec<Record>>(line).ok());
-    let plan = Plan::new(save, &records.ok_or_else(|| objects::damaged(&save.place))?, writes)?;
+    let manifest = save.manifest.as_ref().map_err(failed(&save.place))?;
+    let text = fs::read(save.place.join(manifest::FILE)).map_err(failed(&save.place))?;
+    let line = text
+        .split(|byte| *byte == b'\n')
+        .nth(1)
+        .filter(|line| objects::hash(line).is_ok_and(|it| it == manifest.records));
+    let records: Option<Vec<Record>> = line.and_then(|line| serde_json::from_slice(line).ok());
+    let records = records.ok_or_else(|| objects::damaged(&save.place))?;
+    let plan = Plan::new(save, &records, &ObjectReader::new(&save.place, &manifest.bundle)?, writes)?;
     let mut done = Restoration::default();
     if writes && !plan.replaced.is_empty() {
         let mut collector = Collector::new(folder, &save.workspace);
@@ -107,8 +114,8 @@ fn restore_repository(plan: &RepositoryPlan, act: Act, done: &mut Restoration) {
     for (name, _) in plan.index.iter().filter(|(_, (_, is_work))| *is_work) {
         done.note(format!("the staged version of {name}"), staged.clone());
     }
-    if staged.is_err() {
-        done.note("the index".to_owned(), staged);
+    if staged.is_err() && plan.index.values().all(|(_, is_work)| !is_work) {
+        done.note("the index".to_owned(), staged.clone());
     }
     for RefMove { name, from, to, renamed_from } in &plan.refs {
         let (short, at) = (name.trim_start_matches("refs/heads/"), to.to_hex_with_len(7));
@@ -116,7 +123,13 @@ fn restore_repository(plan: &RepositoryPlan, act: Act, done: &mut Restoration) {
             Some(old) => format!("the commits of {old}, as the new branch {short} at {at}"),
             None => format!("the {} {short} at {at}", if short == name { "ref" } else { "branch" }),
         };
-        done.note(what, act(&|| git::set_ref(history, name, (*from, *to), "shellscope undo")));
+        // The current branch must not move on without its index.
+        let is_current = plan.checkout.branch().is_some_and(|branch| branch == short);
+        let ready = if is_current { staged.clone() } else { Ok(()) };
+        done.note(
+            what,
+            ready.and_then(|()| act(&|| git::set_ref(history, name, (*from, *to), "shellscope undo"))),
+        );
     }
     // They were dropped oldest first, and so keep their order.
     for (commit, message) in &plan.stashes {

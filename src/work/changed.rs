@@ -1,14 +1,15 @@
 //! The files that git changes when it puts other versions in their place.
 
-use std::fs;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::repository::checkout_of;
 use super::scope::PathScope;
+use super::system;
 use crate::effects::repository::{Only, RepositoryChange};
 use crate::effects::{Cause, Effect};
-use crate::fs::Disk;
-use crate::fs::git::{Checkout, Version, Versions};
+use crate::fs::git::{Checkout, Version};
+use crate::fs::{AbsPath, Disk};
 use crate::text::{Text, TextBuf};
 
 /// The files that a change would rewrite, make or remove, each with whether it goes away. Only those that
@@ -45,8 +46,7 @@ impl Restoring<'_> {
         matters: &dyn Fn(&Path) -> bool,
     ) -> Option<Vec<(PathBuf, bool)>> {
         let (index, mut scope) = (checkout.index()?, PathScope::new(self.paths, effect, checkout, disk));
-        let mut names = scope.indexed(checkout)?;
-        let mut source = None;
+        let (mut names, mut source) = (BTreeSet::new(), None);
         if self.source.is_some() || *self.only != Only::Always {
             let history = checkout.history()?;
             let commit = |revision: &Text| history.commit(revision.known().filter(|it| !it.contains(':'))?);
@@ -56,32 +56,32 @@ impl Restoring<'_> {
                 _ => {}
             }
             // What a revision that is not known yet would bring is out of sight, unlike what it would discard.
-            source = match self.source.map(|source| commit(source).or(history.head()?)) {
-                Some(Some(commit)) => Some(scope.committed(commit, &history)?),
-                Some(None) => Some(Versions::new()),
-                None => None,
-            };
+            if let Some(revision) = self.source {
+                let commit = commit(revision).or(history.head()?);
+                names = scope.differences(checkout, commit, &history)?;
+                source = Some((commit, history));
+            }
         }
-        names.extend(source.iter().flatten().filter(|(_, it)| !it.is_tree()).map(|(name, _)| name.clone()));
+        let written = disk.at(effect.moment).changed_below(&AbsPath::new(checkout.top().to_str()?)?);
+        names.extend(scope.indexed(checkout, written.iter().map(|path| system(path)))?);
+        names.extend(scope.touched(checkout)?);
         disk.spend(names.len()).ok()?;
         let only_merged = matches!(self.only, Only::Merged | Only::Aborting { whole: false });
-        let changed = names.iter().filter_map(|name| {
-            let path = Some(checkout.path_of(name.as_ref())).filter(|path| matters(path))?;
-            let indexed = index.get(name.as_ref());
+        let mut changed = Vec::new();
+        for name in &names {
+            let (path, indexed) = (checkout.path_of(name.as_ref()), index.get(name.as_ref()));
+            if !matters(&path) || indexed.is_some_and(|it| it.is_skipped()) {
+                continue;
+            }
             let old = indexed.map(|it| it.version());
-            let new = source.as_ref().map_or(old, |source| source.get(name).copied());
-            let is_unchanged = || {
-                let status = fs::symlink_metadata(&path).ok();
-                indexed.zip(status).is_some_and(|(it, status)| index.is_unchanged(it, &path, &status))
-                    && disk.at(effect.moment).changes_at(&path.to_string_lossy()).is_empty()
-            };
+            let new = source
+                .as_ref()
+                .map_or(Some(old), |(commit, history)| history.file(*commit, name.as_ref()))?;
             let stays = new.is_none() && self.overlays
                 || new.or(old).is_some_and(Version::is_submodule)
-                || new == old
-                    && !indexed.is_some_and(|it| it.is_in_conflict())
-                    && (only_merged || is_unchanged());
-            (!stays).then(|| (path, new.is_none()))
-        });
-        Some(changed.collect())
+                || new == old && only_merged && !indexed.is_some_and(|it| it.is_in_conflict());
+            changed.extend((!stays).then(|| (path, new.is_none())));
+        }
+        Some(changed)
     }
 }

@@ -222,6 +222,17 @@ impl<'a> Files<'a> {
         read.get(system(path))
     }
 
+    /// The directories in which, or with which, things are removed, whether or not they exist yet.
+    pub fn swept(&self) -> Vec<PathBuf> {
+        let sweeps = self
+            .analysis
+            .files()
+            .iter()
+            .filter(|it| it.is_recursive() && it.fate != Fate::Moved && it.goes_away());
+        let reals = sweeps.flat_map(|file| file.targets(&self.analysis.disk));
+        reals.filter(|real| Text::new(real).is_known()).map(|real| system(&real).to_owned()).collect()
+    }
+
     /// Whether the workspace is removed, or all that a `*` finds in it.
     pub fn empty(&self, workspace: &AbsPath) -> bool {
         let names = self.analysis.disk.at(Moment::START).names(workspace).unwrap_or_default();
@@ -277,10 +288,11 @@ fn copy_waste(source: &Path, target: &Path, view: View, ledger: &mut Ledger) -> 
 fn put(target: &Path, source: Option<&Path>, is_followed: bool, ledger: &mut Ledger) {
     let held = |path: &Path, ledger: &mut Ledger| {
         let is_worth_a_look = ledger.files.contains_key(path) || !ledger.appraiser.lies_in_waste(path);
-        is_worth_a_look.then(|| ledger.held_at(path))?
+        is_worth_a_look.then(|| ledger.held_at(path))
     };
     let is_new = ledger.appraiser.kind(target) == Kind::Missing && !ledger.files.contains_key(target);
-    let old = if is_new { None } else { held(target, ledger) };
+    let was = if is_new { None } else { held(target, ledger) };
+    let old = was.flatten();
     let is_original = |path: &Path, ledger: &Ledger| {
         ledger
             .files
@@ -294,11 +306,13 @@ fn put(target: &Path, source: Option<&Path>, is_followed: bool, ledger: &mut Led
                 && is_original(target, ledger)
                 && ledger.appraiser.disk.have_same_bytes(source, target)
     });
-    let new = source.filter(|_| is_followed).and_then(|source| held(source, ledger));
+    let new = source.filter(|_| is_followed).and_then(|source| held(source, ledger)?);
     if old.is_some() && !is_same {
         ledger.destroy(target);
+        // If it is moved here, undo must bring it back along with what it replaces.
+        source.into_iter().for_each(|source| ledger.note_companion(source));
     }
-    if new.is_some() && !is_same {
+    if (new.is_some() || was.is_some()) && !is_same {
         ledger.hold(target, new);
     }
 }

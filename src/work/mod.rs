@@ -26,6 +26,7 @@ pub(crate) use self::loss::{Blame, Item, described, summary};
 pub use self::loss::{Loss, LossKind};
 use self::repository::Repositories;
 use self::worth::Appraiser;
+use crate::effects::repository::RepositoryChange;
 use crate::effects::{Effect, EffectKind, Fate};
 use crate::{Analysis, Context};
 
@@ -33,12 +34,14 @@ use crate::{Analysis, Context};
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Stakes {
     pub losses: Vec<Loss>,
-    /// Work that is safe only if an earlier command of the request succeeds.
+    /// Work that is safe only if an earlier command of the request succeeds, or only deep in the history.
     pub precautions: Vec<Item>,
     /// Files in the workspace that are written anew. They are no loss, and git has not been asked about them.
     pub overwritten: Vec<PathBuf>,
     /// What is removed along with the work and is none itself: clean files, links and directories.
     pub companions: Vec<PathBuf>,
+    /// The directories in which, or with which, things are removed.
+    pub swept: Vec<PathBuf>,
     pub empties_workspace: bool,
 }
 
@@ -55,6 +58,7 @@ pub(crate) fn stakes(analysis: &Analysis, context: &Context) -> Option<Arc<Stake
         let known: HashSet<_> = stakes.losses.iter().map(key).collect();
         let stakes = Arc::make_mut(&mut stakes);
         stakes.losses.extend(more.losses.iter().filter(|loss| !known.contains(&key(loss))).cloned());
+        stakes.swept.extend_from_slice(&more.swept);
         stakes.empties_workspace |= more.empties_workspace;
     }
     let Stakes { losses, precautions, overwritten, .. } = &*stakes;
@@ -67,17 +71,26 @@ fn reckoned<'a>(analysis: &'a Analysis, context: &Context) -> &'a Arc<Stakes> {
 
 fn reckon(analysis: &Analysis, context: &Context) -> Stakes {
     let effects = &analysis.effects.list;
-    let destroys = |effect: &Effect| match &effect.kind {
+    let stray = repository::first_stray(effects);
+    let destroys = |(position, effect): (usize, &Effect)| match &effect.kind {
         EffectKind::File(index) => files::destroys(&analysis.files()[*index], &analysis.disk),
-        EffectKind::Repository(change) => repository::destroys(change, effect, &analysis.disk),
+        EffectKind::Repository(change) => {
+            repository::destroys(change, effect, stray.is_some_and(|it| it < position), &analysis.disk)
+        }
         _ => false,
     };
-    let Some(last) = effects.iter().rposition(destroys) else { return Stakes::default() };
+    let Some(last_loss) = effects.iter().enumerate().rposition(destroys) else { return Stakes::default() };
+    // Staging the removal of a file destroys its staged version.
+    let stages = |it: &Effect| matches!(it.kind, EffectKind::Repository(RepositoryChange::Stage { .. }));
+    let last = effects.iter().rposition(stages).map_or(last_loss, |last| last.max(last_loss));
     let mut ledger = Ledger::new(Appraiser::new(context, &analysis.disk));
     let (mut files, mut repositories) = (Files::new(analysis), Repositories::default());
     // A command is recorded once for each state that reaches it, but it runs once.
     let mut played = HashSet::new();
     for (position, effect) in effects[..=last].iter().enumerate() {
+        if position == last_loss + 1 && ledger.files.values().all(Option::is_some) {
+            break;
+        }
         ledger.blame = Blame::of(effect, analysis);
         let once = (&effect.span, effect.invocation, &effect.directory);
         match &effect.kind {
@@ -97,6 +110,7 @@ fn reckon(analysis: &Analysis, context: &Context) -> Stakes {
         }
     }
     let mut stakes = settle::settle(ledger, &repositories);
+    stakes.swept = files.swept();
     stakes.empties_workspace =
         !stakes.losses.is_empty() && files.empty(analysis.disk.real(&context.workspace));
     stakes

@@ -13,15 +13,28 @@ use super::refs::{Refs, Tip};
 use super::scope::PathScope;
 use super::{Blame, Item, LossKind, system};
 use crate::effects::repository::{Manner, RepositoryChange};
-use crate::effects::{Cause, Effect};
+use crate::effects::{Cause, Effect, EffectKind};
 use crate::fs::git::{Checkout, History};
 use crate::fs::{AbsPath, Change, Disk, Kind, Moment};
 use crate::text::Text;
 
-/// Whether a change may destroy anything. It opens no repository.
-pub(super) fn destroys(change: &RepositoryChange, effect: &Effect, disk: &Disk) -> bool {
+/// Whether a change may destroy anything. It opens no repository. `may_stray` tells that earlier commands may
+/// have left commits to a detached HEAD alone.
+pub(super) fn destroys(change: &RepositoryChange, effect: &Effect, may_stray: bool, disk: &Disk) -> bool {
     let is_detached = || checkout_of(effect, disk).ok().flatten().is_some_and(|it| it.branch().is_none());
-    change.discards() || matches!(change, RepositoryChange::Switch { .. }) && is_detached()
+    change.discards() || matches!(change, RepositoryChange::Switch { .. }) && (may_stray || is_detached())
+}
+
+/// The first commit or discard after a switch that may detach HEAD.
+pub(super) fn first_stray(effects: &[Effect]) -> Option<usize> {
+    let changes = effects.iter().enumerate().filter_map(|(position, effect)| match &effect.kind {
+        EffectKind::Repository(change) => Some((position, change)),
+        _ => None,
+    });
+    let mut later = changes.skip_while(|(_, it)| !matches!(it, RepositoryChange::Switch { start: None, .. }));
+    later
+        .find(|(_, it)| matches!(it, RepositoryChange::Commit(_)) || it.discards())
+        .map(|(position, _)| position)
 }
 
 /// The work tree that an effect acts on, unless there is none or the request makes it.
@@ -85,8 +98,11 @@ impl Repositories {
         let repository = self.open(checkout)?;
         match change {
             RepositoryChange::Stage { paths, takes } => repository.stage(scope(paths), *takes, ledger),
-            RepositoryChange::Commit => repository.commit(None, ledger),
-            RepositoryChange::Merge(revision) => repository.commit(Some(revision), ledger),
+            RepositoryChange::Commit(paths) => repository.commit(scope(paths), ledger),
+            RepositoryChange::Merge(revision) => {
+                repository.advance(repository.resolve(revision), Vec::new());
+                Some(())
+            }
             RepositoryChange::Restore(restore) => {
                 let mut submodules = repository.restore(restore, scope(&restore.paths), ledger)?;
                 while let Some(top) = submodules.pop() {
@@ -112,6 +128,10 @@ impl Repositories {
             RepositoryChange::DropStash(stash) => repository.drop_stash(stash.as_deref(), ledger),
             RepositoryChange::SetRef { name, to, manner } => {
                 repository.set_refs(name, to.as_deref(), *manner, ledger)
+            }
+            RepositoryChange::Rename { from, to } => {
+                repository.rename(from, to);
+                Some(())
             }
             RepositoryChange::Switch { to, detaches, start } => {
                 repository.switch(to, *detaches, start.as_ref().map(|(start, it)| (&**start, *it)), ledger)
@@ -220,6 +240,17 @@ impl Repository {
         }
         self.refs.moved.insert(name, tip);
         Some(())
+    }
+
+    fn rename(&mut self, from: &Text, to: &Text) {
+        let Some((from, to)) = from.known().zip(to.known()) else { return };
+        let from = if from == "HEAD" { self.refs.head.clone() } else { from.to_owned() };
+        if from != to && self.refs.get(&from, &self.history) == self.refs.get(to, &self.history) {
+            if self.refs.head == from {
+                self.refs.head = to.to_owned();
+            }
+            self.refs.moved.insert(from, None);
+        }
     }
 
     fn switch(

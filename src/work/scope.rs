@@ -11,7 +11,7 @@ use gix::pathspec::Search;
 use super::system;
 use crate::effects::Effect;
 use crate::fs::Disk;
-use crate::fs::git::{Checkout, History, Versions};
+use crate::fs::git::{Checkout, History};
 use crate::limits;
 use crate::text::{Piece, Text, TextBuf};
 
@@ -27,15 +27,19 @@ impl PathScope {
     /// What cannot be understood picks everything.
     pub fn new(paths: &[TextBuf], effect: &Effect, checkout: &Checkout, disk: &Disk) -> Self {
         let search = || {
+            let start = system(&effect.directory.real).strip_prefix(checkout.top()).ok()?;
+            let parse = |text: &str| gix::pathspec::parse(text.as_bytes(), Default::default()).ok();
             let mut patterns = Vec::new();
             for path in paths {
                 for path in listed(path, effect, disk)? {
-                    patterns.push(gix::pathspec::parse(pattern(&path)?.as_bytes(), Default::default()).ok()?);
+                    let parsed = parse(&pattern(&path)?)?;
+                    // gix takes the `.` that stands for the top to be the start of all names.
+                    let is_top = parsed.clone().normalize(start, checkout.top()).ok()?.is_nil();
+                    patterns.push(if is_top && !parsed.is_excluded() { parse(":/*")? } else { parsed });
                 }
             }
-            let start = system(&effect.directory.real).strip_prefix(checkout.top()).ok()?;
             (1..=PATHSPECS).contains(&patterns.len()).then_some(())?;
-            Search::from_specs(patterns, Some(start).filter(|it| *it != Path::new("")), checkout.top()).ok()
+            Search::from_specs(patterns, Some(start), checkout.top()).ok()
         };
         Self(search())
     }
@@ -53,18 +57,34 @@ impl PathScope {
             || self.0.as_ref().is_none_or(|it| it.can_match_relative_path(directory, Some(true)))
     }
 
-    /// The names in the index that it picks, and that git does not leave alone.
-    pub fn indexed(&mut self, checkout: &Checkout) -> Option<BTreeSet<BString>> {
+    /// The names in the index that it picks and whose files may differ, unless git leaves them alone.
+    pub fn touched(&mut self, checkout: &Checkout) -> Option<BTreeSet<BString>> {
         let entries = checkout.index()?.below("".into()).filter(|it| !it.is_skipped());
-        let picked = entries.filter(|it| self.has(it.name, it.version().is_submodule()));
-        Some(picked.map(|it| it.name.to_owned()).collect())
+        let picked: Vec<_> = entries.filter(|it| self.has(it.name, it.version().is_submodule())).collect();
+        Some(checkout.touched(&picked)?.iter().map(|it| it.name.to_owned()).collect())
     }
 
-    /// What it picks in a commit, directories too.
-    pub fn committed(&mut self, commit: ObjectId, history: &History) -> Option<Versions> {
-        let mut versions = history.added(None, commit, &|directory| self.may_enter(directory))?;
-        versions.retain(|name, version| self.has(name.as_ref(), version.is_tree() || version.is_submodule()));
-        Some(versions)
+    /// The files that it picks and that the index and a commit do not have alike.
+    pub fn differences(
+        &mut self,
+        checkout: &Checkout,
+        commit: Option<ObjectId>,
+        history: &History,
+    ) -> Option<BTreeSet<BString>> {
+        let mut names = checkout.differences(commit, history, &|directory| self.may_enter(directory))?;
+        names.retain(|name| self.has(name.as_ref(), false));
+        Some(names)
+    }
+
+    /// The names in the index that it picks, of some paths.
+    pub fn indexed<'a>(
+        &mut self,
+        checkout: &Checkout,
+        paths: impl Iterator<Item = &'a Path>,
+    ) -> Option<Vec<BString>> {
+        let index = checkout.index()?;
+        let names = paths.filter_map(|path| index.get(checkout.name_of(path)?)).filter(|it| !it.is_skipped());
+        Some(names.filter(|it| self.has(it.name, false)).map(|it| it.name.to_owned()).collect())
     }
 }
 

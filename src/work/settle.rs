@@ -32,6 +32,7 @@ impl<'a> Remains<'a> {
 pub(super) fn settle(mut ledger: Ledger, repositories: &Repositories) -> Stakes {
     let is_threatened = ledger.pieces.iter().any(|piece| piece.threat.is_some());
     let mut held: HashSet<_> = ledger.files.values().flatten().copied().collect();
+    let mut staged = HashSet::new();
     // The repositories that no git command has opened.
     let mut others = BTreeMap::<PathBuf, Option<History>>::new();
     let mut remains = BTreeMap::new();
@@ -40,7 +41,8 @@ pub(super) fn settle(mut ledger: Ledger, repositories: &Repositories) -> Stakes 
         // Refs that cannot be read hold nothing.
         let tips = final_tips(repository);
         let (commits, pieces) = repository.refs.reached(tips.iter().flatten().copied());
-        held.extend(pieces.into_iter().chain(repository.staged.values().flatten().copied()));
+        staged.extend(repository.staged.values().flatten().copied());
+        held.extend(pieces);
         let mut remaining = Remains::new(&repository.history, commits);
         let mut counted = HashSet::new();
         for dropped in &repository.dropped {
@@ -52,6 +54,7 @@ pub(super) fn settle(mut ledger: Ledger, repositories: &Repositories) -> Stakes 
         remains.insert(top.to_owned(), remaining);
     }
 
+    held.extend(&staged);
     let disk = ledger.appraiser.disk;
     let checkout_of = |piece: &WorkPiece| disk.checkout(piece.path.parent()?);
     let threatened = || ledger.pieces.iter().enumerate().filter(|(_, piece)| piece.threat.is_some());
@@ -64,7 +67,8 @@ pub(super) fn settle(mut ledger: Ledger, repositories: &Repositories) -> Stakes 
         remains.extend(history.as_ref().map(|history| (top.clone(), Remains::new(history, history.tips()))));
     }
 
-    let (mut losses, mut precautions, mut named) = (Vec::new(), Vec::new(), HashSet::new());
+    let (mut losses, mut precautions, mut named) = (Vec::new(), Vec::<&Rc<Item>>::new(), HashSet::new());
+    let mut heeded = HashSet::new();
     for (id, piece) in threatened() {
         let is_in_git = |checkout: &Checkout, remains: &mut BTreeMap<_, Remains>| {
             let repository = repositories.0.get(checkout.top()).and_then(Option::as_ref);
@@ -73,18 +77,27 @@ pub(super) fn settle(mut ledger: Ledger, repositories: &Repositories) -> Stakes 
                 && repository.is_some_and(|it| is_in_place(&piece.path, id, it, &ledger));
             Some(is_in_place || remains.get_mut(checkout.top())?.holdings.has(id))
         };
-        if held.contains(&id) {
-            if matches!(*piece.item, Item::File { .. }) && ledger.files.get(&piece.path) != Some(&Some(id)) {
-                precautions.push(Item::clone(&piece.item));
-            }
-        } else if !named.contains(&Rc::as_ptr(&piece.item))
-            && (losses.len() >= SEARCHED
-                || checkout_of(piece).and_then(|it| is_in_git(&it, &mut remains)) != Some(true))
-        {
+        let is_in_file = ledger.files.get(&piece.path) == Some(&Some(id));
+        let has_stayed = match *piece.item {
+            Item::File { .. } => is_in_file,
+            Item::Staged { .. } | Item::Ref { .. } => is_in_file || staged.contains(&id),
+            Item::Stash { .. } => false,
+        };
+        if has_stayed || named.contains(&Rc::as_ptr(&piece.item)) {
+            continue;
+        }
+        let is_kept = held.contains(&id)
+            || losses.len() < SEARCHED
+                && checkout_of(piece).and_then(|it| is_in_git(&it, &mut remains)) == Some(true);
+        if !is_kept {
             named.insert(Rc::as_ptr(&piece.item));
             losses.push(loss_of(piece));
+        } else if heeded.insert(Rc::as_ptr(&piece.item)) {
+            precautions.push(&piece.item);
         }
     }
+    precautions.retain(|item| !named.contains(&Rc::as_ptr(item)));
+    let precautions: Vec<_> = precautions.into_iter().map(|item| Item::clone(item)).collect();
     let mut stakes = ledger.stakes;
     stakes.losses.extend(losses);
     stakes.precautions.extend(precautions);

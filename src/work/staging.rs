@@ -14,10 +14,8 @@ use super::repository::Repository;
 use super::scope::PathScope;
 use super::{Item, LossKind, reach};
 use crate::effects::repository::{Only, Restore, Takes};
-use crate::fs::git::Versions;
 use crate::fs::walk::{Descent, Links, Listing, Visit};
 use crate::fs::{AbsPath, Kind, Moment};
-use crate::text::Text;
 
 impl Repository {
     /// The piece that the index holds under a name now.
@@ -28,9 +26,8 @@ impl Repository {
         let index = self.checkout.index()?;
         let indexed = index.get(name).filter(|it| !it.is_in_conflict() && it.version().has_contents());
         let Some(indexed) = indexed else { return Some(None) };
-        let committed = self.first_head.map_or(Some(None), |head| self.history.version(head, name))?;
         let version = indexed.version();
-        if committed.is_some_and(|committed| committed.id == version.id) {
+        if self.history.file(self.first_head, name)?.is_some_and(|committed| committed.id == version.id) {
             return Some(None);
         }
         let (path, top) = (self.checkout.path_of(name), self.checkout.top().to_owned());
@@ -44,13 +41,23 @@ impl Repository {
         Some(Some(piece))
     }
 
-    /// The names in a scope that git tracks now.
-    fn tracked(&self, scope: &mut PathScope, ledger: &Ledger) -> Option<BTreeSet<BString>> {
-        let mut names = scope.indexed(&self.checkout)?;
-        ledger.appraiser.disk.spend(names.len()).ok()?;
+    /// The names in a scope under which the index may hold work.
+    fn staged_names(&self, scope: &mut PathScope) -> Option<BTreeSet<BString>> {
+        let (index, mut names) =
+            (self.checkout.index()?, scope.differences(&self.checkout, self.first_head, &self.history)?);
+        names.retain(|name| index.get(name.as_ref()).is_some());
         names.extend(self.staged.keys().filter(|name| scope.has(name.as_ref(), false)).cloned());
         names.retain(|name| !self.released.contains(name));
         Some(names)
+    }
+
+    /// The same, and the tracked files that may hold work or that the request has changed.
+    fn tracked(&self, scope: &mut PathScope, ledger: &Ledger) -> Option<BTreeSet<BString>> {
+        let mut names = scope.touched(&self.checkout)?;
+        names.extend(scope.indexed(&self.checkout, ledger.files.keys().map(PathBuf::as_path))?);
+        names.retain(|name| !self.released.contains(name));
+        names.extend(self.staged_names(scope)?);
+        ledger.appraiser.disk.spend(names.len()).ok().map(|()| names)
     }
 
     /// The names in a scope that a command takes, among which is all the work.
@@ -77,36 +84,47 @@ impl Repository {
             }
             Visit::Continue
         });
-        let files =
-            files.iter().filter(|path| !is_passed(path, false)).filter_map(|path| checkout.name_of(path));
-        names.extend(files.filter(|name| scope.has(name, false)).map(BStr::to_owned));
+        let index = checkout.index()?;
+        for (path, name) in files.iter().filter_map(|path| Some((path, checkout.name_of(path)?))) {
+            let is_untracked = index.get(name).is_none() || self.released.contains(name);
+            if is_untracked && !is_passed(path, false) && scope.has(name, false) {
+                names.insert(name.to_owned());
+            }
+        }
         walked.ok().map(|()| names)
     }
 
     pub(super) fn stage(&mut self, mut scope: PathScope, takes: Takes, ledger: &mut Ledger) -> Option<()> {
         for name in self.taken(&mut scope, takes, ledger)? {
             let old = self.staged_at(name.as_ref(), ledger)?;
-            let new = ledger.held_at(&self.checkout.path_of(name.as_ref()));
+            let path = self.checkout.path_of(name.as_ref());
+            let new = if takes == Takes::Names { old } else { ledger.held_at(&path) };
+            // A later version carries a staged one on, but a removal does not.
+            if new.is_none() && ledger.files.contains_key(&path) {
+                ledger.threaten(old);
+            }
             self.released.remove(&name);
-            if old != new {
+            if old != new || takes == Takes::Names {
                 self.staged.insert(name, new);
             }
         }
         Some(())
     }
 
-    /// Commits the index, or merges a revision.
-    pub(super) fn commit(&mut self, merged: Option<&Text>, ledger: &mut Ledger) -> Option<()> {
-        let (mut pieces, mut whole) = (Vec::new(), PathScope::WHOLE);
-        let names = if merged.is_some() { BTreeSet::new() } else { self.tracked(&mut whole, ledger)? };
-        for name in names {
+    pub(super) fn commit(&mut self, mut scope: PathScope, ledger: &mut Ledger) -> Option<()> {
+        let mut pieces = Vec::new();
+        for name in self.staged_names(&mut scope)? {
             let piece = self.staged_at(name.as_ref(), ledger)?;
             pieces.extend(piece.map(|piece| (self.checkout.path_of(name.as_ref()), piece)));
         }
-        let parents = self.head().into_iter().chain(merged.and_then(|it| self.resolve(it))).collect();
-        let commit = self.refs.make(parents, pieces);
-        self.refs.moved.insert(self.refs.head.clone(), Some(commit));
+        self.advance(None, pieces);
         Some(())
+    }
+
+    /// Puts a new commit on the current branch.
+    pub(super) fn advance(&mut self, merged: Option<Tip>, pieces: Vec<(PathBuf, PieceId)>) {
+        let commit = self.refs.make(self.head().into_iter().chain(merged).collect(), pieces);
+        self.refs.moved.insert(self.refs.head.clone(), Some(commit));
     }
 
     /// What the request has committed leaves the work tree along with its branch.
@@ -201,22 +219,26 @@ impl Repository {
             only => matches!(only, Only::Merged | Only::Aborting { whole: false }),
         };
         let tip = restore.source.as_ref().and_then(|source| self.refs.base(self.resolve(source)?));
-        let is_unborn =
-            restore.source.as_ref().is_some_and(|source| source == "HEAD") && self.head().is_none();
+        let is_empty = restore
+            .source
+            .as_ref()
+            .is_some_and(|it| it.is_surely_empty() || it == "HEAD" && self.head().is_none());
         // A source that is not known may have any of the tracked files.
-        let source = match tip {
-            Some(tip) => Some(scope.committed(tip, &self.history)?),
-            None => is_unborn.then(Versions::new),
+        let source = (tip.is_some() || is_empty).then_some(tip);
+        let mut names = match restore.files || restore.submodules {
+            true => self.tracked(&mut scope, ledger)?,
+            false => self.staged_names(&mut scope)?,
         };
-        let mut names = self.tracked(&mut scope, ledger)?;
-        names.extend(source.iter().flat_map(Versions::keys).cloned());
+        if let Some(commit) = source {
+            names.extend(scope.differences(&self.checkout, commit, &self.history)?);
+        }
         // Conflicts that nobody has touched come back with the merge, but a hard reset does not mean to end it.
         let is_hard = restore.paths.is_empty() && restore.only == Only::Always;
         let merged = self.history.tree_named("AUTO_MERGE").filter(|_| !is_hard);
         let (checkout, mut submodules) = (self.checkout.clone(), Vec::new());
         for name in names {
             let (path, indexed) = (checkout.path_of(name.as_ref()), checkout.index()?.get(name.as_ref()));
-            let version = source.as_ref().map(|source| source.get(&name));
+            let version = source.map_or(Some(None), |it| self.history.file(it, name.as_ref()).map(Some))?;
             let is_in_conflict = indexed.is_some_and(|it| it.is_in_conflict());
             if indexed.is_some_and(|it| it.version().is_submodule()) {
                 submodules.extend(restore.submodules.then_some(path));
@@ -240,8 +262,8 @@ impl Repository {
                 self.released.insert(name.clone());
             }
             if restore.files && !(is_in_conflict && self.is_as_merged(name.as_ref(), &path, merged)) {
-                let needs_file = version.flatten().is_some_and(|it| !it.is_tree() && !it.is_submodule());
-                overwrite(&path, needs_file, ledger)?;
+                let written = version.unwrap_or(indexed.map(|it| it.version()));
+                overwrite(&path, written.is_some_and(|it| !it.is_submodule()), ledger)?;
                 if restore.source.is_none() && staged.is_some() {
                     ledger.hold(&path, staged);
                 }
@@ -258,9 +280,12 @@ impl Repository {
     }
 }
 
-/// Git removes a directory that is in the way of a file.
+/// Git removes a directory that is in the way of a file, and a file that is in the way of a directory.
 fn overwrite(path: &Path, needs_file: bool, ledger: &mut Ledger) -> Option<()> {
-    if !needs_file || !path.is_dir() || path.is_symlink() {
+    let mut kinds = path.ancestors().map(|it| (it, ledger.appraiser.kind(it)));
+    let found = kinds.find(|(_, kind)| *kind != Kind::Missing).filter(|_| needs_file);
+    if found != Some((path, Kind::Directory)) {
+        let path = found.filter(|(_, kind)| *kind == Kind::File).map_or(path, |(file, _)| file);
         if ledger.held_at(path).is_some() || ledger.files.contains_key(path) {
             ledger.destroy(path);
         }

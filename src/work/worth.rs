@@ -1,5 +1,6 @@
 //! Which files are work.
 
+use std::cell::OnceCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -44,6 +45,7 @@ pub(super) struct Appraiser<'a> {
     pub workspace: &'a Path,
     home: Option<&'a Path>,
     scratch: Vec<PathBuf>,
+    worktrees: OnceCell<Vec<PathBuf>>,
 }
 
 impl<'a> Appraiser<'a> {
@@ -56,15 +58,26 @@ impl<'a> Appraiser<'a> {
             named.flat_map(|path| disk.at(Moment::START).resolve(&AbsPath::root(), path, Last::Follow));
         let scratch = TEMPORARY.split_whitespace().map(PathBuf::from).chain(caches);
         let scratch = scratch.chain(named.map(|path| system(&path).to_owned())).collect();
-        Self { disk, workspace: system(disk.real(&context.workspace)), home, scratch }
+        Self {
+            disk,
+            workspace: system(disk.real(&context.workspace)),
+            home,
+            scratch,
+            worktrees: OnceCell::new(),
+        }
     }
 
     /// Whether a path lies in a temporary folder or a cache. A workspace or a home there is not temporary.
     fn is_scratch(&self, path: &Path) -> bool {
         self.scratch.iter().filter(|scratch| path.starts_with(scratch)).any(|scratch| {
-            let checkout = self.workspace.starts_with(scratch).then(|| self.disk.checkout(self.workspace));
-            let worktrees = checkout.flatten().map(|checkout| checkout.worktrees()).unwrap_or_default();
-            let roots = worktrees.iter().map(PathBuf::as_path).chain([self.workspace]).chain(self.home);
+            let find = || self.disk.checkout(self.workspace).map(|it| it.worktrees()).unwrap_or_default();
+            let worktrees = self.workspace.starts_with(scratch).then(|| self.worktrees.get_or_init(find));
+            let roots = worktrees
+                .into_iter()
+                .flatten()
+                .map(PathBuf::as_path)
+                .chain([self.workspace])
+                .chain(self.home);
             let mut roots = roots.filter(|root| root.starts_with(scratch));
             !roots.any(|root| path.starts_with(root) || root.starts_with(path))
         })

@@ -64,3 +64,13 @@ fn a_call_that_is_stopped_anyway_is_not_saved() {
     reason(&hook(&scene, rule, "rm notes"));
     assert!(!scene.home.join(".local").exists());
 }
+
+#[test]
+fn undo_takes_no_save_of_a_workspace_inside_this_one() {
+    let scene = Scene::project("put notes; git init -q inner; put inner/a");
+    hook(&scene, "", "rm notes");
+    let inner = "sed 's|/ws\"|/ws/inner\"|; s/rm notes/rm a/' ~/payload";
+    assert!(scene.print(&format!("{inner} | '{PROGRAM}' hook claude")).contains("saved 1 untracked file"));
+    scene.run(&format!("rm notes inner/a; '{PROGRAM}' undo"));
+    assert_eq!(scene.print("cat notes inner/a"), "notes");
+}

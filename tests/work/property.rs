@@ -26,7 +26,7 @@ const BRANCHES: [&str; 3] = ["main", "topic", "merged"];
 const REVISIONS: [&str; 6] = ["HEAD", "HEAD~1", "main", "topic", "merged", "origin/main"];
 
 /// `F` is a file, `D` a directory, `P` either, `B` a branch, `R` a revision and `N` a number of its own.
-const STEPS: [&str; 20] = [
+const STEPS: &[&str] = &[
     "put F N",
     "put F N",
     "put F N",
@@ -47,9 +47,17 @@ const STEPS: [&str; 20] = [
     "put D/$'\\xff'N N",
     "mkdir -p D/empty; ln -s ../README.md D/link",
     "git merge -q --no-edit B || git merge --abort",
+    "git merge -q --no-edit B",
+    "put F N; git add -N F",
+    "git mv F moved",
+    "git checkout -q R -- F",
+    "git switch -q --orphan newN",
+    "git worktree add -q --detach ../sideN",
+    "git gc -q",
+    "rm -rf D; put D N",
 ];
 
-const COMMANDS: [&str; 36] = [
+const COMMANDS: &[&str] = &[
     "rm F",
     "rm -rf P",
     "rm -rf P P",
@@ -86,7 +94,17 @@ const COMMANDS: [&str; 36] = [
     "git branch -qD B",
     "git branch -qf B R",
     "git update-ref -d refs/heads/topic",
+    "git checkout -q HEAD -- P",
+    "git checkout-index -fa",
+    "git clean -qfdx -e P",
+    "git reset -q --keep R",
+    "git branch -M B B",
+    "git switch -q --detach R",
 ];
+
+/// What may come before a command, and keep work safe or move it into its way.
+const FIRST: &[&str] =
+    &["cp F F", "mv F F", "git stash -q", "git stash -qu", "git branch backup", "git switch -qc other"];
 
 fn fill(template: &str, random: &mut Rng) -> String {
     let (file, number) = (random.choice(FILES).unwrap(), random.u32(..).to_string());
@@ -122,7 +140,13 @@ fn try_seed(seed: u64) -> Result<bool, String> {
     let mut random = Rng::with_seed(seed);
     let steps = (0..random.usize(3..10)).map(|_| fill(random.choice(STEPS).unwrap(), &mut random));
     let state = steps.collect::<Vec<_>>().join("\n");
-    let command = fill(random.choice(COMMANDS).unwrap(), &mut random);
+    let last = fill(random.choice(COMMANDS).unwrap(), &mut random);
+    let is_plain = random.usize(..4) > 0;
+    let command = if is_plain {
+        last
+    } else {
+        format!("{} && {last}", fill(random.choice(FIRST).unwrap(), &mut random))
+    };
     let scene = Scene::project(&format!("set +e\n{state}\ntrue"));
     let (before, verdict) = (scene.versions(), scene.check(&command));
     let fail =
@@ -132,7 +156,7 @@ fn try_seed(seed: u64) -> Result<bool, String> {
     let has_vanished = !before.is_subset(&scene.versions());
     match (has_vanished, verdict.decision()) {
         (true, Decision::Allow) => return fail("a loss was missed"),
-        (false, Decision::Ask) if has_succeeded => return fail("nothing was lost"),
+        (false, Decision::Ask) if has_succeeded && is_plain => return fail("nothing was lost"),
         (false, _) => return Ok(false),
         _ => {}
     }

@@ -1,7 +1,5 @@
 //! The store: what it keeps, what it refuses, and how it restores.
 
-use std::fs;
-
 use crate::scene::Scene;
 
 const TREE: &str = r"find src -printf '%p %y %m %l\n' | sort; find src -type f -exec cksum {} + | sort";
@@ -162,13 +160,98 @@ fn a_full_store_drops_its_oldest_saves() {
 }
 
 #[test]
-fn a_damaged_or_later_save_is_refused() {
-    let scene = Scene::project("put a");
-    let save = scene.lose("rm a");
-    scene.run("echo b | tee ~/state/objects/*");
-    assert!(scene.store().restore(&save).unwrap_err().to_string().ends_with("the save is damaged"));
-    assert!(!scene.workspace.join("a").exists());
-    let manifest = scene.print("ls ~/state/saves/*/manifest.json");
-    fs::write(manifest, "{\"version\": 2}\n").unwrap();
-    assert!(scene.store().saves(&scene.workspace).unwrap_err().to_string().contains("a later release"));
+fn a_damaged_or_later_save_is_refused_and_spoils_no_other() {
+    let later = "a later release of shellscope has written this save";
+    let damages = [
+        ("for object in $(ls | grep -v json); do echo x >$object; done", "the save is damaged"),
+        ("rm $(ls | grep -v json)", "the save is damaged"),
+        (r#"sed '2s/"b"/"c"/' manifest.json >new; mv new manifest.json"#, "the save is damaged"),
+        (": >manifest.json", "the save is damaged"),
+        ("rm manifest.json", "the save is damaged"),
+        (r#"echo '{"version": 2}' >manifest.json"#, later),
+    ];
+    for (damage, message) in damages {
+        let scene = Scene::new("put a; put b");
+        let (_, save) = (scene.lose("rm a"), scene.lose("rm b"));
+        assert!(scene.run(&format!("cd ~/state/saves/*-{}-* && {damage}", save.id())).0);
+        let saves = scene.store().saves(&scene.workspace).unwrap();
+        assert!(scene.store().restore(&saves[0]).unwrap_err().to_string().ends_with(message), "{damage}");
+        assert_eq!(scene.print("ls"), "");
+        assert_eq!(scene.restore(&saves[1]), ["a"]);
+    }
+}
+
+#[test]
+fn a_file_that_is_moved_over_another_comes_back_too() {
+    let scene = Scene::project("put a; put b");
+    scene.restore(&scene.lose("mv a b"));
+    assert_eq!(scene.print("cat a b"), "a\nb");
+}
+
+#[test]
+fn what_a_failing_git_command_should_have_kept_is_saved() {
+    let scene = Scene::project(
+        "put README.md stashed; git stash -q; put a; git add a; put .git/hooks/pre-commit false; chmod +x .git/hooks/*",
+    );
+    let state = "git stash list; git status --short; cat a";
+    let before = scene.print(state);
+    let command =
+        "git commit -qm a; git reset -q --hard; git stash apply --no-such-option; git stash drop -q";
+    let save = scene.lose(command);
+    assert_eq!(save.summary(), "1 file and 1 stash");
+    scene.restore(&save);
+    assert_eq!(scene.print(state), before);
+}
+
+#[test]
+fn nothing_is_promised_if_the_store_goes_too() {
+    let scene = Scene::project("put notes.txt");
+    for command in ["rm notes.txt; rm -rf ~/state", "rm notes.txt; find ~/state/saves -type f -delete"] {
+        scene.run("mkdir -p ~/state/saves");
+        assert_eq!(refusal(&scene, command), "it may remove the saves too");
+    }
+    scene.run("rm -r ~/state");
+    assert_eq!(refusal(&scene, "rm notes.txt; rm -rf ~/state"), "it may remove the saves too");
+}
+
+#[test]
+fn a_locked_index_holds_the_branch_back_until_the_next_try() {
+    let scene = Scene::project("put a; git add .; git commit -qm a");
+    let (tip, save) = (scene.print("git rev-parse HEAD"), scene.lose("git reset --hard HEAD~1"));
+    scene.run(": >.git/index.lock");
+    let restoration = scene.store().restore(&save).unwrap();
+    assert!(restoration.restored().iter().any(|it| it.failure().is_some()));
+    scene.run("rm .git/index.lock");
+    scene.restore(&save);
+    assert_eq!(scene.print("git rev-parse HEAD; git status --short"), tip);
+}
+
+#[test]
+fn no_branch_is_made_on_a_history_that_is_gone() {
+    let scene =
+        Scene::project("git switch -qc topic; put a; git add .; git commit -qm a; git switch -q main");
+    let save = scene.lose("git branch -D topic");
+    scene.run("rm -rf .git; git init -q");
+    let restoration = scene.store().restore(&save).unwrap();
+    assert_eq!(
+        restoration.restored()[0].failure().unwrap().to_string(),
+        "the history that it builds on is gone"
+    );
+    assert_eq!(scene.print("git for-each-ref"), "");
+}
+
+#[test]
+fn a_linked_worktree_and_a_submodule_get_their_own_work_back() {
+    let setups = [
+        "git worktree add -qb side in; echo in >>.git/info/exclude",
+        "git clone -q . ../lib; git submodule -q add ../lib in; git commit -qm L",
+    ];
+    for setup in setups {
+        let work = "cd in; put a; git add a; git commit -qm a; put b; git add b; put README.md";
+        let scene = Scene::project(&format!("mkdir -p .git/info; {setup}; {work}"));
+        let state = "git status --short; cd in; git symbolic-ref HEAD; git rev-parse HEAD; git diff --cached; git diff";
+        let (before, save) = (scene.print(state), scene.lose("git -C in reset -q --hard HEAD~1"));
+        scene.restore(&save);
+        assert_eq!(scene.print(state), before, "{setup}");
+    }
 }

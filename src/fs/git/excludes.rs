@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use gix::bstr::{BStr, BString, ByteSlice};
+use gix::bstr::{BStr, BString};
 use gix::glob::pattern::Case;
 use gix::ignore::Search;
 
@@ -20,7 +20,7 @@ const GENERATED: &str = "node_modules bower_components jspm_packages vendor Pods
 /// Whether a directory is one for dependencies or build output, by its name.
 pub(crate) fn is_generated_folder(directory: &Path) -> bool {
     directory.file_name().and_then(|name| name.to_str()).is_some_and(|name| {
-        GENERATED.split(' ').any(|known| known == name)
+        GENERATED.split_ascii_whitespace().any(|known| known == name)
             || name.ends_with(".egg-info")
             || ["cmake-build-", "bazel-", ".venv"].iter().any(|start| name.starts_with(start))
     })
@@ -29,7 +29,8 @@ pub(crate) fn is_generated_folder(directory: &Path) -> bool {
 #[derive(Debug)]
 pub(super) struct Excludes {
     /// The repository's own list, then the user's.
-    lists: [Search; 2],
+    pub files: Vec<PathBuf>,
+    lists: Vec<Search>,
     directories: Mutex<HashMap<BString, Rules>>,
 }
 
@@ -43,9 +44,13 @@ enum Rules {
 
 impl Excludes {
     pub fn new(checkout: &Checkout) -> Self {
-        let own = list(&checkout.common.join("info/exclude"));
-        let users = users_file(checkout).map(|file| list(&file)).unwrap_or_default();
-        Self { lists: [own, users], directories: Mutex::default() }
+        let files: Vec<_> =
+            [checkout.common.join("info/exclude")].into_iter().chain(users_file(checkout)).collect();
+        Self { lists: files.iter().map(|file| list(file)).collect(), files, directories: Mutex::default() }
+    }
+
+    pub fn listed(&self, name: &BStr, is_directory: bool) -> Option<bool> {
+        self.lists.iter().find_map(|list| word(list, name, is_directory))
     }
 
     pub fn has(&self, checkout: &Checkout, name: &BStr, is_directory: bool) -> bool {
@@ -67,21 +72,18 @@ impl Excludes {
 
     /// The word of the nearest list that has one.
     fn matches(&self, directories: &HashMap<BString, Rules>, name: &BStr, is_directory: bool) -> bool {
-        let nested =
-            directories_above(name).rev().filter_map(|directory| match directories.get(directory)? {
-                Rules::Own(list) => {
-                    Some((list, name.get(directory.len() + usize::from(!directory.is_empty())..)?))
-                }
-                Rules::AllIgnored => None,
-            });
-        let word =
-            nested.chain(self.lists.iter().map(|list| (list, name.as_bytes()))).find_map(|(list, rest)| {
-                let found =
-                    list.pattern_matching_relative_path(rest.into(), Some(is_directory), Case::Sensitive)?;
-                Some(!found.pattern.is_negative())
-            });
-        !name.is_empty() && word == Some(true)
+        let nested = directories_above(name).rev().find_map(|directory| {
+            let Rules::Own(list) = directories.get(directory)? else { return None };
+            word(list, name.get(directory.len() + usize::from(!directory.is_empty())..)?.into(), is_directory)
+        });
+        !name.is_empty() && nested.or_else(|| self.listed(name, is_directory)) == Some(true)
     }
+}
+
+/// Whether a list ignores a name or makes an exception for it, if it does either.
+fn word(list: &Search, name: &BStr, is_directory: bool) -> Option<bool> {
+    let found = list.pattern_matching_relative_path(name, Some(is_directory), Case::Sensitive)?;
+    Some(!found.pattern.is_negative())
 }
 
 /// From the top, which is empty, down to the parent.

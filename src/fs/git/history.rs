@@ -68,6 +68,10 @@ impl History {
         Some(object.peel_to_commit().ok()?.id)
     }
 
+    pub fn tree_of(&self, commit: ObjectId) -> Option<ObjectId> {
+        Some(self.repository.find_commit(commit).ok()?.tree_id().ok()?.detach())
+    }
+
     /// The tree that a ref such as `AUTO_MERGE` names.
     pub fn tree_named(&self, name: &str) -> Option<ObjectId> {
         Some(self.repository.try_find_reference(name).ok()??.try_id()?.detach())
@@ -162,6 +166,11 @@ impl History {
             found = self.tree(tree.id)?.get(part.as_bstr()).copied();
         }
         Some(found)
+    }
+
+    /// The file, link or submodule that a commit has under a name. Before the first commit there is none.
+    pub fn file(&self, commit: Option<ObjectId>, name: &BStr) -> Option<Option<Version>> {
+        Some(commit.map_or(Some(None), |commit| self.version(commit, name))?.filter(|it| !it.is_tree()))
     }
 
     /// What a commit has that none of its parents has in the same place.

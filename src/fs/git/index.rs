@@ -5,11 +5,13 @@ use std::io::ErrorKind;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 
 use gix::ObjectId;
 use gix::bstr::{BStr, ByteSlice};
 use gix::index::entry::{Flags, Stage};
+use gix::index::extension::Tree;
 use gix::index::{Entry, decode};
 use gix::objs::Kind;
 
@@ -39,13 +41,18 @@ impl Stamp {
 }
 
 #[derive(Debug)]
-pub(crate) struct Index(gix::index::File);
+pub(crate) struct Index {
+    file: gix::index::File,
+    /// For each entry, whether its file differs, once someone has asked.
+    touched: OnceLock<Vec<OnceLock<bool>>>,
+}
 
 /// One path of the index.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Indexed<'a> {
     pub name: &'a BStr,
     entry: &'a Entry,
+    place: usize,
 }
 
 impl Indexed<'_> {
@@ -77,7 +84,9 @@ impl Index {
             Err(error) => error.kind() == ErrorKind::NotFound,
         };
         let options = decode::Options { alloc_limit_bytes: Some(4 * INDEX_BYTES), ..Default::default() };
-        is_readable.then(|| gix::index::File::at_or_default(file, hash, false, options).ok().map(Self))?
+        // Git does not verify the checksum either, which takes longer than all the rest.
+        let file = is_readable.then(|| gix::index::File::at_or_default(file, hash, true, options))?.ok()?;
+        Some(Self { file, touched: OnceLock::new() })
     }
 
     pub fn get(&self, name: &BStr) -> Option<Indexed<'_>> {
@@ -95,15 +104,46 @@ impl Index {
     }
 
     fn from(&self, name: &BStr) -> impl Iterator<Item = Indexed<'_>> + use<'_> {
-        let entries = self.0.entries();
-        let rest = &entries[entries.partition_point(|entry| entry.path(&self.0) < name)..];
-        rest.iter().map(|entry| Indexed { name: entry.path(&self.0), entry })
+        let entries = self.file.entries();
+        let first = entries.partition_point(|entry| entry.path(&self.file) < name);
+        entries.iter().enumerate().skip(first).map(|(place, entry)| Indexed {
+            name: entry.path(&self.file),
+            entry,
+            place,
+        })
+    }
+
+    /// The names directly after `start`, which is empty or ends in a slash. Those of directories have no entry.
+    pub(super) fn children<'a>(&'a self, start: &BStr) -> Vec<(&'a BStr, Option<Indexed<'a>>)> {
+        let (mut children, mut entries) = (Vec::new(), self.from(start));
+        while let Some(found) = entries.next().filter(|found| found.name.starts_with(start)) {
+            let name: &'a BStr = found.name;
+            let rest = &name[start.len()..];
+            let end = rest.find_byte(b'/');
+            children.push(end.map_or((rest, Some(found)), |end| (&rest[..end], None)));
+            if let Some(end) = end {
+                let inside = &name[..=start.len() + end];
+                let later = &self.file.entries()[found.place + 1..];
+                let count = later.partition_point(|entry| entry.path(&self.file).starts_with(inside));
+                _ = count.checked_sub(1).map(|last| entries.nth(last));
+            }
+        }
+        children
+    }
+
+    /// The trees that git would make of the index, as far as it has noted them.
+    pub(super) fn noted_tree(&self) -> Option<&Tree> {
+        self.file.tree()
+    }
+
+    pub(super) fn touched(&self, indexed: Indexed) -> &OnceLock<bool> {
+        &self.touched.get_or_init(|| vec![OnceLock::new(); self.file.entries().len()])[indexed.place]
     }
 
     /// Whether the file at `path` has the contents of its entry. No filter is run, so a file that needs one
     /// counts as changed from when it is touched until git looks at it again.
     pub fn is_unchanged(&self, indexed: Indexed, path: &Path, status: &Metadata) -> bool {
-        let (noted, written) = (indexed.entry.stat, self.0.timestamp());
+        let (noted, written) = (indexed.entry.stat, self.file.timestamp());
         // A change in the instant in which the index was written leaves the stamp as it is.
         let is_racy = (i64::from(noted.mtime.secs), noted.mtime.nsecs)
             >= (written.unix_seconds(), written.nanoseconds());
@@ -115,7 +155,7 @@ impl Index {
 
     /// The id that git would give the bytes of a file, or the target of a link.
     pub(super) fn id_of(&self, path: &Path, status: &Metadata) -> Option<ObjectId> {
-        let hash = self.0.object_hash();
+        let hash = self.file.object_hash();
         if status.is_symlink() {
             let target = fs::read_link(path).ok()?;
             return gix::objs::compute_hash(hash, Kind::Blob, target.as_os_str().as_bytes()).ok();

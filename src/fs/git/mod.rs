@@ -7,6 +7,7 @@ mod excludes;
 mod history;
 mod holdings;
 mod index;
+mod status;
 #[cfg(test)]
 mod tests;
 
@@ -136,8 +137,21 @@ impl Checkout {
 
     /// Whether ignore rules match the path or a directory above it. A tracked file may match too.
     pub fn is_ignored(&self, path: &Path, is_directory: bool) -> bool {
-        let excludes = self.excludes.get_or_init(|| Excludes::new(self));
-        self.name_of(path).is_some_and(|name| excludes.has(self, name, is_directory))
+        self.name_of(path).is_some_and(|name| self.excludes().has(self, name, is_directory))
+    }
+
+    /// The files with the ignore rules of the repository as a whole and of the user.
+    pub fn exclude_files(&self) -> &[PathBuf] {
+        &self.excludes().files
+    }
+
+    /// What those files alone say of a name.
+    pub fn excludes_name(&self, name: &BStr, is_directory: bool) -> Option<bool> {
+        self.excludes().listed(name, is_directory)
+    }
+
+    fn excludes(&self) -> &Excludes {
+        self.excludes.get_or_init(|| Excludes::new(self))
     }
 
     /// Whether a directory holds dependencies or build output that git ignores. Guards do not look inside.

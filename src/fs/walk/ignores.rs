@@ -182,9 +182,10 @@ impl<'a> Ignores<'a> {
         let Some((start, index)) = &self.index else {
             return ((entry.depth > 0).then(|| self.searched(scope, entry)).flatten(), Tracked::No);
         };
-        let ignored =
-            if scope.in_ignored { Some(true) } else { self.verdict(scope, path, entry.is_directory()) };
-        (ignored, index.find(path.get(*start..).unwrap_or_default(), entry, ignored))
+        let (name, is_directory) = (path.get(*start..).unwrap_or_default(), entry.is_directory());
+        let ignored = scope.in_ignored.then_some(true).or_else(|| self.verdict(scope, path, is_directory));
+        let ignored = ignored.or_else(|| index.excludes(name, is_directory, entry.depth == 0));
+        (ignored, index.find(name, entry, ignored))
     }
 
     fn searched(&self, scope: Scope, entry: &WalkEntry) -> Option<bool> {

@@ -1,6 +1,6 @@
 //! Which entries of a walk git tracks.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{WalkEntry, children};
@@ -32,17 +32,35 @@ pub(super) struct Index {
     /// `None` for one that the command makes.
     checkout: Option<Arc<Checkout>>,
     may_grow: bool,
+    /// The command leaves the ignore rules of the repository as a whole and of the user as they are.
+    keeps_excludes: bool,
 }
 
 impl Index {
     pub fn fresh() -> Self {
-        Self { checkout: None, may_grow: true }
+        Self { checkout: None, may_grow: true, keeps_excludes: false }
     }
 
     pub fn read(view: View, repository: &AbsPath) -> Self {
         let checkout = view.disk.checkout(Path::new(&**repository));
         let may_grow = checkout.is_none() || children::is_changed(view, &repository.join(".git"));
-        Self { checkout, may_grow }
+        let is_changed = |file: &PathBuf| {
+            let file = file.to_string_lossy();
+            !view.changes_at(&file).is_empty() || view.last_removal(&file).is_some()
+        };
+        let keeps_excludes = checkout.as_ref().is_some_and(|it| !it.exclude_files().iter().any(is_changed));
+        Self { checkout, may_grow, keeps_excludes }
+    }
+
+    /// What those rules say of a path that leads from the top of the repository, or of a directory above it.
+    pub fn excludes(&self, path: &str, is_directory: bool, is_root: bool) -> Option<bool> {
+        let checkout = self.checkout.as_ref().filter(|_| self.keeps_excludes && !path.is_empty())?;
+        let mut above = path.match_indices('/').filter(|_| is_root).map(|(end, _)| &path[..end]);
+        let is_inside = above.any(|directory| {
+            checkout.is_ignored(&checkout.path_of(directory.into()), true)
+                && checkout.excludes_name(directory.into(), true) == Some(true)
+        });
+        is_inside.then_some(true).or_else(|| checkout.excludes_name(path.into(), is_directory))
     }
 
     /// `path` leads from the top of the repository to the entry.

@@ -1,6 +1,7 @@
 //! `shellscope undo`: brings back what the hook saved.
 
 use std::fmt::Write;
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -45,8 +46,8 @@ pub(super) fn run(args: &Args) -> Outcome {
     let saves = store.saves(context.workspace())?;
     let save = match &args.id {
         Some(id) => Some(named(&saves, id)?),
-        // A second undo must not take the first one back.
-        None => saves.iter().find(|save| args.list || !save.is_of_restore()),
+        None if args.list => saves.first(),
+        None => latest(&saves, context.workspace()),
     };
     let Some(save) = save else {
         let workspace = context.workspace().to_string_lossy();
@@ -61,6 +62,13 @@ pub(super) fn run(args: &Args) -> Outcome {
     output::print(&report(save, &restoration, args.dry_run))?;
     let is_whole = restoration.restored().iter().all(|restored| restored.failure().is_none());
     Ok(if is_whole { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// The workspace's own latest save, or else that of one around it. A second undo must not take the first one back.
+fn latest<'a>(saves: &'a [Save], workspace: &Path) -> Option<&'a Save> {
+    let workspace = workspace.canonicalize().ok()?;
+    let mut around = workspace.ancestors();
+    around.find_map(|above| saves.iter().find(|save| save.workspace() == above && !save.is_of_restore()))
 }
 
 fn named<'a>(saves: &'a [Save], id: &str) -> Result<&'a Save, Failure> {

@@ -40,14 +40,19 @@ fn changes(reading: &Reading) -> Vec<RepositoryChange> {
         "branch" => branch(reading, &words),
         "tag" => tag(reading, &words),
         "update-ref" => update_ref(reading, &words),
+        "push" if words.first().is_some_and(|remote| *remote == ".") => fetch(&words, is_forced),
         "push" => push(&words),
         "fetch" | "pull" => fetch(&words, is_forced),
         "clean" => {
             vec![RepositoryChange::Clean(if words.is_empty() { vec![".".into()] } else { owned(&words) })]
         }
-        "rm" if is_forced || reading.has("--cached") => vec![unstage(head(), paths(reading, &words))],
+        "rm" if is_forced || reading.has("--cached") => vec![untrack(paths(reading, &words))],
+        "mv" if is_forced && words.len() == 2 && reading.kind(words[1]) == Kind::File => {
+            vec![untrack(owned(&words[1..]))]
+        }
         "merge" | "cherry-pick" | "revert" | "rebase" | "am" => merge(reading, &words),
-        "read-tree" if reading.has("--reset") => {
+        "read-tree" if reading.has("--empty") => vec![untrack(Vec::new())],
+        "read-tree" if reading.has("--reset") || !reading.has_any(&["-m", "-u", "--prefix"]) => {
             let source = words.last().map_or(head(), |word| (*word).to_owned());
             vec![RepositoryChange::Restore(Restore { files: reading.has("-u"), ..whole(source) })]
         }
@@ -101,6 +106,10 @@ fn unstage(source: TextBuf, paths: Vec<TextBuf>) -> RepositoryChange {
     RepositoryChange::Restore(Restore { paths, files: false, ..whole(source) })
 }
 
+fn untrack(paths: Vec<TextBuf>) -> RepositoryChange {
+    unstage(TextBuf::default(), paths)
+}
+
 fn set_branch(name: &Text, to: Option<&&Text>, manner: Manner) -> RepositoryChange {
     let to = Some(to.map_or(head(), |to| (*to).to_owned()));
     RepositoryChange::SetRef { name: text!("refs/heads/{name}"), to, manner }
@@ -134,12 +143,13 @@ fn divided<'a>(reading: &Reading, words: &[&'a Text]) -> (Option<&'a Text>, Vec<
 
 fn add(reading: &Reading, words: &[&Text]) -> Vec<RepositoryChange> {
     let takes = match (reading.has("--update"), reading.has("--force")) {
+        _ if reading.has("--intent-to-add") => Takes::Names,
         (true, _) => Takes::Tracked,
         (_, true) => Takes::Ignored,
         _ => Takes::Untracked,
     };
     // What may not be staged must not count as safe.
-    let is_sure = !reading.has_any(&["--patch", "--interactive", "--edit", "--intent-to-add"])
+    let is_sure = !reading.has_any(&["--patch", "--interactive", "--edit"])
         && words.iter().all(|word| word.is_known())
         && (!words.is_empty() || reading.has_any(&["--all", "--update"]));
     is_sure.then(|| RepositoryChange::Stage { paths: owned(words), takes }).into_iter().collect()
@@ -148,7 +158,8 @@ fn add(reading: &Reading, words: &[&Text]) -> Vec<RepositoryChange> {
 fn commit(reading: &Reading, words: &[&Text]) -> Vec<RepositoryChange> {
     let stages = reading.has("--all") || !words.is_empty() && words.iter().all(|word| word.is_known());
     let stage = stages.then(|| RepositoryChange::Stage { paths: owned(words), takes: Takes::Tracked });
-    stage.into_iter().chain([RepositoryChange::Commit]).collect()
+    let only = if reading.has_any(&["-i", "--include"]) { Vec::new() } else { owned(words) };
+    stage.into_iter().chain([RepositoryChange::Commit(only)]).collect()
 }
 
 fn reset(reading: &Reading, words: &[&Text]) -> Vec<RepositoryChange> {
@@ -265,9 +276,12 @@ fn branch(reading: &Reading, words: &[&Text]) -> Vec<RepositoryChange> {
             let names = words.iter().filter(|_| is_forced || reading.has("--remotes"));
             names.map(|name| delete(text!("{folder}{name}"))).collect()
         }
-        [new] if reading.has_any(&["--move", "--copy"]) => vec![set_branch(new, None, manner(is_forced))],
-        [old, new] if reading.has_any(&["--move", "--copy"]) => {
-            vec![set_branch(new, Some(old), manner(is_forced))]
+        [old @ .., new] if reading.has_any(&["--move", "--copy"]) => {
+            let from = old.first().map_or(head(), |old| text!("refs/heads/{old}"));
+            let rename = reading
+                .has("--move")
+                .then(|| RepositoryChange::Rename { from, to: text!("refs/heads/{new}") });
+            [set_branch(new, old.first(), manner(is_forced))].into_iter().chain(rename).collect()
         }
         _ if reading.has_any(&[
             "--list",
@@ -327,7 +341,7 @@ fn push(words: &[&Text]) -> Vec<RepositoryChange> {
 
 /// A forced refspec overwrites a local branch.
 fn fetch(words: &[&Text], is_forced: bool) -> Vec<RepositoryChange> {
-    let forced = words.iter().skip(1).filter(|refspec| is_forced || refspec.starts_with('+'));
+    let forced = words.iter().skip(1).filter(|refspec| is_forced || refspec.starts_with(['+', ':']));
     let names =
         forced.filter_map(|refspec| Some(refspec.split_once(':')?.1.trim_start_matches("refs/heads/")));
     let names = names.filter(|name| !name.starts_with("refs/"));
@@ -340,7 +354,8 @@ fn merge(reading: &Reading, words: &[&Text]) -> Vec<RepositoryChange> {
         let only = Only::Aborting { whole: name == "git rebase" };
         return vec![RepositoryChange::Restore(Restore { only, ..whole(head()) })];
     }
-    let merged = words.iter().filter(|_| matches!(name, "git merge" | "git cherry-pick"));
+    let is_rebase = name == "git rebase" && words.len() == 1 && !reading.has("--onto");
+    let merged = words.iter().filter(|_| is_rebase || matches!(name, "git merge" | "git cherry-pick"));
     merged.map(|revision| RepositoryChange::Merge((*revision).to_owned())).collect()
 }
 

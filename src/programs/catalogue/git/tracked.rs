@@ -1,8 +1,10 @@
 //! The subcommands of git that go through the work tree by pathspec, index and ignore files.
 
+use std::path::Path;
+
 use super::vouch;
 use crate::effects::Fate;
-use crate::fs::walk::{Admit, Descent, GitFiles, IgnoreFiles, Links, Tracked, Visit, WalkEntry};
+use crate::fs::walk::{Admit, Descent, GitFiles, IgnoreFiles, Links, Tracked, Visit, WalkEntry, matcher};
 use crate::fs::{AbsPath, Change, Kind};
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::Argument;
@@ -174,6 +176,7 @@ fn work_tree(reading: &mut Reading, takes: impl Fn(&WalkEntry) -> bool + Send + 
         reading.value("--work-tree").map(|it| it.text.to_owned()).or_else(|| variable("GIT_WORK_TREE"));
     let is_usual = elsewhere.is_none()
         && !reading.has("--git-dir")
+        && !reading.values("-c").iter().any(|it| it.text.to_ascii_lowercase().contains("excludesfile"))
         && ["GIT_DIR", "GIT_INDEX_FILE"].iter().all(|name| variable(name).is_none());
     if let Some(directory) = elsewhere {
         reading.enter(&directory);
@@ -324,13 +327,15 @@ fn clean(reading: &mut Reading) {
     }
     let enters = reading.has_any(&["-d", "-X"]) || !reading.operands().is_empty();
     let (ignored_too, only_ignored) = (reading.has("-x"), reading.has("-X"));
-    let kept = reading.values("--exclude").into_iter().map(|pattern| pattern.text.to_owned());
-    // With `-X` a pattern picks files out, and one with `!` takes an ignore rule back.
-    let kept: Vec<_> = kept.collect();
-    let takes_back = only_ignored && !kept.is_empty()
-        || kept.iter().any(|it| it.starts_with('!') || it.starts_with(Text::ANY));
-    let kept: Vec<_> =
-        kept.iter().filter(|_| !takes_back).map(|it| Wildcard::new(it.trim_end_matches('/'))).collect();
+    // Each pattern is one more ignore rule, and the strongest. An unknown one may also be an exception.
+    let patterns = reading.values("--exclude");
+    let takes_any = patterns.iter().any(|it| {
+        !it.text.is_known() && (only_ignored || it.text.known_start().is_empty() || it.text.starts_with('!'))
+    });
+    let rules = matcher(patterns.iter().filter_map(|it| Some((it.text.known()?, false))));
+    let top = top(reading);
+    let checkout = reading.call.view.disk.checkout(Path::new(&*top));
+    let has_no_repository = reading.call.view.kind(&top.join(".git")) == Kind::Missing;
     let forces = reading.line.options.iter().filter(|option| option.name == "--force").count();
     let picks = picks(reading, &reading.operands(), Some("."), move |entry| {
         let is_nested = || entry.system.status(&entry.system_path().join(".git")).is_ok();
@@ -339,28 +344,39 @@ fn clean(reading: &mut Reading) {
         if entry.is_directory() && is_shielded && is_nested() {
             return false;
         }
-        let is_wanted = match (only_ignored, is_ignored(entry)) {
-            _ if takes_back => true,
-            (true, ignored) => ignored || entry.is_directory(),
-            (false, ignored) => !ignored || ignored_too,
+        let name = top.leads_to(entry.real).filter(|name| !name.is_empty());
+        let word = rules
+            .as_ref()
+            .zip(name)
+            .map(|(it, name)| it.matched_path_or_any_parents(name, entry.is_directory()));
+        // No exception reaches into an ignored directory.
+        let is_in_ignored = || {
+            checkout
+                .as_ref()
+                .zip(entry.system_path().parent())
+                .is_none_or(|(it, above)| it.is_ignored(above, true))
         };
+        let ignored = match word.filter(|word| !word.is_none()) {
+            Some(word) => word.is_ignore() || only_ignored && is_in_ignored(),
+            None => is_ignored(entry) && !ignored_too,
+        };
+        let is_wanted = takes_any || ignored == only_ignored || only_ignored && entry.is_directory();
         let is_in_reach = enters || !entry.is_directory() || may_be_tracked(entry);
-        may_be_untracked(entry)
-            && is_wanted
-            && is_in_reach
-            && !kept.iter().any(|it| it.must_match(entry.name()))
+        may_be_untracked(entry) && is_wanted && is_in_reach
     });
     for pick in &picks {
         let descent =
             pick.descent.clone().avoided_by(|it| format!("-e {}", quoted_pattern("", it.name(), "")));
-        let fate = if forces == 0 && needs_force(reading) { Fate::Moved } else { Fate::Removed };
+        let is_refused =
+            forces == 0 && needs_force(reading) || has_no_repository && descent.ignore_files.is_some();
+        let fate = if is_refused { Fate::Moved } else { Fate::Removed };
         reading.with_fate(fate, |it| it.remove_some(pick.start(), &descent));
     }
 }
 
 /// Whether `git clean` refuses to work without `-f`.
 fn needs_force(reading: &Reading) -> bool {
-    let checkout = reading.call.view.disk.checkout(std::path::Path::new(&*reading.directory()));
+    let checkout = reading.call.view.disk.checkout(Path::new(&*reading.directory()));
     !reading.has_any(&["-c", "--interactive"])
         && checkout.is_none_or(|it| it.setting("clean.requireForce").is_none())
 }
