@@ -59,7 +59,9 @@ fn the_real_commands_agree_and_undo_takes_them_back() {
                     failures.push(format!("after `{script}`, undo does not take back `{command}`"));
                 }
             }
-            assert!(scene.run(&format!("cd '{home}' && rm -rf ./* && cp -a '{spare}/.' .")).0);
+            // Some git commands refuse to work on a copy until the index is refreshed.
+            let refresh = "{ git -C ws update-index -q --refresh; true; }";
+            assert!(scene.run(&format!("cd '{home}' && rm -rf ./* && cp -a '{spare}/.' . && {refresh}")).0);
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
