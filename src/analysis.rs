@@ -6,15 +6,15 @@ use std::sync::{Arc, OnceLock};
 use crate::alias::Roots;
 use crate::effects::{Effect, Effects, FileAccess, Invocation, Role, Unresolved};
 use crate::fs::Disk;
-use crate::shell::Net;
+use crate::shell::{Net, Script};
 use crate::work::Stakes;
-use crate::{Context, alias, shell};
+use crate::{Context, Dialect, alias, shell};
 
 /// Something that an agent wants to do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Request<'a> {
-    /// Run this text in bash.
+    /// Run this text in the shell.
     Command(&'a str),
     /// Read this file. A relative path starts from the working directory.
     Read(&'a str),
@@ -45,19 +45,38 @@ impl<'a> Request<'a> {
 /// # Ok::<(), shellscope::Error>(())
 /// ```
 pub fn analyze(request: Request<'_>, context: &Context) -> Analysis {
-    let new_disk = || Disk::new(context.uses_disk.then(|| (context.workspace.clone(), context.home.clone())));
-    let disk = new_disk();
-    let (effects, net) = match request {
-        Request::Command(text) => shell::run(text, context, &disk, Net::default()),
-        Request::Read(path) => (shell::open(path, Role::Read, context, &disk), None),
-        Request::Edit(path) => (shell::open(path, Role::Edit, context, &disk), None),
+    let (path, role) = match request {
+        Request::Command(text) => return of_command(text, context),
+        Request::Read(path) => (path, Role::Read),
+        Request::Edit(path) => (path, Role::Edit),
     };
+    let disk = new_disk(context);
+    Analysis::new(shell::open(path, role, context, &disk), disk)
+}
+
+fn of_command(text: &str, context: &Context) -> Analysis {
+    let first = if context.dialect.is_zsh() { Dialect::Zsh } else { Dialect::Bash };
+    let script = Script::new(text, first);
+    let mut analysis = of_script(&script, context);
+    if context.dialect == Dialect::Either && !script.is_portable(context) {
+        let in_zsh = of_script(&Script::new(text, Dialect::Zsh), context);
+        analysis.in_zsh = (!in_zsh.is_like(&analysis)).then(|| in_zsh.into());
+    }
+    analysis
+}
+
+fn of_script(script: &Script, context: &Context) -> Analysis {
+    let disk = new_disk(context);
+    let (effects, net) = script.run(context, &disk, Net::default());
     let with_dead_code = net.map(|net| {
-        let disk = new_disk();
-        let effects = shell::run(request.text(), context, &disk, net).0.only_definite();
-        Box::new(Analysis { effects, disk, with_dead_code: None, stakes: OnceLock::new() })
+        let disk = new_disk(context);
+        Box::new(Analysis::new(script.run(context, &disk, net).0.only_definite(), disk))
     });
-    Analysis { effects, disk, with_dead_code, stakes: OnceLock::new() }
+    Analysis { with_dead_code, ..Analysis::new(effects, disk) }
+}
+
+fn new_disk(context: &Context) -> Disk {
+    Disk::new(context.uses_disk.then(|| (context.workspace.clone(), context.home.clone())))
 }
 
 /// The paths that a patch in the format of `apply_patch` changes, for a host that has it as a tool.
@@ -65,7 +84,8 @@ pub fn patched_paths(patch: &str) -> impl Iterator<Item = &str> {
     crate::programs::patched_paths(patch)
 }
 
-/// Everything that a request may do, on any branch.
+/// Everything that a request may do, on any branch. Under [`Dialect::Either`] it is what bash would do, and
+/// [`Self::in_zsh`] has the rest.
 #[derive(Debug)]
 pub struct Analysis {
     pub(crate) effects: Effects,
@@ -74,9 +94,48 @@ pub struct Analysis {
     pub(crate) stakes: OnceLock<Arc<Stakes>>,
     /// The same with the commands that no state reached, if there are any.
     pub(crate) with_dead_code: Option<Box<Analysis>>,
+    in_zsh: Option<Box<Analysis>>,
 }
 
 impl Analysis {
+    fn new(effects: Effects, disk: Disk) -> Self {
+        Self { effects, disk, stakes: OnceLock::new(), with_dead_code: None, in_zsh: None }
+    }
+
+    /// What zsh would do, if the shell may be either and that differs from what bash would.
+    pub fn in_zsh(&self) -> Option<&Self> {
+        self.in_zsh.as_deref()
+    }
+
+    /// This one, and zsh's if there is one.
+    pub(crate) fn readings(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.in_zsh())
+    }
+
+    /// All that is judged besides this one: zsh's reading, and each with its dead code.
+    pub(crate) fn others(&self) -> impl Iterator<Item = &Self> {
+        self.in_zsh().into_iter().chain(self.readings().filter_map(|it| it.with_dead_code.as_deref()))
+    }
+
+    /// Whether every rule would say the same of both.
+    fn is_like(&self, other: &Self) -> bool {
+        let calls = |it: &'_ Self| {
+            Vec::from_iter(it.invocations().iter().map(|it| (it.words.clone(), it.synonyms.clone())))
+        };
+        let uses = |it: &'_ Self| {
+            Vec::from_iter(it.files().iter().map(|it| (it.spelled.clone(), it.role, it.is_recursive())))
+        };
+        let (ours, theirs) = (&self.effects, &other.effects);
+        (&ours.list, &ours.unresolved, &ours.unreached)
+            == (&theirs.list, &theirs.unresolved, &theirs.unreached)
+            && calls(self) == calls(other)
+            && uses(self) == uses(other)
+            && match (&self.with_dead_code, &other.with_dead_code) {
+                (Some(ours), Some(theirs)) => ours.is_like(theirs),
+                (ours, theirs) => ours.is_none() && theirs.is_none(),
+            }
+    }
+
     /// All that the request may do, in the order met. A program that nothing vouches for has an effect of the
     /// kind `opaque`. The list is whole only if nothing is [unresolved](Self::unresolved).
     pub fn effects(&self) -> &[Effect] {

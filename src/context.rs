@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::fs::{self, AbsPath, Root};
-use crate::{Error, FileSystem, is_secret_variable};
+use crate::{Dialect, Error, FileSystem, is_secret_variable};
 
 /// Where a request is made: the workspace, the working directory, home, and the environment
 /// variables that the caller chooses to reveal. The library reads no process state by itself.
@@ -26,8 +26,7 @@ pub struct Context {
     pub(crate) variables: BTreeMap<String, String>,
     pub(crate) secrets: BTreeMap<String, Hidden>,
     pub(crate) uses_disk: bool,
-    /// The shell may be zsh.
-    pub(crate) zsh: bool,
+    pub(crate) dialect: Dialect,
     /// A host may wrap the text, as in `eval TEXT && pwd`.
     pub(crate) in_host: bool,
 }
@@ -59,7 +58,7 @@ impl Context {
             variables: BTreeMap::new(),
             secrets: BTreeMap::new(),
             uses_disk: true,
-            zsh: false,
+            dialect: Dialect::Bash,
             in_host: false,
         })
     }
@@ -140,12 +139,22 @@ impl Context {
         self
     }
 
-    /// Allows for a shell that may be zsh: the last stage of a pipeline may run in the current
-    /// shell, and `**` may recurse.
+    /// Sets the shell that runs commands. It is bash unless set.
     #[must_use]
-    pub fn with_zsh(mut self) -> Self {
-        self.zsh = true;
+    pub fn with_dialect(mut self, dialect: Dialect) -> Self {
+        self.dialect = dialect;
         self
+    }
+
+    /// The shell that runs commands.
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// Allows for a shell that may be zsh: the same as [`Dialect::Either`].
+    #[must_use]
+    pub fn with_zsh(self) -> Self {
+        self.with_dialect(Dialect::Either)
     }
 }
 

@@ -28,6 +28,7 @@
 mod alias;
 mod analysis;
 mod context;
+mod dialect;
 mod effects;
 mod error;
 mod fs;
@@ -45,6 +46,7 @@ mod work;
 
 pub use analysis::{Analysis, Request, analyze, patched_paths};
 pub use context::Context;
+pub use dialect::Dialect;
 pub use effects::{Access, Effect, FileAccess, Invocation, Unresolved};
 pub use error::Error;
 pub use fs::system::{DirectoryEntries, FileKind, FileStatus, FileSystem, LocalFileSystem, MemoryFileSystem};

@@ -141,7 +141,11 @@ impl Opened {
         let home = template.home.as_ref().map(|home| crate::fs::Root::new(home.path.clone()));
         let context = Context { workspace, workdir, home, ..template };
         let context = setting.workdir.iter().fold(context, Context::with_workdir);
-        Ok(if setting.shell == Some(calls::Shell::Zsh) { context.with_zsh() } else { context })
+        Ok(if setting.shell == Some(calls::Shell::Zsh) {
+            context.with_dialect(crate::Dialect::Zsh)
+        } else {
+            context
+        })
     }
 }
 

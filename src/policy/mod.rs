@@ -54,7 +54,15 @@ impl Policy {
     pub fn judge(&self, request: Request<'_>, analysis: &Analysis, context: &Context) -> Verdict {
         let mut verdict = judge::request(self, request, analysis, context, Scope::Everything);
         if let (Some(level), Request::Command(text)) = (self.settings.approve, request) {
-            verdict.approval = Some(approve::command(self, level, &verdict, (text, analysis), context));
+            let approval =
+                |analysis, context: &_| approve::command(self, level, &verdict, (text, analysis), context);
+            let in_both = approval(analysis, context).and_then(|needed| match analysis.in_zsh() {
+                Some(in_zsh) => {
+                    Ok(needed.max(approval(in_zsh, &context.clone().with_dialect(crate::Dialect::Zsh))?))
+                }
+                None => Ok(needed),
+            });
+            verdict.approval = Some(in_both);
         }
         verdict
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::files::Contents;
 use super::flows::{Route, script_on_disk};
-use super::options::Setting;
+use super::options::{Options, Setting};
 use super::source::Source;
 use super::state::{Definitions, Input, Jump, State, States, Status};
 use super::value::{Array, Variable};
@@ -15,8 +15,8 @@ use crate::effects::{Cause, Directory, Role};
 use crate::fs::{AbsPath, Kind, Last};
 use crate::limits::Limit;
 use crate::programs::Script;
-use crate::syntax;
 use crate::text::{Text, TextBuf};
+use crate::{Dialect, syntax};
 
 /// Bytes of code that cost one step to parse, and to copy.
 const PARSED_BYTES: usize = 64;
@@ -94,7 +94,7 @@ impl Shell<'_> {
         if self.is_exhausted() {
             return vec![state.ending(Status::Either)];
         }
-        let script = self.parse(&source.text);
+        let script = self.parse(&source.text, state.options.dialect);
         self.within((source, is_script), &state.clone(), |shell| {
             let mut states = vec![if script.is_empty() { state.ending(Status::SUCCESS) } else { state }];
             if Text::new(&source.text).may_be_code() && !source.from_disk {
@@ -104,15 +104,15 @@ impl Shell<'_> {
         })
     }
 
-    fn parse(&mut self, text: &str) -> Rc<syntax::List> {
+    fn parse(&mut self, text: &str, dialect: Dialect) -> Rc<syntax::List> {
         self.budget.charge(text.len() / COPIED_BYTES);
-        if let Some(script) = self.parsed.get(text) {
+        if let Some(script) = self.parsed.get(&dialect).and_then(|parsed| parsed.get(text)) {
             return script.clone();
         }
         self.budget.charge(syntax::readable(text).len() / PARSED_BYTES);
         self.tracks_last_argument |= text.contains("$_") || text.contains("${_");
-        let script = Rc::new(syntax::parse(text));
-        self.parsed.insert(text.to_owned(), script.clone());
+        let script = Rc::new(syntax::parse(text, dialect));
+        self.parsed.entry(dialect).or_default().insert(text.to_owned(), script.clone());
         script
     }
 
@@ -188,9 +188,14 @@ impl Shell<'_> {
             return vec![state.ending(Status::Either)];
         }
         let depth = self.scope.depth;
-        state.variables.hide("BASH_SOURCE", depth, Variable::text(path));
+        if !state.is_zsh() {
+            state.variables.hide("BASH_SOURCE", depth, Variable::text(path));
+        }
         let mut ends = self.scoped(|shell| {
             shell.scope.embedded = loaded.origins;
+            if state.is_zsh() {
+                shell.scope.name = path.into();
+            }
             codes.iter().flat_map(|code| shell.run_code(code, state.clone())).collect::<States>()
         });
         for end in &mut ends {
@@ -204,9 +209,14 @@ impl Shell<'_> {
     pub(super) fn new_shell(&mut self, start: &NewShell, parent: &State) -> States {
         let mut state =
             State { input: parent.input.clone(), output: parent.output.clone(), ..inherited(parent) };
-        state.arguments = Rc::new(start.arguments.clone());
-        let passed =
-            ["SHELLOPTS", "BASHOPTS"].map(|name| parent.variables.own(name).and_then(Variable::scalar));
+        (state.arguments, state.options) = (Rc::new(start.arguments.clone()), Options::of(start.dialect));
+        let own = |name| parent.variables.own(name).and_then(Variable::scalar);
+        let (passed, first_file) = if state.is_zsh() {
+            state.definitions = Rc::default();
+            ([None, None], own("ZDOTDIR").map(|directory| directory.join_path(".zshenv")))
+        } else {
+            (["SHELLOPTS", "BASHOPTS"].map(own), own("BASH_ENV"))
+        };
         let passed = passed.iter().flatten().flat_map(|names| names.split(':')).filter_map(Text::known);
         for option in passed.chain(start.options.iter().map(String::as_str)) {
             if state.options.set(option, true) == Setting::Unfollowed {
@@ -231,7 +241,7 @@ impl Shell<'_> {
                 ..shell.scope.clone()
             };
             let mut states: States = std::iter::once(state).chain(lost).collect();
-            if let Some(file) = parent.variables.own("BASH_ENV").and_then(Variable::scalar) {
+            if let Some(file) = first_file {
                 shell.record_path(&parent.directory, &file, Role::Read, &shell.scope.span.clone());
                 states = shell.each(states, |shell, state| shell.source(&file, state));
             }
@@ -258,6 +268,7 @@ impl Shell<'_> {
 
 /// How a new shell starts.
 pub(super) struct NewShell<'a> {
+    pub dialect: Dialect,
     pub script: &'a Script,
     /// What the script file holds, if that was looked up already.
     pub codes: Option<&'a [Code]>,

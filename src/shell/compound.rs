@@ -6,9 +6,13 @@ use std::sync::Arc;
 use super::Shell;
 use super::state::{Function, Input, State, States, Status, split};
 use super::value::{Array, Variable};
+use crate::effects::Cause;
 use crate::effects::opaque::Opaque;
 use crate::syntax::{CaseArm, CaseEnd, Command, CommandKind, List, Word};
 use crate::text::Text;
+
+/// Zsh calls these functions by itself, as it does those whose names start with `TRAP`.
+const ZSH_HOOKS: [&str; 4] = ["chpwd", "zshexit", "command_not_found_handler", "zsh_directory_name"];
 
 impl Shell<'_> {
     pub(super) fn command(&mut self, command: &Command, state: State) -> States {
@@ -101,13 +105,18 @@ impl Shell<'_> {
     }
 
     fn case(&mut self, subject: &Word, arms: &[CaseArm], mut state: State) -> States {
-        let subject = self.expander(&mut state).text(subject);
+        // A body that has run may have changed the variable.
+        let is_item = arms.iter().all(|arm| arm.end != CaseEnd::TestNext)
+            && self.expander(&mut state).item(subject).is_some();
+        let text = if is_item { Text::ANY.into() } else { self.expander(&mut state).text(subject) };
         let start = [state];
         let (mut unmatched, mut falling, mut ends) = (start.to_vec(), States::new(), States::new());
         for arm in arms {
             let tested = self.each(unmatched, |shell, state| {
                 shell.each_way(&state, |shell, mut state| {
-                    let status = Status::of(shell.expander(&mut state).matches_any(&subject, &arm.patterns));
+                    let mut expander = shell.expander(&mut state);
+                    let narrowed = is_item.then(|| expander.narrow(subject, &arm.patterns)).flatten();
+                    let status = Status::of(narrowed.or_else(|| expander.matches_any(&text, &arm.patterns)));
                     vec![state.ending(status)]
                 })
             });
@@ -136,6 +145,10 @@ impl Shell<'_> {
         let call = |shell: &mut Self, state| shell.call_function(&function, Array::of_any(Text::ANY), state);
         if name == "command_not_found_handle" {
             call(self, state.clone());
+        }
+        if state.is_zsh() && (name.starts_with("TRAP") || ZSH_HOOKS.contains(&name)) {
+            call(self, state.clone());
+            self.unresolved(Cause::Code);
         }
         self.pass_over(Some(body.span.clone()), false, std::slice::from_ref(&state), |shell, states| {
             shell.each(states, call)

@@ -11,6 +11,7 @@ use super::record::{Line, plain_use};
 use super::state::{State, States, Status};
 use super::value::{Array, Variable};
 use super::variables::Variables;
+use crate::Dialect;
 use crate::effects::{Cause, Role};
 use crate::programs::{Inner, Run, Script};
 use crate::text::{Text, TextBuf, text};
@@ -97,8 +98,7 @@ impl Shell<'_> {
             }
             Run::Shell { script, arguments, options, zsh } => (script, arguments, options, *zsh),
         };
-        let mut options = options.clone();
-        options.extend(["lastpipe", "globstar"].map(str::to_owned).into_iter().filter(|_| zsh));
+        let dialect = if zsh { Dialect::Zsh } else { Dialect::Bash };
         if let (Script::File(path), Some(_)) = (script, &inner.directory) {
             self.record_file(
                 &state.directory,
@@ -114,7 +114,7 @@ impl Shell<'_> {
         let arguments = Array { origins, ..Array::new(rest.iter().cloned(), loose) };
         self.scoped(|shell| {
             shell.scope.outer = Some(invocation);
-            shell.new_shell(&NewShell { script, codes: None, name, arguments, options: &options }, &state)
+            shell.new_shell(&NewShell { dialect, script, codes: None, name, arguments, options }, &state)
         })
     }
 

@@ -37,7 +37,8 @@ impl Shell<'_> {
             }
             let starts_line = |first: &Command| self.scope.source.starts_line(first.span.start);
             if is_script && !left.is_empty() && statement.first.stages.first().is_some_and(starts_line) {
-                let resumed = left.extract_if(.., |state| state.jump == Some(Jump::Discard));
+                let resumed =
+                    left.extract_if(.., |state| state.jump == Some(Jump::Discard) && !state.is_zsh());
                 states.extend(resumed.map(|state| State { jump: None, ..state }));
             }
             if states.is_empty() {
@@ -188,9 +189,9 @@ impl Shell<'_> {
             let start = flow.clone().ending(state.status);
             let mut ends = shell.routed(&input, |shell| {
                 if state.options.lastpipe {
-                    shell.command(last, start)
+                    shell.stage(last, &[0], start)
                 } else {
-                    shell.subshell(&start, |shell, start| shell.command(last, start))
+                    shell.subshell(&start, |shell, start| shell.stage(last, &[0], start))
                 }
             });
             for end in &mut ends {
@@ -209,15 +210,25 @@ impl Shell<'_> {
     /// what `pipefail` makes of those so far.
     fn feed(&mut self, stages: &[(&Command, Vec<(u32, Route)>)], flows: States, state: &State) -> States {
         stages.iter().fold(flows, |flows, (stage, routes)| {
-            self.routed(routes, |shell| shell.each(flows, |shell, flow| shell.writer(stage, &flow, state)))
+            self.routed(routes, |shell| {
+                shell.each(flows, |shell, flow| shell.writer(stage, routes.len() > 1, &flow, state))
+            })
         })
     }
 
-    fn writer(&mut self, stage: &Command, flow: &State, state: &State) -> States {
+    fn stage(&mut self, command: &Command, pipes: &'static [u32], state: State) -> States {
+        self.scoped(|shell| {
+            shell.scope.stage = Some((command.span.clone(), pipes));
+            shell.command(command, state)
+        })
+    }
+
+    fn writer(&mut self, stage: &Command, reads: bool, flow: &State, state: &State) -> States {
         let start = State { output: Some(Rc::default()), status: state.status, ..flow.clone() };
         let commands_before = self.recorder.commands_run;
         self.copied = None;
-        let mut ends = self.subshell(&start, |shell, start| shell.command(stage, start));
+        let mut ends = self
+            .subshell(&start, |shell, start| shell.stage(stage, if reads { &[0, 1] } else { &[1] }, start));
         let file = self.copied.take().filter(|_| self.recorder.commands_run == commands_before + 1);
         for end in &mut ends {
             let printed = mem::replace(&mut end.output, state.output.clone());
@@ -237,7 +248,9 @@ impl Shell<'_> {
         if !start.definitions.traps.is_empty() {
             Rc::make_mut(&mut start.definitions).traps.clear();
         }
-        let loops = mem::take(&mut self.scope.loops);
+        // In zsh, a `break` ends the subshell.
+        let loops = self.scope.loops;
+        self.scope.loops = if state.is_zsh() { loops } else { 0 };
         let ends = run(self, start);
         self.scope.loops = loops;
         let ends = self.exit(ends).into_iter().map(|end| state.after_child(end)).collect();

@@ -20,8 +20,8 @@ const LAST_ROUND: usize = 48;
 /// Words of an uncertain list that are followed in every order.
 const UNORDERED_WORDS: usize = 8;
 
-/// What a loop's variable may be, and where that comes from.
-type Values<'v> = (&'v [TextBuf], &'v Origins);
+/// What a loop's variable may be, where that comes from, and whether a listing in it was split into its names.
+type Values<'v> = (&'v [TextBuf], &'v Origins, bool);
 
 /// How one round of a loop ended.
 #[derive(Default)]
@@ -125,7 +125,7 @@ impl Shell<'_> {
             let skipping = if is_optional { states.clone() } else { States::new() };
             let first = fields.words.len() - rest.len();
             let origins = Origins::all(fields.origins.iter().skip(first).take(taken.len()));
-            let values = (&values[..], &origins);
+            let values = (&values[..], &origins, is_loose);
             let states = self.with_variable(name, values, states);
             let mut next = if unrolls && !is_loose {
                 self.loop_body(body, states)
@@ -165,7 +165,7 @@ impl Shell<'_> {
     }
 
     /// The states with the loop's variable set to each of these values.
-    fn with_variable(&mut self, name: &str, (values, origins): Values, states: States) -> States {
+    fn with_variable(&mut self, name: &str, (values, origins, is_split): Values, states: States) -> States {
         self.each(states, |shell, state| {
             let with = |value: &TextBuf| {
                 let (mut state, old) = (state.clone(), state.variable(name, shell.context));
@@ -176,10 +176,12 @@ impl Shell<'_> {
                     return vec![state];
                 }
                 shell.each_way(&state, |shell, mut state| {
-                    shell
-                        .expander(&mut state)
-                        .carrying(origins.clone())
-                        .set_item(Text::new(name), value.clone());
+                    let mut expander = shell.expander(&mut state).carrying(origins.clone());
+                    if is_split {
+                        expander.set_item(Text::new(name), value.clone());
+                    } else {
+                        expander.set(Text::new(name), value.clone());
+                    }
                     vec![state]
                 })
             };

@@ -1,6 +1,6 @@
 //! The abstract interpreter. Knows nothing of tree-sitter or of rules.
 //!
-//! It runs the text as bash would, on a small set of possible states instead of one. Values are
+//! It runs the text as bash or zsh would, on a small set of possible states instead of one. Values are
 //! [`Text`], with holes for the parts that are known only at run time.
 
 mod budget;
@@ -36,8 +36,10 @@ use std::sync::Arc;
 
 use self::budget::Budget;
 use self::choices::Choices;
+use self::expand::Narrowing;
 use self::flows::{Flows, Origins};
 pub(crate) use self::net::Net;
+use self::options::Options;
 use self::record::Recorder;
 use self::source::Source;
 use self::state::{State, Status};
@@ -45,27 +47,42 @@ use self::variables::Variables;
 use crate::effects::{Cause, Directory, Effects, Role, Span};
 use crate::fs::{AbsPath, Disk, Kind, Last};
 use crate::limits::{self, Limit};
-use crate::text::{SharedText, Text};
-use crate::{Context, syntax};
+use crate::text::{Hole, SharedText, Text};
+use crate::{Context, Dialect, syntax};
 
-/// What running a text may do, and the net for a second run if some of it is never reached.
-pub(crate) fn run(text: &str, context: &Context, disk: &Disk, net: Net) -> (Effects, Option<Net>) {
-    let mut shell = Shell { net, ..Shell::new(text, context, disk) };
-    shell.check(text);
-    let script = syntax::parse(text);
-    let mut states = shell.first_states();
-    if context.zsh {
-        for mut state in states.clone() {
-            (state.options.lastpipe, state.options.globstar) = (true, true);
-            states.push(state);
-        }
+/// The text of a request, as one shell reads it.
+pub(crate) struct Script<'a> {
+    text: &'a str,
+    dialect: Dialect,
+    list: syntax::List,
+}
+
+impl<'a> Script<'a> {
+    pub fn new(text: &'a str, dialect: Dialect) -> Self {
+        Self { text, dialect, list: syntax::parse(text, dialect) }
     }
-    let ends = shell.script(&script, states);
-    shell.budget.start_command();
-    shell.exit(ends);
-    shell.recorder.effects.note_overwrites();
-    shell.recorder.effects.unreached = shell.net.unreached();
-    (shell.recorder.effects, shell.net.cast())
+
+    /// Whether zsh would surely do just what bash does.
+    pub fn is_portable(&self, context: &Context) -> bool {
+        !context.variables.contains_key("CDPATH")
+            && syntax::plain_commands(self.text, &self.list)
+                .is_some_and(|all| all.iter().all(builtins::is_portable))
+    }
+
+    /// What running it may do, and the net for a second run if some of it is never reached.
+    pub fn run(&self, context: &Context, disk: &Disk, net: Net) -> (Effects, Option<Net>) {
+        let mut shell = Shell { net, ..Shell::new(self.text, context, disk) };
+        shell.check(self.text);
+        shell.scope.name = Text::new(if self.dialect.is_zsh() { "zsh" } else { "bash" }).into();
+        let mut states = shell.first_states();
+        states.iter_mut().for_each(|state| state.options = Options::of(self.dialect));
+        let ends = shell.script(&self.list, states);
+        shell.budget.start_command();
+        shell.exit(ends);
+        shell.recorder.effects.note_overwrites();
+        shell.recorder.effects.unreached = shell.net.unreached();
+        (shell.recorder.effects, shell.net.cast())
+    }
 }
 
 /// What opening one path does.
@@ -97,7 +114,9 @@ struct Shell<'a> {
     budget: Budget,
     net: Net,
     /// The texts that were parsed, as a script may be run from many states.
-    parsed: HashMap<String, Rc<syntax::List>>,
+    parsed: HashMap<Dialect, HashMap<String, Rc<syntax::List>>>,
+    /// The listings that tests have made of others.
+    narrowed: HashMap<Narrowing, Hole>,
     /// The text mentions `$_`, which would otherwise only keep states apart.
     tracks_last_argument: bool,
     /// How the last command substitution of the current command ended.
@@ -124,6 +143,8 @@ struct Scope {
     loops: usize,
     /// Process substitutions that are open.
     pipes: usize,
+    /// The innermost stage of a pipeline, and its descriptors that are pipes.
+    stage: Option<(Span, &'static [u32])>,
     /// A failure is tested for, so `set -e` lets it pass.
     tested: bool,
     /// The host may run the whole text in a test, where `set -e` does nothing.
@@ -145,6 +166,7 @@ impl<'a> Shell<'a> {
             function: None,
             loops: 0,
             pipes: 0,
+            stage: None,
             tested: false,
             may_be_tested: context.in_host,
             in_trap: false,
@@ -160,6 +182,7 @@ impl<'a> Shell<'a> {
             budget: Budget::default(),
             net: Net::default(),
             parsed: HashMap::new(),
+            narrowed: HashMap::new(),
             tracks_last_argument: kept.contains("$_") || kept.contains("${_"),
             substituted: None,
             copied: None,

@@ -1,26 +1,54 @@
-//! The options of `set` and `shopt`.
+//! The options of `set`, `shopt` and `setopt`.
+
+use crate::Dialect;
+
+/// Zsh's options on which nothing that is followed depends.
+const IDLE_IN_ZSH: [&str; 16] = [
+    "unset",
+    "beep",
+    "banghist",
+    "correct",
+    "correctall",
+    "interactivecomments",
+    "monitor",
+    "notify",
+    "hup",
+    "checkjobs",
+    "bgnice",
+    "promptcr",
+    "pushdsilent",
+    "rmstarsilent",
+    "warncreateglobal",
+    "badpattern",
+];
 
 /// The options that change what runs, and are followed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Options {
+    /// Bash or zsh.
+    pub dialect: Dialect,
     pub allexport: bool,
     pub cdable_vars: bool,
     pub dotglob: bool,
     pub errexit: bool,
     pub execfail: bool,
     pub expand_aliases: bool,
+    pub extendedglob: bool,
     pub globstar: bool,
     pub inherit_errexit: bool,
     pub lastpipe: bool,
+    pub localoptions: bool,
     pub nobraces: bool,
     pub nocaseglob: bool,
     pub nocasematch: bool,
     pub noclobber: bool,
     pub noglob: bool,
+    pub nonomatch: bool,
     pub nullglob: bool,
     pub physical: bool,
     pub pipefail: bool,
     pub posix: bool,
+    pub shwordsplit: bool,
     pub verbose: bool,
     pub xtrace: bool,
     /// Not an option of the shell's: standard error goes where the output goes.
@@ -38,7 +66,54 @@ pub(super) enum Setting {
 }
 
 impl Options {
+    /// As a shell starts.
+    pub fn of(dialect: Dialect) -> Self {
+        let on = dialect.is_zsh();
+        Self {
+            dialect,
+            expand_aliases: on,
+            globstar: on,
+            inherit_errexit: on,
+            lastpipe: on,
+            ..Self::default()
+        }
+    }
+
     pub fn set(&mut self, name: &str, on: bool) -> Setting {
+        if !self.dialect.is_zsh() {
+            return self.set_in_bash(name, on);
+        }
+        let name = name.to_ascii_lowercase().replace('_', "");
+        match (self.set_in_zsh(&name, on), name.strip_prefix("no")) {
+            (Setting::Unfollowed, Some(opposite)) => self.set_in_zsh(opposite, !on),
+            (setting, _) => setting,
+        }
+    }
+
+    fn set_in_zsh(&mut self, name: &str, on: bool) -> Setting {
+        match name {
+            "allexport" | "dotglob" | "errexit" | "nullglob" | "physical" | "pipefail" | "verbose"
+            | "xtrace" => {
+                return self.set_in_bash(name, on);
+            }
+            "aliases" => self.expand_aliases = on,
+            "caseglob" => self.nocaseglob = !on,
+            "chaselinks" => self.physical = on,
+            "clobber" => self.noclobber = !on,
+            "extendedglob" => self.extendedglob = on,
+            "glob" => self.noglob = !on,
+            "globdots" => self.dotglob = on,
+            "localoptions" => self.localoptions = on,
+            "nomatch" => self.nonomatch = !on,
+            "shwordsplit" => self.shwordsplit = on,
+            "ksharrays" | "globsubst" | "rcquotes" | "rcexpandparam" | "autocd" if !on => {}
+            _ if IDLE_IN_ZSH.contains(&name) => {}
+            _ => return Setting::Unfollowed,
+        }
+        Setting::Done
+    }
+
+    fn set_in_bash(&mut self, name: &str, on: bool) -> Setting {
         match name {
             "allexport" => self.allexport = on,
             "braceexpand" => self.nobraces = !on,

@@ -8,6 +8,7 @@ use super::flows::Handover;
 use super::output::Output;
 use super::record::{Line, plain_use};
 use super::state::{Input, State, States, Status};
+use crate::Dialect;
 use crate::effects::{Cause, Directory, Role};
 use crate::fs::{Change, Kind, Last};
 use crate::programs::{
@@ -138,10 +139,12 @@ impl Shell<'_> {
             return States::new();
         }
         let (script, arguments) = (&Script::File(path.clone()), line.fields.array_from(1));
+        let is_zsh = codes.iter().any(|code| programs::interpreter(code.text.coded()) == Some("zsh"));
+        let dialect = if is_zsh { Dialect::Zsh } else { Dialect::Bash };
         let ends = self.scoped(|shell| {
             shell.scope.outer = Some(invocation);
             shell.new_shell(
-                &NewShell { script, codes: Some(&codes), name: path, arguments, options: &[] },
+                &NewShell { dialect, script, codes: Some(&codes), name: path, arguments, options: &[] },
                 state,
             )
         });

@@ -24,6 +24,8 @@ pub(super) struct Streams {
     errors_join_output: Option<bool>,
     /// Another descriptor leads to the output as well.
     output_is_shared: bool,
+    /// Zsh sends the output to several places, perhaps also where it went before.
+    is_teed: bool,
     /// A descriptor may not be open, or a word may not be one word.
     may_be_refused: bool,
     /// Where each descriptor leads, in order.
@@ -46,6 +48,23 @@ impl Streams {
 
     pub fn routes(&self) -> &[(u32, Route)] {
         &self.routes
+    }
+
+    /// Where bash keeps the last redirection of a descriptor, zsh joins them all. Looks at the routes from
+    /// `first` on; `input` is what there was to read before them.
+    fn join_repeats(&mut self, first: usize, redirected: &mut Vec<u32>, input: Option<&Input>) {
+        for (descriptor, route) in &mut self.routes[first..] {
+            if !redirected.contains(descriptor) {
+                redirected.push(*descriptor);
+                continue;
+            }
+            *route = Route::Also(*descriptor, route.clone().into());
+            self.is_teed |= *descriptor == 1;
+            if *descriptor == 0 {
+                let rest = |input: Option<&Input>| input.map_or(Text::ANY, Input::rest).to_owned();
+                self.input = Some(Input::new(rest(input) + rest(self.input.as_ref())));
+            }
+        }
     }
 
     pub fn first_path(&self) -> Option<&Text> {
@@ -80,40 +99,50 @@ impl Shell<'_> {
 
     pub(super) fn streams(&mut self, redirects: &[Redirect], state: &mut State) -> Streams {
         let mut streams = Streams::default();
+        let stage = self.scope.stage.as_ref().filter(|(span, _)| *span == self.scope.span);
+        let mut redirected = stage.map_or(Vec::new(), |(_, pipes)| pipes.to_vec());
         for redirect in redirects {
-            let reads = matches!(
-                redirect.operator,
-                Operator::Read
-                    | Operator::ReadWrite
-                    | Operator::DuplicateInput
-                    | Operator::HereDocument
-                    | Operator::HereString
-            );
-            let descriptor = match &redirect.descriptor {
-                Descriptor::Default => u32::from(!reads),
-                Descriptor::Number(number) => *number,
-                Descriptor::Variable(name) => {
-                    self.expander(state).set(Text::new(name), Text::NUMBER.into());
-                    PICKED
-                }
-            };
-            if matches!(redirect.operator, Operator::HereDocument | Operator::HereString) {
-                let mut expander = self.expander(state);
-                let mut text = expander.text(&redirect.target);
-                let held = Origins::other().and(expander.carried());
-                streams.routes.push((descriptor, Route::To(Stream::Holding(held))));
-                text.extend((redirect.operator == Operator::HereString).then_some("\n"));
-                streams.input = (descriptor == 0).then(|| Input::new(text)).or(streams.input);
-                continue;
-            }
-            let mut fields = Fields::single();
-            self.expander(state).fields(&redirect.target, &mut fields);
-            streams.may_be_refused |= fields.words.len() != 1 || fields.loose_from.is_some();
-            for target in fields.words {
-                self.open(redirect, descriptor, target, &mut streams, state);
+            let (first, input) = (streams.routes.len(), streams.input.clone());
+            self.add_stream(redirect, &mut streams, state);
+            if state.is_zsh() {
+                streams.join_repeats(first, &mut redirected, input.as_ref().or(state.input.as_ref()));
             }
         }
         streams
+    }
+
+    fn add_stream(&mut self, redirect: &Redirect, streams: &mut Streams, state: &mut State) {
+        let reads = matches!(
+            redirect.operator,
+            Operator::Read
+                | Operator::ReadWrite
+                | Operator::DuplicateInput
+                | Operator::HereDocument
+                | Operator::HereString
+        );
+        let descriptor = match &redirect.descriptor {
+            Descriptor::Default => u32::from(!reads),
+            Descriptor::Number(number) => *number,
+            Descriptor::Variable(name) => {
+                self.expander(state).set(Text::new(name), Text::NUMBER.into());
+                PICKED
+            }
+        };
+        if matches!(redirect.operator, Operator::HereDocument | Operator::HereString) {
+            let mut expander = self.expander(state);
+            let mut text = expander.text(&redirect.target);
+            let held = Origins::other().and(expander.carried());
+            streams.routes.push((descriptor, Route::To(Stream::Holding(held))));
+            text.extend((redirect.operator == Operator::HereString).then_some("\n"));
+            streams.input = (descriptor == 0).then(|| Input::new(text)).or(streams.input.take());
+            return;
+        }
+        let mut fields = Fields::single();
+        self.expander(state).fields(&redirect.target, &mut fields);
+        streams.may_be_refused |= fields.words.len() != 1 || fields.loose_from.is_some();
+        for target in fields.words {
+            self.open(redirect, descriptor, target, streams, state);
+        }
     }
 
     fn open(
@@ -291,6 +320,9 @@ impl Shell<'_> {
         end.options.errors_join_output = before.options.errors_join_output;
         let Some(sink) = &streams.output else { return };
         let printed = std::mem::replace(&mut end.output, before.output.clone());
+        if streams.is_teed {
+            end.print(Text::ANY);
+        }
         if let (Sink::File { path, appends }, Some(text)) = (sink, printed) {
             let text = (&**text).into();
             let change = if *appends { Change::Appended(text) } else { Change::Written(text) };

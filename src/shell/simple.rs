@@ -67,7 +67,9 @@ impl Shell<'_> {
                 }
             }
             if self.tracks_last_argument {
-                end.variables.insert("_", Variable::text(last_argument(&line.fields)));
+                let origins = line.fields.origins_of(line.fields.words.len().saturating_sub(1));
+                end.variables
+                    .insert("_", Variable { origins, ..Variable::text(last_argument(&line.fields)) });
             }
             ends.push(end);
         }
@@ -75,12 +77,13 @@ impl Shell<'_> {
     }
 
     fn arguments(&mut self, arguments: &[Argument], state: &mut State) -> Fields {
-        let mut fields = Fields::default();
+        let (mut fields, noglob) = (Fields::default(), state.options.noglob);
         for argument in arguments {
+            state.options.noglob |= state.is_zsh() && fields.words.first().is_some_and(|it| it == "noglob");
             match argument {
                 Argument::Word(word) => self.expander(state).fields(word, &mut fields),
                 Argument::Assignment(assignment) => {
-                    if let Some(word) = expand::with_braces(assignment) {
+                    if let Some(word) = expand::with_braces(assignment).filter(|_| !state.is_zsh()) {
                         self.expander(state).fields(&word, &mut fields);
                         continue;
                     }
@@ -91,6 +94,7 @@ impl Shell<'_> {
                 }
             }
         }
+        state.options.noglob = noglob;
         fields
     }
 
@@ -145,9 +149,14 @@ impl Shell<'_> {
         let status = if assigned { self.substituted.unwrap_or(Status::SUCCESS) } else { Status::ERROR };
         let invocation = streams.opens_files().then(|| self.record_invocation(line, &state.directory, false));
         self.with_streams(&streams, invocation, true, state, |shell, mut state| {
-            // `$(< file)` is the file's text.
-            if let Some(path) = streams.first_path().filter(|_| state.output.is_some() && !streams.writes()) {
-                let text = shell.read_value(path, &state);
+            // Zsh copies the input to the output. In both shells, `$(< file)` is the file's text.
+            let text = if state.is_zsh() && assignments.is_empty() && !redirects.is_empty() {
+                state.input.as_ref().map(|input| input.rest().to_owned())
+            } else {
+                let path = streams.first_path().filter(|_| state.output.is_some() && !streams.writes());
+                path.map(|path| shell.read_value(path, &state))
+            };
+            if let Some(text) = text {
                 state.print(text);
                 let origins = shell.flows.behind(&Route::Like(0));
                 shell.tracer(&state, invocation).write(&origins, 1);
@@ -186,10 +195,11 @@ impl Shell<'_> {
         if function.is_some() {
             self.note_function(name, &state);
         }
-        let builtin = builtins::find(name);
+        let printing = state.is_zsh().then(|| builtins::as_in_bash(line)).flatten();
+        let builtin = builtins::find(name, state.options.dialect).filter(|_| printing.is_none());
         let is_free = function.is_some() || matches!(name, "cd" | "pushd" | "popd");
         let invocation = self.record_invocation(line, &state.directory, is_free && !streams.writes());
-        let in_shell = function.is_some() || builtin.is_some() || name == "echo";
+        let in_shell = function.is_some() || builtin.is_some() || printing.is_some() || name == "echo";
         let mut ends = self.with_streams(streams, Some(invocation), in_shell, state, |shell, state| {
             match (&function, builtin) {
                 (Some(function), _) => shell.call_function(function, line.fields.array_from(1), state),
@@ -197,7 +207,7 @@ impl Shell<'_> {
                     shell.tracer(&state, Some(invocation)).write_other();
                     builtins::Call { line, invocation }.run(builtin, shell, state)
                 }
-                (None, None) => shell.program(line, invocation, state),
+                (None, None) => shell.program(printing.as_ref().unwrap_or(line), invocation, state),
             }
         });
         if *line.fields.words == ["exec"] {
@@ -215,7 +225,9 @@ impl Shell<'_> {
         // One deeper than the variables that were assigned in front of the call.
         let depth = self.scope.depth + 1;
         let mut ends = self.within((&function.source, false), &start, |shell| {
-            (shell.scope.loops, shell.scope.may_return, shell.scope.function) = (0, true, Some(depth));
+            // In zsh, a `break` reaches the caller's loops.
+            let loops = if state.is_zsh() { shell.scope.loops } else { 0 };
+            (shell.scope.loops, shell.scope.may_return, shell.scope.function) = (loops, true, Some(depth));
             shell.reach(function.body.span.start);
             shell.command(&function.body, start.clone())
         });
@@ -230,8 +242,27 @@ impl Shell<'_> {
                 locals.iter().for_each(|name| end.variables.uncover(name, depth));
             }
             end.arguments = state.arguments.clone();
+            if end.options.localoptions {
+                end.options = state.options;
+            }
         }
-        ends
+        if !state.is_zsh() {
+            return ends;
+        }
+        // There, an exit trap that a function sets runs when it returns.
+        let outer = state.definitions.traps.get("EXIT");
+        self.each(ends, |shell, end| {
+            if end.definitions.traps.get("EXIT") == outer {
+                return vec![end];
+            }
+            let mut ends = shell.trap("EXIT", end);
+            for end in &mut ends {
+                let traps = &mut Rc::make_mut(&mut end.definitions).traps;
+                traps.remove("EXIT");
+                traps.extend(outer.map(|source| ("EXIT".to_owned(), source.clone())));
+            }
+            ends
+        })
     }
 }
 

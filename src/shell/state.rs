@@ -150,7 +150,7 @@ pub(super) enum Jump {
     Break(usize),
     Continue(usize),
     Return,
-    /// An error has ended the line. The shell goes on with the next.
+    /// An error has ended the line. Bash goes on with the next, while zsh leaves the text.
     Discard,
     Exit,
 }
@@ -171,6 +171,16 @@ impl State {
             jump: None,
             past: Past::default(),
         }
+    }
+
+    pub fn is_zsh(&self) -> bool {
+        self.options.dialect.is_zsh()
+    }
+
+    /// Hides a variable until the function that was called at this depth returns.
+    pub fn make_local(&mut self, name: &str, depth: usize, variable: Variable) {
+        self.variables.hide(name, depth, variable);
+        Rc::make_mut(&mut self.locals).insert(name.to_owned());
     }
 
     pub fn ending(mut self, status: Status) -> Self {

@@ -234,6 +234,29 @@ pub(crate) struct Parameter {
     /// `${!name}`.
     pub indirect: bool,
     pub operator: Operator,
+    pub modes: Modes,
+}
+
+impl Parameter {
+    /// `$name`.
+    pub fn plain(name: String) -> Self {
+        Self { name, index: None, indirect: false, operator: Operator::Value, modes: Modes::default() }
+    }
+}
+
+/// What zsh's signs and flags before a name ask for.
+#[derive(Debug, Default)]
+pub(crate) struct Modes {
+    /// `$=name`.
+    pub splits: bool,
+    /// `$~name`.
+    pub globs: bool,
+    /// `(@)`.
+    pub keeps_elements: bool,
+    /// `(s:x:)` or `(f)`.
+    pub separator: Option<String>,
+    /// `(j:x:)`.
+    pub joiner: Option<String>,
 }
 
 /// The words of patterns and replacements keep their own quoting, even inside double quotes.
@@ -275,6 +298,8 @@ pub(crate) enum Operator {
     },
     /// `${name@Q}` and its kin; `~` for the case toggles.
     Transform(char),
+    /// The letters of zsh's `:t:r` and their kin; `?` for one that may take in the rest of the word.
+    Modify(String),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,4 +1,4 @@
-//! Bash text to an owned IR. Knows nothing of paths or rules.
+//! Bash or zsh text to an owned IR. Knows nothing of paths or rules.
 //!
 //! tree-sitter-bash nests compound commands well, but it misreads words, here-documents and
 //! redirections in one real command in ten, mostly without reporting an error, and some characters crash
@@ -17,24 +17,27 @@ pub(crate) mod fuzzing;
 mod grammar;
 mod ir;
 mod lower;
+mod portable;
 mod scan;
 #[cfg(test)]
 mod tests;
 mod token;
 
 pub(crate) use ir::*;
+pub(crate) use portable::{PlainCommand, plain_commands};
 
+use crate::Dialect;
 use crate::effects::Cause;
 use crate::limits::{self, Limit};
 use scan::{Excerpt, Scanner};
 
 /// Lowers a script. Total: what cannot be lowered becomes an `Unparsed` node beside the rest.
-pub(crate) fn parse(text: &str) -> List {
+pub(crate) fn parse(text: &str, dialect: Dialect) -> List {
     let whole = 0..text.len();
     if text.len() > limits::TEXT_BYTES {
-        return lower::broken(parse(readable(text)), Cause::Limit(Limit::Text), whole);
+        return lower::broken(parse(readable(text), dialect), Cause::Limit(Limit::Text), whole);
     }
-    let mut scanner = Scanner::new(text);
+    let mut scanner = Scanner::new(text, dialect);
     if !text.contains('\0') {
         return scanner.script();
     }
@@ -56,11 +59,11 @@ pub(crate) fn readable(text: &str) -> &str {
 }
 
 /// Reads text as bash reads an array subscript or a prompt at run time: as if in double quotes.
-pub(crate) fn parse_quoted(text: &str) -> Word {
+pub(crate) fn parse_quoted(text: &str, dialect: Dialect) -> Word {
     if text.len() > limits::TEXT_BYTES {
         let span = 0..text.len();
         let kind = Expansion::Unparsed(Cause::Limit(Limit::Text)).into();
         return Word { parts: vec![Part::Expansion { kind, quoted: true, span: span.clone() }], span };
     }
-    Scanner::new(text).expanded_text()
+    Scanner::new(text, dialect).expanded_text()
 }

@@ -9,6 +9,8 @@ mod edit;
 mod expression;
 pub(crate) mod glob;
 mod hole;
+#[cfg(test)]
+mod laws;
 mod needle;
 mod owned;
 mod parts;

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use shellscope::{Decision, Policy, Request};
+use shellscope::{Decision, Dialect, Policy, Request};
 
 use crate::workspace::Workspace;
 
@@ -24,6 +24,7 @@ struct Case {
     permission: Option<Box<RawValue>>,
     /// A `shellscope.toml`, in its place.
     policy: Option<String>,
+    shell: Option<String>,
     expect: Vec<Decision>,
 }
 
@@ -41,6 +42,11 @@ fn fault(line: &str, workspace: &Workspace) -> Option<String> {
         _ => panic!("not one request: {line}"),
     };
     let context = crate::context(workspace).with_workdir(workspace.relocate(&case.workdir));
+    let context = context.with_dialect(match case.shell.as_deref() {
+        Some("zsh") => Dialect::Zsh,
+        Some("either") => Dialect::Either,
+        _ => Dialect::Bash,
+    });
     let decision = policy.check(request, &context).decision();
     (!case.expect.contains(&decision)).then(|| format!("got {decision}: {line}"))
 }

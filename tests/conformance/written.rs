@@ -1,6 +1,6 @@
 //! Cases in a short notation, one a line: the right decision, then the command. `stop` is ask or deny,
-//! `in DIR:` gives a working directory, `⏎` is a newline, and `rules JSON` or `guards NAME` sets the
-//! rules from there on.
+//! `in DIR:` gives a working directory, `⏎` is a newline, and from there on `rules JSON` or `guards NAME`
+//! sets the rules, and `shell NAME` the shell.
 
 use serde_json::json;
 use shellscope::{Context, Policy, Request, Rule};
@@ -8,13 +8,17 @@ use shellscope::{Context, Policy, Request, Rule};
 use crate::cases;
 
 fn check(suite: &str) {
-    let mut rules = None;
+    let (mut rules, mut shell) = (None, "bash");
     let mut lines = Vec::new();
     for line in suite.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let (word, rest) = line.split_once(' ').unwrap();
         let rest = rest.trim_start();
         if word == "rules" {
             rules = Some(format!(r#""permission": {rest}"#));
+            continue;
+        }
+        if word == "shell" {
+            shell = rest;
             continue;
         }
         if word == "guards" {
@@ -25,7 +29,7 @@ fn check(suite: &str) {
             rest.strip_prefix("in ").and_then(|rest| rest.split_once(": ")).unwrap_or(("", rest));
         let expect = if word == "stop" { vec!["ask", "deny"] } else { vec![word] };
         let case =
-            json!({"command": command.replace('⏎', "\n"), "workdir": workdir, "expect": expect}).to_string();
+            json!({"command": command.replace('⏎', "\n"), "workdir": workdir, "shell": shell, "expect": expect}).to_string();
         lines.push(rules.as_ref().map_or(case.clone(), |rules| format!("{{{rules}, {}", &case[1..])));
     }
     cases::check(&lines.join("\n"));
@@ -34,6 +38,11 @@ fn check(suite: &str) {
 #[test]
 fn the_shell_is_followed() {
     check(include_str!("shell.txt"));
+}
+
+#[test]
+fn zsh_is_followed() {
+    check(include_str!("zsh.txt"));
 }
 
 #[test]

@@ -1,9 +1,12 @@
-//! The analysis against real bash, on generated scripts.
+//! The analysis against real bash and zsh, on generated scripts.
 //!
 //! Every call and redirection that bash makes must be predicted or marked unresolved. For a script with
 //! no run-time input the prediction must be exact: each predicted event has to happen for some
 //! combination of the probes' exit statuses. A `cd` into a missing directory may go either way, so a
 //! script in which bash complains may have more predictions.
+//!
+//! Zsh gets the same scripts, with forms of its own mixed in. Many hold what only bash has, so there it is
+//! enough that nothing is missed.
 //!
 //! `SHELLSCOPE_SCRIPTS` sets the number of scripts, and `SHELLSCOPE_SEED` the seed of the first.
 
@@ -18,9 +21,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 
 use fastrand::Rng;
-use shellscope::{Request, analyze};
+use shellscope::{Dialect, Request, analyze};
 
-use self::rig::{BASH, Rig};
+use self::rig::{BASH, RealShell, Rig, ZSH};
 use self::script::{Level, Node, Script};
 
 /// The runs of a script within which each prediction must come true. Most need one.
@@ -90,12 +93,24 @@ fn setting(name: &str, default: u64) -> u64 {
 
 #[test]
 fn bash_does_what_the_analysis_predicts() {
+    compare_generated(&BASH);
+}
+
+#[test]
+fn zsh_does_what_the_analysis_predicts() {
+    if !ZSH.is_missing() {
+        compare_generated(&ZSH);
+    }
+}
+
+fn compare_generated(shell: &'static RealShell) {
+    let is_zsh = shell.dialect == Dialect::Zsh;
     let (first, count) = (setting("SHELLSCOPE_SEED", 0), setting("SHELLSCOPE_SCRIPTS", 500));
-    let rig = Rig::new(&BASH);
+    let rig = Rig::new(shell);
     let mut compared = BTreeMap::<_, u64>::new();
     let mut failures = BTreeSet::new();
     for seed in first..first + count {
-        let tree = Node::generate(seed);
+        let tree = Node::generate(seed, is_zsh);
         match compare(&rig, &tree.script(), seed) {
             Ok(level) => *compared.entry(level).or_default() += 1,
             Err((fault, _)) => {
@@ -113,8 +128,11 @@ fn bash_does_what_the_analysis_predicts() {
         }
     }
     println!("scripts by level: {compared:?}");
-    assert!(failures.is_empty(), "bash and the analysis differ on {} scripts", failures.len());
+    assert!(failures.is_empty(), "the shell and the analysis differ on {} scripts", failures.len());
     let at = |level| compared.get(&level).copied().unwrap_or_default();
     assert!(count < 100 || at(None) < count / 5, "too many scripts could not be compared");
-    assert!(count < 100 || at(Some(Level::Exact)) > count / 8, "too few scripts were compared exactly");
+    assert!(
+        count < 100 || is_zsh || at(Some(Level::Exact)) > count / 8,
+        "too few scripts were compared exactly"
+    );
 }

@@ -2,7 +2,7 @@
 //! They run unguarded: keep them in the tree.
 
 use crate::compare;
-use crate::rig::{BASH, Rig};
+use crate::rig::{BASH, RealShell, Rig, ZSH};
 use crate::script::Level::{self, Exact, Known, Open};
 use crate::script::Script;
 
@@ -45,22 +45,34 @@ const SCRIPTS: &[(Level, &str)] = &[
     (Exact, "readonly y; for y in a b; do cd b; done; probe 1"),
     (Known, r#"cd /ws/moving; ln -sfn /ws/a /ws/moving; probe "$(pwd -P)""#),
     (Known, r#"cd /proc/self/cwd/..; cd /ws/a; probe "$OLDPWD""#),
+    (Open, "probe 1 $(which nosuch; sync) a"),
 ];
 
 #[test]
 fn earlier_differences_stay_mended() {
-    check(SCRIPTS.iter().map(|(level, text)| (*level, (*text).to_owned())), SEEDS);
+    check(&BASH, SCRIPTS.iter().map(|(level, text)| (*level, (*text).to_owned())), SEEDS);
 }
 
 #[test]
 fn rare_features_are_followed_or_left_open() {
-    let lines =
-        include_str!("features.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-    check(lines.map(|line| (Open, line.replace('⏎', "\n"))), 1);
+    check(&BASH, scripts(include_str!("features.txt")).map(|text| (Open, text)), 1);
 }
 
-fn check(scripts: impl Iterator<Item = (Level, String)>, seeds: u64) {
-    let rig = Rig::new(&BASH);
+#[test]
+fn zsh_is_followed_or_left_open() {
+    let with_level =
+        |text: String| text.strip_prefix("[open] ").map_or((Known, text.clone()), |it| (Open, it.into()));
+    if !ZSH.is_missing() {
+        check(&ZSH, scripts(include_str!("zsh.txt")).map(with_level), 1);
+    }
+}
+
+fn scripts(file: &str) -> impl Iterator<Item = String> {
+    file.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(|line| line.replace('⏎', "\n"))
+}
+
+fn check(shell: &'static RealShell, scripts: impl Iterator<Item = (Level, String)>, seeds: u64) {
+    let rig = Rig::new(shell);
     let differs = |(level, text): (Level, String)| {
         let reshapes = ["mkdir ", "rmdir ", "rm ", "ln "].iter().any(|program| text.contains(program));
         let script =

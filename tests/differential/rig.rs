@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, Permissions};
+use std::io::Write;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use shellscope::Context;
+use shellscope::{Context, Dialect};
 use tempfile::TempDir;
 
 use crate::script::Script;
@@ -74,25 +75,31 @@ pub struct Run {
 pub struct RealShell {
     /// The program, and the options that come before a script's text.
     pub command: &'static [&'static str],
-    /// What it reads first: the text, its file in the scratch folder, and a variable with the path that leads
-    /// the shell there.
-    pub prelude: &'static str,
-    pub prelude_file: &'static str,
-    pub prelude_variable: (&'static str, &'static str),
     /// What it says of a text that it cannot parse.
     pub syntax_error: &'static str,
-    /// Tells the analysis which shell it is.
-    pub context: fn(Context) -> Context,
+    pub dialect: Dialect,
 }
 
 pub const BASH: RealShell = RealShell {
     command: &["bash", "--norc", "-c"],
-    prelude: include_str!("prelude.bash"),
-    prelude_file: "prelude",
-    prelude_variable: ("BASH_ENV", "prelude"),
     syntax_error: "syntax error near",
-    context: |context| context,
+    dialect: Dialect::Bash,
 };
+
+pub const ZSH: RealShell =
+    RealShell { command: &["zsh", "-c"], syntax_error: "parse error", dialect: Dialect::Zsh };
+
+impl RealShell {
+    /// Outside CI, a test passes without a shell that is not installed, and says so.
+    pub fn is_missing(&self) -> bool {
+        let is_missing = Command::new(self.command[0]).arg("--version").output().is_err();
+        if is_missing {
+            assert!(std::env::var_os("CI").is_none(), "CI needs {}", self.command[0]);
+            writeln!(std::io::stderr(), "left out: {} is not installed", self.command[0]).unwrap();
+        }
+        is_missing
+    }
+}
 
 pub struct Rig {
     shell: &'static RealShell,
@@ -109,7 +116,8 @@ impl Rig {
         let alone = ALONE.lock().unwrap_or_else(PoisonError::into_inner);
         let scratch = tempfile::Builder::new().prefix("rig").tempdir().unwrap();
         let root = scratch.path().canonicalize().unwrap().join("u/u/u/u/u/u").to_str().unwrap().to_owned();
-        fs::write(scratch.path().join(shell.prelude_file), shell.prelude).unwrap();
+        fs::write(scratch.path().join("prelude"), include_str!("prelude.bash")).unwrap();
+        fs::write(scratch.path().join(".zshenv"), include_str!("prelude.zsh")).unwrap();
         write_program(&scratch.path().join("probe"), PROBE);
         let rig = Self { shell, scratch, root, _alone: alone };
         rig.plant();
@@ -145,7 +153,7 @@ impl Rig {
         let reveal = |context: Context, (name, value): &(&str, &str)| {
             context.with_variable(*name, self.relocate(value))
         };
-        (self.shell.context)(REVEALED.iter().fold(Context::new(self.path("ws")).unwrap(), reveal))
+        REVEALED.iter().fold(Context::new(self.path("ws")).unwrap().with_dialect(self.shell.dialect), reveal)
     }
 
     /// Runs a script whose probes exit with the statuses on the tape. `inspect` sees the tree as the
@@ -161,10 +169,7 @@ impl Rig {
             .env_clear()
             .envs(REVEALED.iter().chain(HIDDEN).map(|(name, value)| (name, self.relocate(value))))
             .env("PATH", format!("{}:{}", scratch.display(), std::env::var("PATH").unwrap()))
-            .envs([
-                ("RIG", scratch),
-                (self.shell.prelude_variable.0, &scratch.join(self.shell.prelude_variable.1)),
-            ])
+            .envs([("RIG", scratch), ("ZDOTDIR", scratch), ("BASH_ENV", &scratch.join("prelude"))])
             .envs([("TIMEFORMAT", ""), ("RESHAPES", if script.reshapes { "yes" } else { "" })])
             .stdin(Stdio::null())
             .output()

@@ -61,7 +61,7 @@ static GRAMMAR: LazyLock<BTreeMap<&str, Vec<Production>>> = LazyLock::new(|| {
 impl Production {
     fn parse(symbol: &'static str, line: &'static str) -> Self {
         let (weight, text) = line.split_once(' ').unwrap();
-        let is_tag = |word| ["known", "open", "glob", "reshape"].contains(&word);
+        let is_tag = |word| ["known", "open", "glob", "reshape", "zsh"].contains(&word);
         let tagged = text.strip_prefix('[').and_then(|text| text.split_once("] "));
         let (tags, text) = tagged.filter(|(tags, _)| tags.split(' ').all(is_tag)).unwrap_or(("", text));
         Self { symbol, weight: weight.parse().unwrap(), tags, parts: text.split(['‹', '›']).collect() }
@@ -88,19 +88,21 @@ impl Production {
 pub struct Node {
     production: &'static Production,
     children: Vec<Node>,
+    is_zsh: bool,
 }
 
 impl Node {
-    pub fn generate(seed: u64) -> Self {
+    pub fn generate(seed: u64, is_zsh: bool) -> Self {
         let mut rng = Rng::with_seed(seed);
         let level = [Level::Exact, Level::Exact, Level::Known, Level::Open][rng.usize(..4)];
         let fuel = rng.u32(10..70);
-        Self::grow("script", level, fuel, &mut rng)
+        Self::grow("script", (level, is_zsh), fuel, &mut rng)
     }
 
     /// `fuel` bounds the size: without any, each symbol is written in its first way.
-    fn grow(symbol: &str, level: Level, fuel: u32, rng: &mut Rng) -> Self {
-        let fitting = || GRAMMAR[symbol].iter().filter(|production| production.level() <= level);
+    fn grow(symbol: &str, (level, is_zsh): (Level, bool), fuel: u32, rng: &mut Rng) -> Self {
+        let fits = |it: &&Production| it.level() <= level && (is_zsh || !it.tags.contains("zsh"));
+        let fitting = || GRAMMAR[symbol].iter().filter(fits);
         let mut weighted = fitting().flat_map(|it| std::iter::repeat_n(it, it.weight as usize));
         let total: usize = fitting().map(|production| production.weight as usize).sum();
         let production = weighted.nth(if fuel == 0 { 0 } else { rng.usize(..total) }).unwrap();
@@ -108,12 +110,13 @@ impl Node {
         let fuel = fuel.saturating_sub(1) * 3 / (shares + 2);
         Self {
             production,
-            children: production.symbols().map(|it| Self::grow(it, level, fuel, rng)).collect(),
+            children: production.symbols().map(|it| Self::grow(it, (level, is_zsh), fuel, rng)).collect(),
+            is_zsh,
         }
     }
 
-    fn simplest(symbol: &str) -> Self {
-        Self::grow(symbol, Level::Open, 0, &mut Rng::with_seed(0))
+    fn simplest(&self) -> Self {
+        Self::grow(self.production.symbol, (Level::Open, self.is_zsh), 0, &mut Rng::with_seed(0))
     }
 
     pub fn script(&self) -> Script {
@@ -121,8 +124,11 @@ impl Node {
         let has = |tag| productions().any(|production| production.tags.contains(tag));
         let changes = productions().flat_map(Production::placeholders).any(|name| name.starts_with('!'));
         let blurs_globs = changes && has("glob");
-        let least =
-            if blurs_globs || self.has_document_in_substitution() { Level::Open } else { Level::Exact };
+        let least = if self.is_zsh || blurs_globs || self.has_document_in_substitution() {
+            Level::Open
+        } else {
+            Level::Exact
+        };
         Script {
             text: self.write(false, &mut 0),
             guarded: self.write(true, &mut 0),
@@ -183,7 +189,7 @@ impl Node {
     /// Each tree with one node replaced by the simplest of its symbol, or by a node below it.
     fn simplifications(&self) -> Vec<Self> {
         let symbol = self.production.symbol;
-        let simplest = Self::simplest(symbol);
+        let simplest = self.simplest();
         let below = self.nodes().into_iter().skip(1).filter(|node| node.fits(symbol)).cloned();
         let is_simplest = simplest.write(false, &mut 0) == self.write(false, &mut 0);
         let is_smaller = !is_simplest && simplest.nodes().len() <= self.nodes().len();

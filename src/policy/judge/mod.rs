@@ -41,16 +41,17 @@ pub(super) fn request(
     scope: Scope,
 ) -> Verdict {
     let mut all = findings(policy, request, analysis, context, scope);
-    if let Some(more) = &analysis.with_dead_code {
-        let seen: HashSet<_> = all.iter().map(|finding| (finding.span.clone(), finding.event())).collect();
-        let is_new =
-            |it: &Finding| it.decision > Decision::Allow && !seen.contains(&(it.span.clone(), it.event()));
-        all.extend(
-            findings(policy, request, more, context, scope)
-                .into_iter()
-                .filter(is_new)
-                .map(Finding::in_dead_code),
-        );
+    for more in analysis.others() {
+        let seen: HashSet<_> = all.iter().map(|it| (it.span.clone(), it.event(), it.decision)).collect();
+        let is_seen = |it: &Finding, decision| seen.contains(&(it.span.clone(), it.event(), decision));
+        let is_live = analysis.in_zsh().is_some_and(|in_zsh| std::ptr::eq(in_zsh, more));
+        let stops = findings(policy, request, more, context, scope).into_iter().map(|it| match is_live {
+            true => Finding { invocation: None, ..it },
+            false => it.in_dead_code(),
+        });
+        all.extend(stops.filter(|it| {
+            it.decision > Decision::Allow && !is_seen(it, it.decision) && !is_seen(it, Decision::Deny)
+        }));
     }
     let mut verdict = Verdict::new(all.into_iter().map(|finding| finding.credited(policy)).collect());
     verdict.stakes =

@@ -23,9 +23,13 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
         return show(shell, call, &flags, state);
     }
     let function = shell.scope.function;
-    let local =
-        function.filter(|_| matches!(call.name(), "local" | "declare" | "typeset") && !flags.has('g'));
-    if call.name() == "local" && function.is_none() {
+    let is_local = match call.name() {
+        "declare" | "typeset" => !(state.is_zsh() && flags.has('x')),
+        "readonly" => state.is_zsh(),
+        name => name == "local",
+    };
+    let local = function.filter(|_| is_local && !flags.has('g'));
+    if call.name() == "local" && function.is_none() && !state.is_zsh() || flags.has('n') && state.is_zsh() {
         return vec![state.ending(Status::ERROR)];
     }
     let exports = match call.name() {
@@ -51,8 +55,20 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
         if exports {
             keep(shell, name, local.is_some(), &mut state);
         }
+        let is_new = local.is_some_and(|depth| state.variables.depth_of(name) != Some(depth));
         if let Some(depth) = local {
             shadow(shell, name, depth, &mut state);
+        }
+        let mut binding = binding;
+        if state.is_zsh() && binding.is_none() && !flags.has('a') && !flags.has('A') {
+            // Zsh gives a new variable an empty value, and prints one that is there already.
+            if is_new || state.variable(name, shell.context).value == Value::Unset {
+                binding = Binding::parse(&(word.clone() + "="), &Origins::default());
+            } else if flags.given.is_empty() && is_local {
+                state.print(Text::ANY);
+                let mut tracer = shell.tracer(&state, Some(call.invocation));
+                tracer.write(&tracer.variable(name, false).named(name), 1);
+            }
         }
         let hidden = flags.has('g').then(|| state.variables.enter_global(name));
         worked &= declare_one(shell, call, &flags, name, binding, &mut state);
@@ -118,8 +134,7 @@ fn shadow(shell: &Shell, name: &str, depth: usize, state: &mut State) {
         let origins = if value == Value::Unset { Origins::default() } else { origins.clone() };
         // One that is assigned in front of this very command ends first.
         state.variables.uncover(name, shell.scope.depth);
-        state.variables.hide(name, depth, Variable { value, attributes, origins, ..Variable::default() });
-        Rc::make_mut(&mut state.locals).insert(name.to_owned());
+        state.make_local(name, depth, Variable { value, attributes, origins, ..Variable::default() });
     }
 }
 
@@ -225,13 +240,22 @@ fn unset_variable(shell: &mut Shell, word: &Text, is_reference: bool, state: &mu
     let mut variable = Variable::clone(&old);
     match (&mut variable.value, subscript) {
         _ if variable.attributes.readonly => return false,
+        // Zsh leaves an empty element, and cuts characters from a text.
+        (Value::Array(array), Subscript::Key(key @ Key::Index(_))) if state.is_zsh() && !array.loose => {
+            array.elements.get_mut(&key).into_iter().for_each(|text| *text = TextBuf::default());
+        }
+        (Value::Text(text), _) if state.is_zsh() && !is_whole => *text = Text::ANY.into(),
         (Value::Array(array), Subscript::Key(key)) if !array.loose => _ = array.elements.remove_mut(&key),
         (Value::Array(array), Subscript::Key(_) | Subscript::Unknown | Subscript::All { .. }) => {
             array.loose = true
         }
         (_, Subscript::None | Subscript::Key(Key::Index(0))) => {
             // Only a local of the innermost function goes on hiding what is beneath it.
-            match state.variables.depth_of(&name).filter(|depth| Some(*depth) != shell.scope.function) {
+            match state
+                .variables
+                .depth_of(&name)
+                .filter(|depth| Some(*depth) != shell.scope.function && !state.is_zsh())
+            {
                 Some(depth) => state.variables.uncover(&name, depth),
                 None => state.variables.insert(&name, Variable::default()),
             }

@@ -4,34 +4,40 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Call;
-use crate::effects::{Directory, Role};
+use crate::effects::{Cause, Directory, Role};
 use crate::fs::{AbsPath, Kind, Last};
-use crate::limits;
 use crate::shell::Shell;
 use crate::shell::record::plain_use;
 use crate::shell::state::{State, States, Status};
 use crate::shell::value::{Array, Variable};
 use crate::text::{Text, TextBuf, text};
+use crate::{Context, limits};
+
+/// Zsh keeps the previous directory to itself, whatever is assigned to `OLDPWD`. No variable has this name.
+const PREVIOUS: &str = "~-";
 
 pub(super) fn cd(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags();
     let last_mode = flags.given.iter().rev().find(|(letter, ..)| matches!(letter, 'L' | 'P'));
     let physical = last_mode.map_or(state.options.physical, |(letter, ..)| *letter == 'P');
     let is_loose = call.line.fields.loose_from.is_some();
-    if call.has_unknown_letter(&flags) && !shell.context.zsh {
+    if call.has_unknown_letter(&flags) && !state.is_zsh() {
         return vec![state.ending(Status::Code(2))];
     }
     let target = match flags.operands {
         [] => state.variable("HOME", shell.context).scalar(),
         [only] if only == "-" => {
-            let previous = state.variable("OLDPWD", shell.context).scalar();
-            state.print(text!("{}\n", previous.as_deref().unwrap_or_default()));
+            let previous = state.previous_directory(shell.context);
+            if !state.is_zsh() {
+                state.print(text!("{}\n", previous.as_deref().unwrap_or_default()));
+            }
             previous
         }
+        [only] if state.is_zsh() && is_position(only) => return anywhere_on_stack(shell, call, state),
         [only] => Some(only.clone()),
         several if is_loose => Some(shell.choices.pick(several.to_vec())),
         // zsh puts the second word in place of the first in the current path.
-        [old, new] if shell.context.zsh => {
+        [old, new] if state.is_zsh() => {
             Some(state.directory.logical.replacen(old.coded(), new.coded(), 1).into())
         }
         _ => None,
@@ -58,7 +64,7 @@ fn go(shell: &mut Shell, call: &Call, target: &Text, physical: bool, state: &Sta
         // A place of the search path that is missing now is not worth following.
         if place == target || is_sure || shell.files(state).kind_here(&place) != Kind::Missing {
             for mut end in found.into_iter().map(|directory| arrived(shell, directory, state)) {
-                if place != target {
+                if place != target && !state.is_zsh() {
                     end.print(text!("{}\n", end.directory.logical));
                 }
                 ends.push(end);
@@ -82,7 +88,10 @@ fn searched(shell: &Shell, target: &Text, state: &State) -> Vec<TextBuf> {
         .filter(|search| !is_anchored && !search.is_surely_empty());
     let mut places: Vec<_> =
         search.iter().flat_map(|search| search.split(':')).map(|place| place.join_path(target)).collect();
-    places.push(target.to_owned());
+    // Zsh tries the current directory first, unless the list gives it a place.
+    let is_listed =
+        search.iter().flat_map(|search| search.split(':')).any(|place| place.is_one_of(&["", "."]));
+    places.insert(if state.is_zsh() && !is_listed { 0 } else { places.len() }, target.to_owned());
     places.extend(
         target
             .known()
@@ -140,7 +149,11 @@ fn attempt(shell: &Shell, target: &Text, physical: bool, state: &State) -> (Vec<
 
 fn arrived(shell: &Shell, directory: Directory, state: &State) -> State {
     let mut next = state.clone();
-    let previous = state.variable("PWD", shell.context).scalar().unwrap_or_default();
+    let mut previous = state.variable("PWD", shell.context).scalar().unwrap_or_default();
+    if state.is_zsh() {
+        previous = (&*state.directory.logical).into();
+        next.variables.insert(PREVIOUS, Variable::text(previous.clone()));
+    }
     next.variables.insert("OLDPWD", Variable::text(previous).exported());
     next.variables.settle("PWD", None);
     next.directory = Arc::new(directory);
@@ -148,6 +161,14 @@ fn arrived(shell: &Shell, directory: Directory, state: &State) -> State {
 }
 
 impl State {
+    /// Where `cd -` leads.
+    pub fn previous_directory(&self, context: &Context) -> Option<TextBuf> {
+        if !self.is_zsh() {
+            return self.variable("OLDPWD", context).scalar();
+        }
+        self.variables.own(PREVIOUS).map_or(Some((&*self.directory.logical).into()), Variable::scalar)
+    }
+
     /// The current directory, then the stack.
     pub fn directories(&self) -> Vec<TextBuf> {
         std::iter::once((&*self.directory.logical).into()).chain(self.stack.values()).collect()
@@ -188,9 +209,11 @@ fn is_position(word: &Text) -> bool {
 pub(super) fn pushd(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags();
     let mut all = state.directories();
-    match flags.operands {
+    let home = state.variable("HOME", shell.context).scalar().filter(|_| state.is_zsh() && all.len() == 1);
+    match if flags.operands.is_empty() { home.as_slice() } else { flags.operands } {
+        [_, _, ..] if state.is_zsh() => return shell.anything(Cause::Argument, state),
         [target] if !is_position(target) => {
-            let previous = state.variable("OLDPWD", shell.context).scalar().filter(|_| target == "-");
+            let previous = state.previous_directory(shell.context).filter(|_| target == "-");
             all.insert(usize::from(flags.has('n')), previous.unwrap_or_else(|| target.clone()));
             let mut ends = enter_top(shell, call, &all, flags.has('n'), &state);
             ends.iter_mut()

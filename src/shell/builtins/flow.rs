@@ -12,8 +12,12 @@ use crate::shell::redirect::Streams;
 use crate::shell::state::{Jump, State, States, Status};
 use crate::text::{Text, TextBuf};
 
-pub(super) fn leave_loop(shell: &mut Shell, call: &Call, state: State) -> States {
+pub(super) fn leave_loop(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let loops = shell.scope.loops;
+    if loops == 0 && state.is_zsh() {
+        state.abort(Jump::Discard);
+        return vec![state];
+    }
     let counts = match call.arguments().first().map(|word| word.parse::<usize>()) {
         _ if loops == 0 => return vec![state.ending(Status::SUCCESS)],
         None => 1..=1,
@@ -25,13 +29,14 @@ pub(super) fn leave_loop(shell: &mut Shell, call: &Call, state: State) -> States
 }
 
 pub(super) fn leave(shell: &mut Shell, call: &Call, mut state: State) -> States {
-    if call.name() == "return" && !shell.scope.may_return {
+    let exits = call.name() == "exit" || !shell.scope.may_return;
+    if call.name() == "return" && exits && !state.is_zsh() {
         return vec![state.ending(Status::Code(2))];
     }
     if let Some(word) = call.arguments().first() {
         state.status = word.parse::<i64>().map_or(Status::Either, |code| Status::Code(code as u8));
     }
-    state.jump = Some(if call.name() == "exit" { Jump::Exit } else { Jump::Return });
+    state.jump = Some(if exits { Jump::Exit } else { Jump::Return });
     vec![state]
 }
 
@@ -106,7 +111,8 @@ pub(super) fn run_through(shell: &mut Shell, call: &Call, mut state: State) -> S
         let missing = state.clone().ending(Status::Failure);
         for name in flags.operands {
             let is_ours = name.known().is_none_or(|name| {
-                super::find(name).is_some() || state.definitions.functions.contains_key(name)
+                super::find(name, state.options.dialect).is_some()
+                    || state.definitions.functions.contains_key(name)
             });
             let is_path = !is_ours && !flags.has('V') && !name.contains('/');
             state.print(if is_path { Text::PATH.to_owned() + "/" + name + "\n" } else { Text::ANY.into() });
@@ -115,6 +121,11 @@ pub(super) fn run_through(shell: &mut Shell, call: &Call, mut state: State) -> S
     }
     if flags.operands.is_empty() {
         return vec![state.ending(Status::SUCCESS)];
+    }
+    // In zsh, `command` passes over the builtins too.
+    if state.is_zsh() && call.name() == "command" {
+        let words = Some(flags.first..call.words().len());
+        return shell.run_inner_program(call.line, flags.operands.to_vec(), words, call.invocation, state);
     }
     let line = shell.inner_line(call.line, flags.operands.to_vec(), Some(flags.first..call.words().len()));
     let mut ends = shell.wrapped(call.invocation, state, |shell, state| {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Call, Flags};
+use super::{Call, Flags, zsh};
 use crate::effects::flow::{Separator, Sieve};
 use crate::shell::Shell;
 use crate::shell::expand::{Binding, Bound, Expander, Target};
@@ -20,9 +20,26 @@ fn delimiter(flags: &Flags) -> Option<char> {
     flags.value('d').map_or(Some('\n'), first).filter(|c| is_plain && c.is_ascii())
 }
 
-pub(super) fn read(shell: &mut Shell, call: &Call, state: State) -> States {
-    let flags = call.flags();
+pub(super) fn read(shell: &mut Shell, call: &Call, mut state: State) -> States {
+    let mut flags = call.flags();
     let mut ends = States::new();
+    let names: Vec<TextBuf> = flags.operands.iter().map(|name| name.before('?').into()).collect();
+    if state.is_zsh() {
+        // It refuses bash's options, or reads them in another way.
+        if "apN".chars().any(|letter| flags.has(letter)) {
+            names
+                .iter()
+                .map(|it| &**it)
+                .chain(flags.value('a'))
+                .for_each(|it| zsh::leave_unset(it, &mut state));
+            return vec![state.ending(Status::ERROR)];
+        }
+        // A prompt may follow the first name.
+        flags.operands = &names;
+        if flags.has('A') {
+            flags.given.push(('a', '-', names.first().map_or(Text::new("reply"), |name| name)));
+        }
+    }
     // With a time limit of zero it only looks, and any other may run out.
     if let Some(seconds) = flags.value('t') {
         ends.extend((seconds.parse::<f32>() <= Some(0.0)).then(|| state.clone().ending(Status::Either)));
@@ -71,7 +88,7 @@ fn store(shell: &mut Shell, flags: &Flags, line: &Text, mut state: State) -> Sta
             shell.expander(&mut state).carrying(origins.scrambled()),
             name,
             words,
-            separators.is_none(),
+            separators.is_none() || flags.has('A') && !line.consists_of(|c| c.is_alphanumeric() || c == ' '),
         );
     } else if flags.operands.is_empty() {
         shell.expander(&mut state).carrying(origins).set_item(Text::new("REPLY"), line);

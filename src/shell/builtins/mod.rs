@@ -6,11 +6,15 @@ mod flow;
 mod input;
 mod settings;
 mod vouch;
+mod zsh;
 
+pub(super) use self::zsh::{as_in_bash, is_portable};
 use super::Shell;
 use super::record::Line;
 use super::state::{State, States, Status};
-use crate::effects::EffectKind;
+use crate::Dialect;
+use crate::effects::flow::Sieve;
+use crate::effects::{Cause, EffectKind};
 use crate::text::{Text, TextBuf};
 
 pub(super) struct Call<'a> {
@@ -20,7 +24,11 @@ pub(super) struct Call<'a> {
 
 pub(super) type Builtin = fn(&mut Shell, &Call, State) -> States;
 
-pub(super) fn find(name: &str) -> Option<Builtin> {
+pub(super) fn find(name: &str, dialect: Dialect) -> Option<Builtin> {
+    dialect.is_zsh().then(|| zsh::find(name)).flatten().or_else(|| of_bash(name))
+}
+
+fn of_bash(name: &str) -> Option<Builtin> {
     Some(match name {
         ":" | "true" => |_, _, state| vec![state.ending(Status::SUCCESS)],
         "false" => |_, _, state| vec![state.ending(Status::ERROR)],
@@ -92,6 +100,14 @@ impl<'a> Call<'a> {
             let kind = EffectKind::Opaque(opaque);
             shell.record_effect(kind, &state.directory, &self.line.span, Some(self.invocation));
         }
+        // The errors of these quote the word.
+        if matches!(self.name(), "cd" | "pushd" | "exit" | "return" | "shift" | "unset" | "alias") {
+            let quoted = self.line.fields.all_origins().through(&[Sieve::Credential]);
+            shell.tracer(&state, Some(self.invocation)).write(&quoted, 2);
+        }
+        if state.is_zsh() && zsh::is_unfollowed(self) {
+            return shell.anything(Cause::Code, state);
+        }
         let refused = self.may_be_refused().then(|| state.clone().ending(Status::Code(2)));
         let mut ends = builtin(shell, self, state);
         ends.extend(refused);
@@ -156,6 +172,7 @@ impl<'a> Call<'a> {
                 break;
             }
         }
+        let first = first.min(words.len());
         Flags { given, first, operands: words.get(first..).unwrap_or_default() }
     }
 }

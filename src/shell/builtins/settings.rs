@@ -10,6 +10,9 @@ use crate::shell::state::{State, States, Status};
 use crate::shell::value::Array;
 use crate::text::{Text, TextBuf};
 
+/// Parameters for which each count of a `shift` is followed, if that is unknown.
+const SHIFTED_PARAMETERS: usize = 16;
+
 pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags();
     let (mut is_known, mut ends) = (true, States::new());
@@ -19,7 +22,9 @@ pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
             'B' => "braceexpand",
             'C' => "noclobber",
             'e' => "errexit",
+            'f' if state.is_zsh() => continue,
             'f' => "noglob",
+            'F' if state.is_zsh() => "noglob",
             'k' => "keyword",
             'P' => "physical",
             'u' => "nounset",
@@ -82,13 +87,16 @@ pub(super) fn shopt(shell: &mut Shell, call: &Call, mut state: State) -> States 
     vec![state.ending(Status::success_if(known == flags.operands.len()))]
 }
 
-pub(super) fn shift(_: &mut Shell, call: &Call, mut state: State) -> States {
+pub(super) fn shift(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let count = match call.arguments() {
         [] => Some(1),
         [word] => word.parse::<usize>(),
         _ => None,
     };
     let values = state.arguments.values();
+    // The parameters keep their order whatever the count is.
+    let is_open = count.is_none() && !state.arguments.loose && values.len() <= SHIFTED_PARAMETERS;
+    let count = if is_open { shell.choices.choose(values.len() + 2, &values) } else { count };
     let (arguments, status) = match count.filter(|_| !state.arguments.loose).map(|count| values.get(count..))
     {
         Some(Some(rest)) => (Array::new(rest.iter().cloned(), false), Status::SUCCESS),

@@ -23,6 +23,8 @@ const LEVELS: [&[&str]; 11] = [
     &["*", "/", "%"],
     &["**"],
 ];
+/// These bind more tightly in zsh.
+const REORDERED_IN_ZSH: [&str; 6] = ["|", "^", "&", "<<", ">>", "**"];
 const ASSIGNMENTS: [&str; 11] = ["=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "^=", "|="];
 
 pub(super) fn spelled(value: Number) -> TextBuf {
@@ -49,6 +51,11 @@ impl Expander<'_, '_> {
         value
     }
 
+    /// Zsh has no octal numbers.
+    fn literal(&self, text: &str) -> Number {
+        self.state.is_zsh().then(|| text.parse().ok()).flatten().or_else(|| literal(text))
+    }
+
     /// The value, and whether the expression has an error.
     fn calculate(&mut self, text: &Text) -> (Number, bool) {
         self.shell.note_evaluation(text, self.state);
@@ -57,7 +64,7 @@ impl Expander<'_, '_> {
             return (Some(0), false);
         }
         if let Some(digits) = text.known().filter(|text| text.bytes().all(|byte| byte.is_ascii_digit())) {
-            return (literal(digits), literal(digits).is_none());
+            return (self.literal(digits), self.literal(digits).is_none());
         }
         self.shell.budget.charge(1 + text.size() / 16);
         if self.shell.is_exhausted() {
@@ -155,6 +162,8 @@ impl<'r> Reader<'r, '_, '_> {
             let right = self.only_if(goes_on, |reader| reader.binary(level + usize::from(operator != "**")));
             left = if goes_on == Some(false) {
                 Some(i64::from(operator == "||"))
+            } else if self.expander.state.is_zsh() && REORDERED_IN_ZSH.contains(&operator) {
+                None
             } else {
                 self.apply(left, operator, right)
             };
@@ -188,8 +197,8 @@ impl<'r> Reader<'r, '_, '_> {
         self.is_faulty |= operand.is_none();
         let operand = operand?;
         if operand.starts_with(|c: char| c.is_ascii_digit()) {
-            self.is_faulty |= literal(operand).is_none() && Text::new(operand).is_known();
-            return literal(operand);
+            self.is_faulty |= self.expander.literal(operand).is_none() && Text::new(operand).is_known();
+            return self.expander.literal(operand);
         }
         let value = self.load(operand);
         if let Some(step) = self.increment() {

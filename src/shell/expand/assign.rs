@@ -16,6 +16,9 @@ use crate::text::{Text, TextBuf};
 const UNFOLLOWED: [&str; 6] =
     ["BASH_ALIASES", "BASH_CMDS", "BASH_ARGV0", "BASH_COMPAT", "POSIXLY_CORRECT", "DIRSTACK"];
 
+/// Empty elements that are put before one which is assigned far past an array's end.
+const FILLED_GAP: i64 = 64;
+
 /// An assignment with its words expanded.
 #[derive(Debug, Clone)]
 pub(in crate::shell) struct Binding {
@@ -84,7 +87,8 @@ impl Expander<'_, '_> {
                     if let Some(index) = index {
                         elements.push((Some(self.text(index)), self.assigned_text(word)));
                         // Only an associative array takes the braces as they are.
-                        loose |= super::braces::expand(&word.parts).map_or(true, |words| words.is_some());
+                        loose |= super::braces::expand(&word.parts, self.state.options.dialect)
+                            .map_or(true, |words| words.is_some());
                         continue;
                     }
                     let mut fields = Fields::default();
@@ -148,7 +152,22 @@ impl Expander<'_, '_> {
         };
         let origins =
             if keeps_some { binding.origins.and(&old.origins).scrambled() } else { binding.origins };
+        let (is_zsh, is_whole) = (self.state.is_zsh(), matches!(subscript, Subscript::None));
         let value = match (binding.value, subscript, &old.value) {
+            // In zsh, a text replaces an array or is one more element, and a subscript of a text is a character.
+            (Bound::Text(text), Subscript::None, Value::Array(_)) if is_zsh && !binding.append => {
+                Value::Text(text)
+            }
+            (Bound::Text(text), Subscript::None, Value::Array(array)) if is_zsh => {
+                let (mut array, next) = (array.clone(), Key::Index(array.next_index()));
+                self.put(&mut array, Subscript::Key(next), text, false, attributes);
+                Value::Array(array)
+            }
+            (_, _, Value::Text(_)) if is_zsh && !is_whole && is_ours => Value::Text(Text::ANY.into()),
+            (Bound::List(elements, _), ..) if is_zsh && !is_whole => {
+                let added = Array::new(elements.into_iter().map(|(_, text)| text), true);
+                Value::Array(Array { loose: true, ..kept().join(&added) })
+            }
             (Bound::Text(_), Subscript::None, _) if COUNTERS.contains(&&*name) => {
                 Value::Text(Text::NUMBER.into())
             }
@@ -174,7 +193,9 @@ impl Expander<'_, '_> {
         let text = if let Value::Text(text) = &value { text } else { Text::ANY };
         self.shell.note_assignment(Text::new(&name), text, attributes.exported, self.state);
         self.state.variables.insert(&name, Variable { value, attributes, origins, ..Variable::default() });
-        if UNFOLLOWED.contains(&&*name) {
+        if is_zsh {
+            self.assigned_in_zsh(&name);
+        } else if UNFOLLOWED.contains(&&*name) {
             self.shell.unresolved(Cause::Code);
         } else if name == "PS4" && self.state.options.xtrace {
             self.trace_prompt();
@@ -225,6 +246,14 @@ impl Expander<'_, '_> {
             Subscript::Key(key) if !array.loose => Some(key),
             _ => None,
         };
+        // Zsh's arrays have no gaps.
+        let gap = match key {
+            Some(Key::Index(index)) if self.state.is_zsh() => array.next_index()..index,
+            _ => 0..0,
+        };
+        let key = key.filter(|_| gap.end.saturating_sub(gap.start) <= FILLED_GAP);
+        gap.take(FILLED_GAP as usize)
+            .for_each(|index| array.elements.insert_mut(Key::Index(index), TextBuf::default()));
         let old = key.as_ref().map_or(Some(Text::ANY.into()), |key| array.elements.get(key).cloned());
         let text = self.converted(old.filter(|_| append), text, attributes);
         match key {

@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::is_name_character;
+use crate::Dialect;
 use crate::limits::{self, Limit};
-use crate::syntax::{Expansion, Operator, Parameter, Part};
+use crate::syntax::{Expansion, Parameter, Part};
 use crate::text::Text;
 
 /// Characters of the longest `{first..last..step}`.
@@ -20,23 +21,24 @@ enum Item<'a> {
 type Words<'a> = Vec<Vec<Item<'a>>>;
 
 struct Braces<'a> {
+    dialect: Dialect,
     items: Vec<Item<'a>>,
     /// For each `{`, the commas at its own level and then its `}`; empty if it is never closed.
     stops: Vec<Vec<usize>>,
 }
 
 /// The words that a word's braces give; `None` if it has no braces.
-pub(super) fn expand(parts: &[Part]) -> Result<Option<Vec<Vec<Part>>>, Limit> {
+pub(super) fn expand(parts: &[Part], dialect: Dialect) -> Result<Option<Vec<Vec<Part>>>, Limit> {
     if !parts.iter().any(|part| matches!(part, Part::Bare(text) if text.contains('{'))) {
         return Ok(None);
     }
-    let braces = Braces::new(parts);
+    let braces = Braces::new(parts, dialect);
     let words = braces.words(0..braces.items.len(), 0)?;
-    Ok(Some(words.iter().map(|word| to_parts(word)).collect()))
+    Ok(Some(words.iter().map(|word| to_parts(word, dialect)).collect()))
 }
 
 impl<'a> Braces<'a> {
-    fn new(parts: &'a [Part]) -> Self {
+    fn new(parts: &'a [Part], dialect: Dialect) -> Self {
         let mut items = Vec::new();
         for part in parts {
             match part {
@@ -54,7 +56,7 @@ impl<'a> Braces<'a> {
             }
         }
         open.into_iter().for_each(|start| stops[start].clear());
-        Self { items, stops }
+        Self { dialect, items, stops }
     }
 
     fn words(&self, range: Range<usize>, depth: usize) -> Result<Words<'a>, Limit> {
@@ -77,7 +79,7 @@ impl<'a> Braces<'a> {
     fn choices(&self, open: usize, depth: usize) -> Result<Option<(Words<'a>, usize)>, Limit> {
         match *self.stops[open] {
             [] => Ok(None),
-            [close] => Ok(sequence(&self.items[open + 1..close]).map(|texts| {
+            [close] => Ok(sequence(&self.items[open + 1..close], self.dialect).map(|texts| {
                 (texts.iter().map(|text| text.chars().map(Item::Bare).collect()).collect(), close)
             })),
             [.., close] => {
@@ -111,7 +113,7 @@ fn product<'a>(mut starts: Words<'a>, ends: &[Vec<Item<'a>>]) -> Result<Words<'a
 }
 
 /// `1..9`, `a..e` or `01..10..3`. Too many numbers are one mark.
-fn sequence(items: &[Item]) -> Option<Vec<String>> {
+fn sequence(items: &[Item], dialect: Dialect) -> Option<Vec<String>> {
     let bare = |item: &Item| if let Item::Bare(c) = item { Some(*c) } else { None };
     let text =
         (items.len() <= SEQUENCE_LENGTH).then_some(items)?.iter().map(bare).collect::<Option<String>>()?;
@@ -120,7 +122,8 @@ fn sequence(items: &[Item]) -> Option<Vec<String>> {
         [first, last, step] => (first, last, step.parse::<i64>().ok()?.unsigned_abs().max(1)),
         _ => return None,
     };
-    let letter = |text: &str| text.parse::<char>().ok().filter(char::is_ascii_alphabetic).map(|c| c as i64);
+    let is_letter = |c: &char| c.is_ascii_alphabetic() || dialect.is_zsh() && c.is_ascii();
+    let letter = |text: &str| text.parse::<char>().ok().filter(is_letter).map(|c| c as i64);
     let letters = letter(first).zip(letter(last));
     let (from, to) = letters.or_else(|| first.parse().ok().zip(last.parse().ok()))?;
     let steps = from.abs_diff(to) / step;
@@ -140,14 +143,14 @@ fn sequence(items: &[Item]) -> Option<Vec<String>> {
     )
 }
 
-fn to_parts(items: &[Item]) -> Vec<Part> {
+fn to_parts(items: &[Item], dialect: Dialect) -> Vec<Part> {
     let mut parts = Vec::new();
     for item in items {
         match (*item, parts.last_mut()) {
             (Item::Other(part), _) => parts.push(part.clone()),
             (Item::Bare(c), Some(Part::Bare(text))) => text.push(c),
             (Item::Bare(c), last) => {
-                if !last.is_some_and(|last| lengthen_name(last, c)) {
+                if dialect.is_zsh() || !last.is_some_and(|last| lengthen_name(last, c)) {
                     parts.push(Part::Bare(c.into()));
                 }
             }
@@ -163,12 +166,7 @@ fn lengthen_name(part: &mut Part, c: char) -> bool {
     let goes_on = span.len() == name.len() + 1 && super::is_name(name) && is_name_character(c);
     if goes_on {
         let name = format!("{name}{c}");
-        *kind = Arc::new(Expansion::Parameter(Parameter {
-            name,
-            index: None,
-            indirect: false,
-            operator: Operator::Value,
-        }));
+        *kind = Arc::new(Expansion::Parameter(Parameter::plain(name)));
         span.end += 1;
     }
     goes_on

@@ -18,6 +18,12 @@ impl Expander<'_, '_> {
                 self.unary(operator, &operand)
             }
             Test::Binary(left, operator, right) => {
+                let is_pattern = matches!(&**operator, "=" | "==" | "!=");
+                if let Some(found) =
+                    is_pattern.then(|| self.narrow(left, std::slice::from_ref(right))).flatten()
+                {
+                    return Some(found != (operator == "!="));
+                }
                 let left = self.text(left);
                 self.compare_words(&left, operator, right)
             }
@@ -61,7 +67,18 @@ impl Expander<'_, '_> {
         let right = self.text(right);
         match operator {
             "=~" => {
-                self.state.variables.insert("BASH_REMATCH", Variable::array(Array::new(left.parts(), true)));
+                let (parts, is_zsh) = (
+                    Variable {
+                        origins: self.carried.scrambled(),
+                        ..Variable::array(Array::new(left.parts(), true))
+                    },
+                    self.state.is_zsh(),
+                );
+                for name in if is_zsh { &["match", "MATCH"][..] } else { &[] } {
+                    let old = self.state.variables.own(name).map_or(parts.clone(), |old| old.join(&parts));
+                    self.state.variables.insert(name, old);
+                }
+                self.state.variables.insert("BASH_REMATCH", if is_zsh { Variable::default() } else { parts });
                 None
             }
             "-eq" | "-ne" | "-lt" | "-le" | "-gt" | "-ge" => {

@@ -3,8 +3,9 @@
 use std::mem;
 
 use super::{Binding, Expander};
-use crate::effects::Span;
+use crate::effects::{Cause, Span};
 use crate::shell::flows::Origins;
+use crate::shell::options::Options;
 use crate::shell::value::Array;
 use crate::text::{Hole, Piece, Text, TextBuf};
 
@@ -93,6 +94,8 @@ pub(super) enum Quoting {
     Quoted,
     /// The unquoted result of an expansion: split and globbed.
     Split,
+    /// The same in zsh: neither split nor globbed, but no word if it is empty.
+    Unsplit,
     /// Ends a word, as between the elements of `"$@"`. Its text joins them where nothing is split.
     Break,
     /// The same between the elements of an unquoted `$@`, which bash first joins with a separator.
@@ -118,6 +121,16 @@ impl Fragment {
     pub fn new(text: impl Into<TextBuf>, quoting: Quoting) -> Self {
         Self { text: text.into(), quoting }
     }
+
+    /// Whether wildcards in it stand for themselves.
+    pub fn is_literal(&self, options: Options) -> bool {
+        self.quoting == Quoting::Quoted || options.dialect.is_zsh() && self.quoting != Quoting::Bare
+    }
+
+    /// Whether it has those operators of zsh's `extendedglob` that are not followed.
+    pub fn has_extended_operators(&self, options: Options) -> bool {
+        options.extendedglob && self.quoting == Quoting::Bare && self.text.contains(['~', '#'])
+    }
 }
 
 /// A word in the making.
@@ -137,6 +150,8 @@ struct Splitter {
     /// The last word ended at white space, so one more separator adds no empty word.
     after_space: bool,
     keeps_holes_whole: bool,
+    /// What is split is not globbed.
+    escapes: bool,
 }
 
 impl Splitter {
@@ -148,6 +163,9 @@ impl Splitter {
 
     fn add_piece(&mut self, piece: Piece) {
         self.field.text.push_piece(piece);
+        if self.escapes && matches!(piece, Piece::Known(c) if c.is_ascii_punctuation() && !"/.".contains(c)) {
+            self.field.pattern.push("\\");
+        }
         self.field.pattern.push_piece(piece);
         (self.field.exists, self.after_space) = (true, false);
     }
@@ -160,7 +178,7 @@ impl Splitter {
 
     fn split(&mut self, text: &Text, separators: &str) {
         if text.known().is_some_and(|text| !text.is_empty() && !text.contains(|c| separators.contains(c))) {
-            return self.add(text, text);
+            return if self.escapes { self.add(text, &text.escaped()) } else { self.add(text, text) };
         }
         self.field.is_loose |= text.has_open_lines();
         for piece in text.pieces() {
@@ -198,15 +216,21 @@ impl Splitter {
 
 impl Expander<'_, '_> {
     pub(super) fn add_fields(&mut self, fragments: Vec<Fragment>, span: &Span, fields: &mut Fields) {
-        let mut splitter = Splitter { keeps_holes_whole: fields.is_single, ..Splitter::default() };
+        let (options, is_zsh) = (self.state.options, self.state.is_zsh());
+        let mut splitter =
+            Splitter { keeps_holes_whole: fields.is_single, escapes: is_zsh, ..Splitter::default() };
         let may_glob =
-            |it: &Fragment| it.quoting != Quoting::Quoted && it.text.contains(['*', '?', '[', '(']);
-        let globs = !self.state.options.noglob && fragments.iter().any(may_glob);
+            |it: &Fragment| !it.is_literal(options) && it.text.contains(['*', '?', '[', '(', '<', '^']);
+        let globs = !options.noglob && fragments.iter().any(may_glob);
+        if !options.noglob && fragments.iter().any(|it| it.has_extended_operators(options)) {
+            self.shell.unresolved(Cause::Syntax);
+        }
         for Fragment { text, quoting } in fragments {
             match quoting {
-                Quoting::Bare if text.is_surely_empty() => {}
+                Quoting::Bare | Quoting::Unsplit if text.is_surely_empty() => {}
                 Quoting::Bare => splitter.add(&text, &text),
-                Quoting::Quoted => {
+                Quoting::Quoted | Quoting::Unsplit => {
+                    splitter.field.is_loose |= quoting == Quoting::Unsplit && text == Text::ANY;
                     let text = self.lines_present(text);
                     splitter.add(&text, &if globs { text.escaped() } else { TextBuf::default() })
                 }
@@ -224,7 +248,9 @@ impl Expander<'_, '_> {
             if is_loose {
                 fields.loosen();
             }
-            if globs && pattern.has_wildcards() {
+            if globs && is_zsh {
+                self.add_paths_in_zsh(&pattern, text, span, fields);
+            } else if globs && pattern.has_wildcards() {
                 self.add_paths(&pattern, text, span, fields);
             } else {
                 fields.push(text, span);

@@ -5,22 +5,28 @@ mod assign;
 mod braces;
 mod condition;
 mod fields;
+mod narrowing;
 mod operators;
 mod origins;
 mod parameter;
 mod pathname;
+mod qualifiers;
 mod substitution;
 mod target;
 mod tilde;
+mod zsh;
 
 pub(super) use self::assign::{Binding, Bound};
 pub(super) use self::fields::Fields;
 use self::fields::{Fragment, Quoting};
+pub(super) use self::narrowing::Narrowing;
 pub(super) use self::target::{Element, Subscript, Target};
 use self::tilde::Tildes;
 use super::Shell;
 use super::flows::Origins;
+use super::options::Options;
 use super::state::State;
+use crate::Dialect;
 use crate::effects::Cause;
 use crate::limits::{self, Limit};
 use crate::syntax::{self, Assigned, Assignment, Expansion, Part, Word};
@@ -47,7 +53,10 @@ impl Expander<'_, '_> {
         match &*word.parts {
             _ if !self.shell.scope.embedded.is_empty() => self.expand_traced(word, fields),
             [Part::Quoted(text)] => fields.push(text.as_str().into(), &word.span),
-            [Part::Bare(text)] if !text.contains(['{', '~', '*', '?', '[', '(']) => {
+            [Part::Bare(text)]
+                if !text.contains(['{', '~', '*', '?', '[', '(', '<', '^', '#'])
+                    && !text.starts_with('=') =>
+            {
                 fields.push(text.as_str().into(), &word.span)
             }
             _ => self.expand_traced(word, fields),
@@ -63,7 +72,11 @@ impl Expander<'_, '_> {
     }
 
     fn expand_parts(&mut self, word: &Word, fields: &mut Fields) {
-        let alternatives = if self.state.options.nobraces { Ok(None) } else { braces::expand(&word.parts) };
+        let Options { dialect, nobraces, .. } = self.state.options;
+        let alternatives = match dialect.is_zsh().then(|| self.open_sequence(&word.parts)).flatten() {
+            None if !nobraces => braces::expand(&word.parts, dialect),
+            words => Ok(words),
+        };
         let alternatives = match alternatives {
             Ok(alternatives) => alternatives,
             Err(limit) => return self.too_many(limit, word, fields),
@@ -71,9 +84,14 @@ impl Expander<'_, '_> {
         let all = alternatives.as_ref().map_or(vec![&word.parts], |all| all.iter().collect());
         self.shell.budget.charge(all.len() / 8);
         for parts in all {
-            let is_assignment = alternatives.is_none() && looks_like_assignment(parts);
-            let fragments =
+            let is_assignment = alternatives.is_none() && !dialect.is_zsh() && looks_like_assignment(parts);
+            let mut fragments =
                 self.fragments(parts, if is_assignment { Tildes::Assignment } else { Tildes::Start });
+            if dialect.is_zsh() {
+                self.expand_equals(&mut fragments);
+                // An empty alternative is a word too.
+                fragments.extend(parts.is_empty().then(|| Fragment::new("", Quoting::Quoted)));
+            }
             if alternatives.is_some() && fragments.iter().any(|it| it.text.contains(Text::NUMBER)) {
                 fields.loosen();
             }
@@ -95,13 +113,25 @@ impl Expander<'_, '_> {
     }
 
     fn assigned_text(&mut self, word: &Word) -> TextBuf {
-        joined(self.fragments(&word.parts, Tildes::Value))
+        let mut fragments = self.fragments(&word.parts, Tildes::Value);
+        if self.state.is_zsh() {
+            self.expand_equals(&mut fragments);
+        }
+        joined(fragments)
     }
 
     /// A word as a pattern, in which what was quoted is escaped.
     fn pattern(&mut self, word: &Word) -> TextBuf {
-        let fragments = self.fragments(&word.parts, Tildes::Start).into_iter();
-        fragments.map(|it| if it.quoting == Quoting::Quoted { it.text.escaped() } else { it.text }).collect()
+        let (fragments, options) = (self.fragments(&word.parts, Tildes::Start), self.state.options);
+        let is_understood = !fragments.iter().any(|fragment| fragment.has_extended_operators(options));
+        let escaped = |it: Fragment| if it.is_literal(options) { it.text.escaped() } else { it.text };
+        let pattern: TextBuf = fragments.into_iter().map(escaped).collect();
+        if !options.dialect.is_zsh() {
+            return pattern;
+        }
+        let exact =
+            qualifiers::translated(&pattern, options, false).filter(|it| is_understood && !it.is_wider);
+        exact.map_or(Text::ANY.into(), |it| it.pattern)
     }
 
     /// Expands a value as if it stood in double quotes, as bash does with subscripts and prompts.
@@ -113,7 +143,7 @@ impl Expander<'_, '_> {
                 return Text::ANY.into();
             }
             (shell.scope.source, shell.scope.span) = (source, 0..text.size());
-            let word = syntax::parse_quoted(text.coded());
+            let word = syntax::parse_quoted(text.coded(), self.state.options.dialect);
             shell.expander(self.state).text(&word)
         })
     }
@@ -121,9 +151,25 @@ impl Expander<'_, '_> {
     fn fragments(&mut self, parts: &[Part], tildes: Tildes) -> Vec<Fragment> {
         let mut fragments = Vec::with_capacity(parts.len());
         let (outer, mut bytes) = (std::mem::take(&mut self.carried), 0);
+        let mut end = None;
         for (index, part) in parts.iter().enumerate() {
             let before = fragments.len();
             match part {
+                // Zsh reads the name after a tilde once the rest is expanded.
+                Part::Bare(text)
+                    if self.state.is_zsh()
+                        && index == 0
+                        && parts.len() > 1
+                        && text.starts_with('~')
+                        && !text.contains('/') =>
+                {
+                    match &parts[1] {
+                        Part::Quoted(next) if next.starts_with('/') => {
+                            self.with_tildes(text, (true, true), tildes, &mut fragments)
+                        }
+                        _ => fragments.push(Fragment::new(Text::PATH, Quoting::Quoted)),
+                    }
+                }
                 Part::Quoted(text) => fragments.push(Fragment::new(text.as_str(), Quoting::Quoted)),
                 Part::Bare(text) if text.contains('~') => {
                     self.with_tildes(text, (index == 0, index + 1 == parts.len()), tildes, &mut fragments);
@@ -131,12 +177,14 @@ impl Expander<'_, '_> {
                 Part::Bare(text) => fragments.push(Fragment::new(text.as_str(), Quoting::Bare)),
                 Part::Expansion { kind, quoted, .. } => self.expansion(kind, *quoted, &mut fragments),
             }
+            end = end.or(zsh::takes_rest(part).then_some(fragments.len()));
             bytes += fragments[before..].iter().map(|it| it.text.size()).sum::<usize>();
             if bytes > self.shell.budget.allowed(limits::TEXT_BYTES) {
                 self.shell.overflow(Limit::Text);
                 (fragments, bytes) = (vec![Fragment::new(Text::ANY, Quoting::Split)], 0);
             }
         }
+        fragments.truncate(end.unwrap_or(usize::MAX));
         self.shell.spend(0, bytes);
         self.carry_word(outer, parts);
         fragments
@@ -167,7 +215,8 @@ impl Expander<'_, '_> {
                 Text::ANY.into()
             }
         };
-        fragments.push(Fragment::new(text, Quoting::of_expansion(quoted)));
+        let is_whole = self.state.is_zsh() && matches!(kind, Expansion::Arithmetic(_));
+        fragments.push(Fragment::new(text, Quoting::of_expansion(quoted || is_whole)));
     }
 
     /// Whether the locale surely takes UTF-8 for characters, and not for bytes.
@@ -196,8 +245,8 @@ pub(super) fn with_braces(assignment: &Assignment) -> Option<Word> {
     let Assignment { name, index: None, append, value: Assigned::Scalar(word), span } = assignment else {
         return None;
     };
-    let is_several =
-        braces::expand(&word.parts).is_ok_and(|words| words.is_some_and(|words| words.len() > 1));
+    let is_several = braces::expand(&word.parts, Dialect::Bash)
+        .is_ok_and(|words| words.is_some_and(|words| words.len() > 1));
     let start = || Part::Bare(format!("{name}{}", if *append { "+=" } else { "=" }));
     is_several.then(|| Word { parts: [&[start()], &*word.parts].concat(), span: span.clone() })
 }

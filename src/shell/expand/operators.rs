@@ -32,6 +32,9 @@ impl Expander<'_, '_> {
                 let pattern = self.pattern(pattern);
                 self.map(held, |_, text| text.in_case(*upper, *all, &pattern))
             }
+            Operator::Modify(letters) => letters
+                .chars()
+                .fold(held, |held, letter| self.map(held, |it, text| it.modified(text, letter))),
             Operator::Transform(letter) => self.map(held, |expander, text| match letter {
                 'U' | 'u' | 'L' => text.in_case(*letter != 'L', *letter != 'u', Text::EMPTY),
                 'Q' => vec![text.quoted()],
@@ -70,7 +73,7 @@ impl Expander<'_, '_> {
     }
 
     /// For a change that counts characters, which in some locales are bytes.
-    fn edit(&mut self, held: Held, change: impl Fn(&Text, Reading) -> Outcomes) -> Held {
+    pub(super) fn edit(&mut self, held: Held, change: impl Fn(&Text, Reading) -> Outcomes) -> Held {
         self.map(held, |expander, text| {
             let mut outcomes = change(text, Text::to_owned);
             if text.has_wide_characters() && !expander.knows_characters() {
@@ -90,7 +93,8 @@ impl Expander<'_, '_> {
             syntax::Occurrence::End => Occurrence::End,
         };
         // An anchor may come out of an expansion, and letter case is not followed here.
-        if self.state.options.nocasematch || place == Occurrence::First && pattern.starts_with(['#', '%']) {
+        let is_loose = place == Occurrence::First || self.state.is_zsh();
+        if self.state.options.nocasematch || is_loose && pattern.starts_with(['#', '%']) {
             pattern = Text::ANY.into();
         }
         self.edit(held, |text, read| {
@@ -102,7 +106,7 @@ impl Expander<'_, '_> {
     fn replacement(&mut self, word: &Word) -> Vec<TextBuf> {
         let (mut parts, mut current) = (Vec::new(), TextBuf::default());
         for fragment in self.fragments(&word.parts, Tildes::Start) {
-            if fragment.quoting == Quoting::Quoted {
+            if fragment.quoting == Quoting::Quoted || self.state.is_zsh() {
                 current.push(fragment.text);
             } else if fragment.text.contains('\\') && fragment.quoting == Quoting::Split {
                 current.push(Text::ANY);
@@ -131,7 +135,7 @@ impl Expander<'_, '_> {
         }
         match (held, bounds) {
             (Held::Many { array, joined }, Some((offset, length)))
-                if array.is_ordered() && !has_names(&array) =>
+                if array.is_ordered() && !has_names(&array) && length.is_none_or(|it| it >= 0) =>
             {
                 let first = if offset < 0 { array.next_index() + offset } else { offset };
                 let count =

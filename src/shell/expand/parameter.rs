@@ -46,7 +46,10 @@ impl Held {
 
 impl Expander<'_, '_> {
     pub(super) fn parameter(&mut self, parameter: &Parameter, quoted: bool, to: &mut Vec<Fragment>) {
-        let Parameter { name, index, indirect, operator } = parameter;
+        let (Parameter { name, index, indirect, operator, modes }, is_zsh) = (parameter, self.state.is_zsh());
+        if is_zsh && self.refuses(parameter) {
+            return;
+        }
         let index = index.as_ref().map(|index| self.text(index));
         let mut target = Target { name: name.as_str().into(), index, is_raw: false };
         if *indirect && !matches!(operator, Operator::Keys | Operator::Names) {
@@ -63,10 +66,14 @@ impl Expander<'_, '_> {
         }
         let (held, origins) = self.with_origins(|expander| expander.held(&target));
         self.carried.add(&after_operator(origins, operator));
+        let held = if is_zsh { self.before_operator(held, parameter, quoted) } else { held };
         let held = match (operator, held) {
             (Operator::Fallback { kind, colon, word }, held) => {
                 match self.fallback(&target, held, (*kind, *colon), word) {
                     Ok(held) => held,
+                    Err(replacement) if is_zsh && !quoted && !self.splits(modes, quoted) => {
+                        return to.extend(replacement);
+                    }
                     Err(replacement) => return to.extend(requoted(replacement, quoted)),
                 }
             }
@@ -90,11 +97,14 @@ impl Expander<'_, '_> {
             }
             (other, held) => self.operate(other, held),
         };
-        self.emit(held, quoted, to);
+        if is_zsh { self.emit_in_zsh(held, modes, quoted, to) } else { self.emit(held, quoted, to) }
     }
 
     /// What a name, a position or an element holds.
     pub(super) fn held(&mut self, target: &Target) -> Held {
+        if let Some(held) = self.state.is_zsh().then(|| self.held_in_zsh(target)).flatten() {
+            return held;
+        }
         let arguments = self.state.arguments.clone();
         let Some(name) = target.name.known() else {
             self.shell.note_evaluation(Text::ANY, self.state);
@@ -134,6 +144,9 @@ impl Expander<'_, '_> {
                 Held::Many { array: Array { loose: array.loose || variable.may_be_unset, ..array }, joined }
             }
             (Value::Unset, _) => Held::Unset,
+            (Value::Array(array), Subscript::None) if self.state.is_zsh() => {
+                Held::Many { array: array.clone(), joined: true }
+            }
             (Value::Text(text), Subscript::None | Subscript::Key(Key::Index(0))) => {
                 let may_be_unset = variable.may_be_unset;
                 let blank = (may_be_unset && !text.may_be_empty()).then(TextBuf::default);
@@ -151,7 +164,7 @@ impl Expander<'_, '_> {
         }
     }
 
-    fn one_of(&mut self, array: &Array, key: Option<&Key>) -> Held {
+    pub(super) fn one_of(&mut self, array: &Array, key: Option<&Key>) -> Held {
         match key.filter(|_| !array.loose) {
             Some(key) => array.elements.get(key).cloned().map_or(Held::Unset, Held::one),
             None => {

@@ -20,7 +20,8 @@ impl<'a> Expander<'_, 'a> {
         let (text, status, origins) = self.capture(run);
         self.carried.add(&origins);
         (self.shell.substituted, self.state.status) = (Some(status), status);
-        let text = text.replace('\0', "");
+        // To zsh, a NUL is one more separator.
+        let text = text.replace('\0', if self.state.is_zsh() { "\n" } else { "" });
         let mut texts = text.without_last_newlines();
         // A listing may turn out empty.
         if text.first_listing().is_some() {

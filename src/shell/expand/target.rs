@@ -93,6 +93,10 @@ impl Expander<'_, '_> {
             return key.map_or(Subscript::Unknown, |key| Subscript::Key(Key::Name(key.to_owned())));
         }
         match self.required_number(&expanded) {
+            Some(index) if self.state.is_zsh() && (index == 0 || expanded.contains(',')) => {
+                Subscript::Unknown
+            }
+            Some(index @ 1..) if self.state.is_zsh() => Subscript::Key(Key::Index(index - 1)),
             Some(index @ 0..) => Subscript::Key(Key::Index(index)),
             Some(index) => match &self.variable(name).value {
                 Value::Array(array) if array.next_index() + index >= 0 => {

@@ -49,11 +49,14 @@ impl Expander<'_, '_> {
         };
         match name {
             "" => value("HOME").or(home).or(Some(Text::PATH.into())),
+            "+" if self.state.is_zsh() => Some((&*self.state.directory.logical).into()),
             "+" => value("PWD"),
-            "-" => value("OLDPWD"),
+            "-" => self.state.previous_directory(context),
             _ if !Text::new(name).is_known() => Some(Text::PATH.into()),
             _ if name.trim_start_matches(['+', '-']).parse::<usize>().is_ok() => self.state.stack_entry(name),
             _ if !name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c)) => None,
+            // In zsh, a variable that holds an absolute path names it.
+            _ if self.state.is_zsh() && value(name).is_some_and(|it| it.starts_with('/')) => value(name),
             "root" => home.filter(is_ours).or(Some("/root".into())),
             _ if home.as_ref().is_some_and(is_ours) => home,
             // Another user's home is taken to lie beside ours. Without one, the word stays as it is.

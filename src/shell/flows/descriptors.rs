@@ -35,6 +35,8 @@ pub(in crate::shell) enum Stream {
 pub(in crate::shell) enum Route {
     To(Stream),
     Like(u32),
+    /// Where this descriptor leads already, and there too.
+    Also(u32, Box<Route>),
 }
 
 impl Route {
@@ -77,6 +79,13 @@ impl Descriptors {
         match route {
             Route::To(stream) => vec![stream.clone()],
             Route::Like(other) => self.streams(*other),
+            Route::Also(own, route) => {
+                let mut streams = self.streams(*own);
+                let more: Vec<_> =
+                    self.reached(route).into_iter().filter(|it| !streams.contains(it)).collect();
+                streams.extend(more);
+                streams
+            }
         }
     }
 

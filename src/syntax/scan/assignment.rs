@@ -85,7 +85,8 @@ impl Scanner<'_> {
     pub(super) fn subscript(&mut self, stops: impl Fn(u8) -> bool) -> Word {
         let (start, mut parts) = (self.position, Parts::default());
         self.balanced(&mut parts, Pair::Square, Quoting::Subscript, stops);
-        parts.into_word(self.span_from(start))
+        let index = parts.into_word(self.span_from(start));
+        if self.is_zsh() { self.as_zsh_subscript(index, self.slice(start..self.position)) } else { index }
     }
 
     fn value(&mut self, takes_array: bool) -> Assigned {
@@ -96,6 +97,9 @@ impl Scanner<'_> {
         let elements = self.elements();
         if !self.sees_any_word() {
             return Assigned::Array(elements);
+        }
+        if self.is_zsh() {
+            self.reject();
         }
         // With more text after the parenthesis, the whole is a string.
         let mut parts = Parts::default();

@@ -84,7 +84,7 @@ impl Scanner<'_> {
         }
         let (start, mut parts) = (self.position, Parts::default());
         loop {
-            if self.sees("(") && (regular || parts.ends_in_pattern_operator()) {
+            if self.sees("(") && (regular || self.is_zsh() || parts.ends_in_pattern_operator()) {
                 self.pattern_group(&mut parts);
             } else if regular && self.sees("|") || self.sees_any_word() {
                 self.piece(&mut parts, Quoting::Bare);

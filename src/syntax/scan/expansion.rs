@@ -2,10 +2,10 @@
 
 use super::bracket::{Pair, stays_arithmetic};
 use super::word::{Parts, Quoting};
-use super::{CONTINUATION, Scanner, ansi};
+use super::{CONTINUATION, Scanner, ansi, zsh};
 use crate::effects::Cause;
 use crate::limits::{self, Limit};
-use crate::syntax::ir::{Expansion, Operator, Parameter, Word};
+use crate::syntax::ir::{Expansion, Parameter, Word};
 
 impl Scanner<'_> {
     pub(super) fn dollar(&mut self, parts: &mut Parts, quoting: Quoting) {
@@ -14,7 +14,7 @@ impl Scanner<'_> {
         let takes_strings = !matches!(quoting, Quoting::Double | Quoting::Document);
         let kind = match self.peek() {
             Some(b'\'') if takes_strings => return self.ansi_string(parts, quoting, start),
-            Some(b'"') if takes_strings => return self.double_quotes(parts),
+            Some(b'"') if takes_strings && !self.is_zsh() => return self.double_quotes(parts),
             Some(b'(') => self.expand_nested(Self::parenthesized),
             Some(b'{') => {
                 let outer = self.in_quoted_parameter;
@@ -29,19 +29,19 @@ impl Scanner<'_> {
                 if self.in_quoted_parameter && (self.sees("${") || self.sees("$(")) {
                     self.reject();
                 }
-                let Some(name) = self.parameter_name(false) else { return parts.text("$", quoting) };
-                Expansion::Parameter(Parameter {
-                    name,
-                    index: None,
-                    indirect: false,
-                    operator: Operator::Value,
-                })
+                let parameter = if self.is_zsh() {
+                    self.nested(Self::zsh_parameter).flatten()
+                } else {
+                    self.parameter_name(false).map(|name| Expansion::Parameter(Parameter::plain(name)))
+                };
+                let Some(parameter) = parameter else { return parts.text("$", quoting) };
+                parameter
             }
         };
         parts.expansion(kind, quoting, self.span_from(start));
     }
 
-    fn expand_nested(&mut self, read: impl FnOnce(&mut Self) -> Expansion) -> Expansion {
+    pub(super) fn expand_nested(&mut self, read: impl FnOnce(&mut Self) -> Expansion) -> Expansion {
         self.nested(read).unwrap_or(Expansion::Unparsed(Cause::Limit(Limit::Nesting)))
     }
 
@@ -148,7 +148,9 @@ impl Scanner<'_> {
         let decoded = ansi::decode(text);
         // In these places bash expands what it has decoded.
         let expanded_again = quoting != Quoting::Bare || self.in_quoted_parameter;
-        if expanded_again && decoded.contains(['$', '`', '\\', '"', '\'', '}', '<', '>']) {
+        if expanded_again && decoded.contains(['$', '`', '\\', '"', '\'', '}', '<', '>'])
+            || self.is_zsh() && !zsh::has_common_escapes(text)
+        {
             parts.expansion(Expansion::Unparsed(Cause::Syntax), quoting, self.span_from(start));
         } else {
             parts.quoted(&decoded);

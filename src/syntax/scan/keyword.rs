@@ -146,7 +146,7 @@ impl Scanner<'_> {
 
     /// The name of a function, a coprocess or a loop's variable, which is never expanded.
     pub(super) fn name_of(&mut self, word: &Word) -> String {
-        if plain(word).is_none() {
+        if plain(word).is_none_or(|name| self.is_zsh() && name.contains(['(', '{', '<'])) {
             self.reject();
         }
         plain(word).unwrap_or_default().to_owned()

@@ -137,6 +137,7 @@ impl Scanner<'_> {
     fn may_lose_semicolon(&self) -> bool {
         let Line { in_substitution, after_document, tokens, .. } = &self.line;
         *in_substitution
+            && !self.is_zsh()
             && *after_document
             && tokens.last().is_some_and(|last| self.slice(last.span.clone()) == ";")
     }
@@ -183,6 +184,8 @@ impl Scanner<'_> {
                 Some(Open { closer: Closer::Esac, .. }) => self.case_patterns(),
                 _ => self.reject(),
             }
+        } else if self.is_zsh() && (self.eat("&!") || self.eat("&|")) {
+            self.push(TokenKind::End { background: true }, start);
         } else if let Some(background) = self.eat_any(&[(";", false), ("&", true)]) {
             if !background {
                 self.complete_prefix(start);

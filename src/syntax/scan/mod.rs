@@ -1,4 +1,4 @@
-//! Reads text by bash's lexical rules.
+//! Reads text by bash's lexical rules, or by zsh's.
 //!
 //! What a character means depends on where it stands, and a word can hold a whole script, so the parts
 //! of the scanner call one another. None of them fails: each notes a fault and returns what it has read.
@@ -14,16 +14,19 @@ mod line;
 mod parameter;
 mod simple;
 mod word;
+mod zsh;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::mem;
 use std::rc::Rc;
 
+use crate::Dialect;
 use crate::effects::{Cause, Span};
 use crate::limits::{self, Limit};
 use bracket::Brackets;
 use line::Line;
+pub(super) use zsh::is_zsh_keyword;
 
 const CONTINUATION: &str = "\\\n";
 /// Steps for each byte of a text, and for any text. Reading it once takes at most two for a byte.
@@ -32,6 +35,7 @@ const LEAST_STEPS: usize = 1 << 16;
 
 pub(super) struct Scanner<'a> {
     text: &'a str,
+    dialect: Dialect,
     position: usize,
     /// For an [`Excerpt`], the offset of each byte in the original text.
     origins: Option<&'a [usize]>,
@@ -64,9 +68,10 @@ impl Excerpt {
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub fn new(text: &'a str, dialect: Dialect) -> Self {
         Self {
             text,
+            dialect,
             position: 0,
             origins: None,
             line: Line::default(),
@@ -83,7 +88,7 @@ impl<'a> Scanner<'a> {
     pub fn enter<'b>(&mut self, excerpt: &'b Excerpt) -> Scanner<'b> {
         let (origins, depth) = (Some(excerpt.origins.as_slice()), self.depth);
         self.spend(excerpt.text.len());
-        Scanner { origins, depth, steps: self.steps.clone(), ..Scanner::new(&excerpt.text) }
+        Scanner { origins, depth, steps: self.steps.clone(), ..Scanner::new(&excerpt.text, self.dialect) }
     }
 
     fn slice(&self, range: Span) -> &'a str {

@@ -37,18 +37,24 @@ impl Scanner<'_> {
         // Since bash 5.3, `${ list; }` and `${| list; }` run commands.
         let mut understood = !matches!(self.peek(), Some(b' ' | b'\t' | b'\n' | b'|'));
         let mut inside = Parts::default();
+        let (modes, has_known_modes) = self.modes();
+        understood &= has_known_modes;
         let (length, indirect) = (self.length_sign(), self.indirection_sign());
-        if let Some(name) = self.parameter_name(true) {
-            let indexed = is_name(&name) && self.eat("[");
+        if let Some(name) = if self.is_zsh() { self.zsh_name(true) } else { self.parameter_name(true) } {
+            let indexed = (is_name(&name) || self.is_zsh()) && self.eat("[");
             let index = indexed.then(|| self.subscript(|byte| byte == b'}'));
             // Bash's parser ends the expansion at a `}` in the subscript, but its expander does not.
             understood &= !indexed || self.eat("]");
-            let mut parameter = Parameter { name, index, indirect, operator: Operator::Value };
+            let mut parameter = Parameter { name, index, indirect, operator: Operator::Value, modes };
+            let own = self.zsh_operator();
+            understood &= own.is_ok();
             let operator = match (length, indirect) {
+                (true, _) if matches!(own, Ok(Some(_))) => None,
                 (true, _) => (!indirect).then_some(Operator::Length),
                 (_, true) => self.listing(&mut parameter).or_else(|| self.operator_of_parameter(quoting)),
-                _ => self.operator_of_parameter(quoting),
+                _ => own.ok().flatten().or_else(|| self.operator_of_parameter(quoting)),
             };
+            understood &= !self.is_zsh() || operator.as_ref().is_none_or(Self::has_plain_operands);
             // The IR has no form for `${name~pattern}`.
             understood &= !matches!(operator, Some(Operator::Transform('~'))) || self.sees("}");
             if let Some(operator) = operator.filter(|_| understood && self.eat("}")) {
@@ -115,7 +121,11 @@ impl Scanner<'_> {
         } else if let Some(place) = self.eat_any(&PLACES) {
             let pattern = self.replaced_pattern(place);
             self.eat("/");
-            Some(Operator::Replace { place, pattern, with: self.operand(Quoting::Bare) })
+            Some(Operator::Replace {
+                place,
+                pattern,
+                with: self.operand(if self.is_zsh() { quoting } else { Quoting::Bare }),
+            })
         } else if let Some((upper, all)) = self.eat_any(&CASES) {
             Some(Operator::Case { upper, all, pattern: self.operand(Quoting::Bare) })
         } else if self.eat("~~") || self.eat("~") {

@@ -34,10 +34,17 @@ impl Scanner<'_> {
                 if !assignments.is_empty() || !arguments.is_empty() {
                     setting = setting.and_then(Setting::after_redirect);
                 }
-            } else if !self.sees_any_word() {
+            } else if !self.sees_any_word() || self.is_zsh() && self.sees_word("}") {
                 break;
             } else {
-                match self.argument(setting) {
+                let argument = self.argument(setting);
+                if let (true, Argument::Word(word)) = (self.is_zsh(), &argument) {
+                    self.check_zsh_word(word, arguments.is_empty());
+                }
+                match argument {
+                    // It only keeps zsh from correcting the spelling.
+                    Argument::Word(word)
+                        if self.is_zsh() && arguments.is_empty() && plain(&word) == Some("nocorrect") => {}
                     Argument::Assignment(assignment) if arguments.is_empty() => assignments.push(assignment),
                     Argument::Word(word) if arguments.is_empty() => {
                         if assignments.is_empty() && redirects.is_empty() && self.definition(&word, start) {
@@ -115,10 +122,18 @@ impl Scanner<'_> {
         }
         let start = self.position;
         let descriptor = self.descriptor().unwrap_or(Descriptor::Default);
-        if self.sees_process() {
+        if self.sees_process() || self.number_range().is_some() {
+            self.position = start;
             return None;
         }
-        let operator = self.eat_any(&OPERATORS)?;
+        let operator = if self.is_zsh() && self.eat(">>&") {
+            RedirectOperator::AppendBoth
+        } else {
+            self.eat_any(&OPERATORS)?
+        };
+        if self.slice(start..self.position).contains('>') {
+            self.skip_clobber_sign();
+        }
         let target = match operator {
             RedirectOperator::HereDocument => self.announce_document(),
             RedirectOperator::DuplicateInput | RedirectOperator::DuplicateOutput => self.duplicated(),
@@ -135,9 +150,15 @@ impl Scanner<'_> {
             (is_name(&name) && self.eat("}")).then_some(Descriptor::Variable(name))
         } else {
             let number = self.eat_while(|byte| byte.is_ascii_digit()).parse::<i32>();
-            number.ok().map(|number| Descriptor::Number(number.unsigned_abs()))
+            // Zsh takes more digits than one for a word.
+            let number = number.ok().filter(|_| !self.is_zsh() || self.position == start + 1);
+            number.map(|number| Descriptor::Number(number.unsigned_abs()))
         };
-        if descriptor.is_some() && matches!(self.peek(), Some(b'<' | b'>')) && !self.sees_process() {
+        if descriptor.is_some()
+            && matches!(self.peek(), Some(b'<' | b'>'))
+            && !self.sees_process()
+            && self.number_range().is_none()
+        {
             return descriptor;
         }
         self.position = start;

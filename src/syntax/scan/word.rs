@@ -94,6 +94,10 @@ impl Parts {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn into_word(self, span: Span) -> Word {
         Word { parts: self.0, span }
     }
@@ -117,7 +121,10 @@ pub(super) fn plain(word: &Word) -> Option<&str> {
 
 impl Scanner<'_> {
     pub(super) fn sees_any_word(&mut self) -> bool {
-        self.peek().is_some_and(|byte| !is_separator(byte)) || self.sees_process()
+        self.peek().is_some_and(|byte| !is_separator(byte))
+            || self.sees_process()
+            || self.sees_group()
+            || self.number_range().is_some()
     }
 
     pub(super) fn sees_process(&mut self) -> bool {
@@ -139,7 +146,9 @@ impl Scanner<'_> {
 
     pub(super) fn finish_word(&mut self, mut parts: Parts, start: usize) -> Word {
         loop {
-            if self.sees_any_word() {
+            if self.zsh_piece(&mut parts) {
+                self.spend(1);
+            } else if self.sees_any_word() {
                 self.piece(&mut parts, Quoting::Bare);
             } else if parts.ends_in_pattern_operator() && self.sees("(") && !self.sees("()") {
                 self.extended_pattern(&mut parts);

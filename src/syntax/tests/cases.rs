@@ -63,7 +63,7 @@ fn characters_that_mislead_or_crash_the_grammar_are_word_characters() {
 
 #[test]
 fn quoted_text_expands_but_has_no_quotes() {
-    let quoted = |text| Renderer::default().word(&parse_quoted(text));
+    let quoted = |text| Renderer::default().word(&parse_quoted(text, crate::Dialect::Bash));
     assert_eq!(quoted("a['$(id)'] * \\$x $y"), r#""a['"‹"run {[id]}"›"'] * $x "‹"$y"›"#);
     assert_eq!(quoted("$(id"), r#"‹"run {[id]}"›‹"UNPARSED Syntax"›"#);
 }

@@ -75,7 +75,7 @@ fn subshells_that_start_like_arithmetic_are_not_retried_at_each_level() {
 fn text_past_the_limit_is_refused() {
     let text = "a".repeat(TEXT_BYTES + 1);
     assert_eq!(rendered(&text), ["[UNPARSED Limit(Text)]"]);
-    let word = parse_quoted(&text);
+    let word = parse_quoted(&text, crate::Dialect::Bash);
     assert_eq!(Renderer::default().word(&word), "‹\"UNPARSED Limit(Text)\"›");
 }
 

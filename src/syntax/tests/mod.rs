@@ -8,7 +8,7 @@ use super::{List, parse};
 use render::Renderer;
 
 fn lowered(text: &str) -> List {
-    parse(text)
+    parse(text, crate::Dialect::Bash)
 }
 
 /// The IR of a script, a statement a line.

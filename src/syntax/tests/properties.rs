@@ -3,6 +3,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::{Renderer, lowered, rendered};
+use crate::Dialect;
 use crate::syntax::parse_quoted;
 
 const FRAGMENTS: &str = "a é 2 - = += x= x[ ] [[ ]] =~ if then elif else fi for in do done while case esac { } ( ) \
@@ -51,7 +52,10 @@ proptest! {
     fn any_text_lowers_with_spans_inside_it(text in shell_like_text()) {
         let mut renderer = Renderer::default();
         renderer.statements(&lowered(&text));
-        renderer.word(&parse_quoted(&text));
+        renderer.statements(&crate::syntax::parse(&text, Dialect::Zsh));
+        for dialect in [Dialect::Bash, Dialect::Zsh] {
+            renderer.word(&parse_quoted(&text, dialect));
+        }
         for span in renderer.spans {
             prop_assert!(text.get(span.clone()).is_some(), "{span:?}");
         }

@@ -159,7 +159,7 @@ impl Renderer {
 
     fn expansion(&mut self, expansion: &Expansion) -> String {
         match expansion {
-            Expansion::Parameter(Parameter { name, index, indirect, operator }) => {
+            Expansion::Parameter(Parameter { name, index, indirect, operator, .. }) => {
                 format!("${}{name}{}{}", flag(*indirect, "!"), self.index(index), self.operator(operator))
             }
             Expansion::Command(list) => format!("run {}", self.list(list)),
@@ -199,6 +199,7 @@ impl Renderer {
                     self.word(pattern)
                 )
             }
+            Operator::Modify(letters) => format!(" Modify {letters}"),
             Operator::Transform(letter) => format!(" Transform {letter}"),
         }
     }

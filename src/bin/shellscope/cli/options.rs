@@ -9,7 +9,7 @@ use clap::ValueHint;
 use crate::failure::Failure;
 use crate::hosts::scope;
 use crate::{output, process};
-use shellscope::{Context, Error, Policies, Policy};
+use shellscope::{Context, Dialect, Error, Policies, Policy};
 
 // Where a request is made.
 #[derive(Debug, Default, clap::Args)]
@@ -21,6 +21,17 @@ pub(crate) struct LocationArgs {
     /// Where the request starts, from the workspace [default: --workspace, else the current directory]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub workdir: Option<PathBuf>,
+
+    /// The shell that runs commands
+    #[arg(long, value_enum, default_value_t)]
+    pub shell: Shell,
+}
+
+#[derive(Debug, Clone, Copy, Default, clap::ValueEnum)]
+pub(crate) enum Shell {
+    #[default]
+    Bash,
+    Zsh,
 }
 
 impl LocationArgs {
@@ -28,7 +39,10 @@ impl LocationArgs {
         let start = self.workspace.as_deref().unwrap_or(".".as_ref());
         let start = path::absolute(start).map_err(|error| Failure::in_file(start, error))?;
         let workspace = if self.workspace.is_some() { &start } else { process::workspace_of(&start) };
-        let context = process::context(workspace)?;
+        let context = process::context(workspace)?.with_dialect(match self.shell {
+            Shell::Bash => Dialect::Bash,
+            Shell::Zsh => Dialect::Zsh,
+        });
         Ok(match (&self.workdir, &self.workspace) {
             (Some(workdir), _) => context.with_workdir(workdir),
             (None, Some(_)) => context,
@@ -48,7 +62,7 @@ pub(crate) struct WorkspaceArgs {
 impl WorkspaceArgs {
     /// A context that works in `--workspace`, else in the current directory, whose policies hold too.
     pub fn context(&self) -> Result<Context, Failure> {
-        LocationArgs { workspace: self.workspace.clone(), workdir: None }.context()
+        LocationArgs { workspace: self.workspace.clone(), ..LocationArgs::default() }.context()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::env;
 
 use serde_json::{Value, json};
-use shellscope::{Decision, HostRules};
+use shellscope::{Decision, Dialect, HostRules};
 
 use super::approving::Approving;
 use super::call::Call;
@@ -100,11 +100,13 @@ pub(super) enum ShellChoice {
 impl ShellChoice {
     pub const LOGIN: Self = Self::Named(&["SHELL"]);
 
-    pub fn may_be_zsh(self) -> bool {
+    /// A host may pass over the shell that a variable names, so zsh is never taken for sure.
+    pub fn dialect(self) -> Dialect {
+        let names_zsh = |name: &&str| env::var(name).is_ok_and(|it| it.contains("zsh"));
         match self {
-            Self::Bash => false,
-            Self::Named(names) => names.iter().any(|name| env::var(name).is_ok_and(|it| it.contains("zsh"))),
-            Self::Any => true,
+            Self::Named(names) if names.iter().any(names_zsh) => Dialect::Either,
+            Self::Named(_) | Self::Bash => Dialect::Bash,
+            Self::Any => Dialect::Either,
         }
     }
 }

@@ -28,7 +28,7 @@ impl Scope {
                 policies.add_host(rules, &process::discovery(&context).started_in(start))?;
             }
             let context = context.with_workdir(&call.workdir).in_host();
-            let context = if call.protocol.shell.may_be_zsh() { context.with_zsh() } else { context };
+            let context = context.with_dialect(call.protocol.shell.dialect());
             // The starter policy stands in for a missing policy; it is not added to the session's.
             let is_new = |first: &Self| {
                 let is_repository = workspace != first.context.workspace() && workspace.join(".git").exists();

@@ -7,7 +7,7 @@ use crate::effects::Likeness;
 use crate::policy::options::OptionSet;
 use crate::policy::pattern::{Pattern, Test};
 use crate::programs;
-use crate::text::{Hole, Text, TextBuf};
+use crate::text::{Hole, Text, TextBuf, text};
 
 /// Stands for a word that only a wildcard matches, as no pattern holds a NUL.
 const OTHER: &str = "\0";
@@ -54,7 +54,11 @@ impl<'a> Fitting<'a> {
     }
 
     fn matches_text(&self, pattern: &Pattern, text: &Text) -> bool {
-        pattern.matches_command(text, self.roots.home.map(|[home, _]| home), self.test)
+        let matches =
+            |text: &Text| pattern.matches_command(text, self.roots.home.map(|[home, _]| home), self.test);
+        // Two unknown words in a row stand for any number of them, and so for none.
+        let may_vanish = self.test.may && text.contains(Text::ANY);
+        matches(text) || may_vanish && matches(&text.replace(&*text!(" {0} {0}", Text::ANY), ""))
     }
 
     fn may_hide_options(&self) -> bool {

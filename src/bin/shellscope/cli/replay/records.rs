@@ -96,7 +96,8 @@ impl Records {
         let context = match workspace.filter(|_| !self.is_fixed) {
             Some(workspace) if workspace == self.latest.workspace() => &self.latest,
             Some(workspace) => {
-                self.latest = process::context(workspace).map_err(Failure::from)?;
+                self.latest =
+                    process::context(workspace).map_err(Failure::from)?.with_dialect(self.here.dialect());
                 &self.latest
             }
             None => &self.here,

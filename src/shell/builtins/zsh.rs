@@ -1,0 +1,171 @@
+//! The builtins that zsh has besides bash's, or in another form.
+
+use std::rc::Rc;
+
+use super::{Builtin, Call, directory};
+use crate::effects::Cause;
+use crate::shell::Shell;
+use crate::shell::expand::Fields;
+use crate::shell::options::{Options, Setting};
+use crate::shell::record::Line;
+use crate::shell::redirect::Streams;
+use crate::shell::state::{State, States, Status};
+use crate::shell::value::Variable;
+use crate::syntax::PlainCommand;
+use crate::text::{Text, TextBuf};
+
+pub(super) fn find(name: &str) -> Option<Builtin> {
+    Some(match name {
+        "setopt" | "unsetopt" => setopt,
+        "emulate" => emulate,
+        "noglob" | "-" => precommand,
+        "chdir" => directory::cd,
+        "unfunction" => unfunction,
+        "mapfile" | "readarray" | "shopt" | "compgen" => missing,
+        "print" | "autoload" | "zmodload" | "functions" | "integer" | "float" | "private" | "disable"
+        | "sched" | "vared" | "getln" | "pushln" | "r" | "unhash" | "zparseopts" | "zformat"
+        | "zregexparse" | "zstyle" | "zcompile" | "zle" | "bye" | "logout" => {
+            |shell, _, state| shell.anything(Cause::Code, state)
+        }
+        _ => return None,
+    })
+}
+
+/// Whether a builtin of both shells is used in a way that only zsh has, and that is not followed.
+pub(super) fn is_unfollowed(call: &Call) -> bool {
+    let flags = call.flags();
+    let letters = match call.name() {
+        "declare" | "typeset" | "local" | "export" | "readonly" => "aAfgilnprux",
+        "unset" => "fnv",
+        "read" => "aAdnNprstu",
+        "set" => "aCefFoPuvx",
+        "alias" => "Lp",
+        "hash" => {
+            return !flags.given.iter().all(|it| it.0 == 'r')
+                || flags.operands.iter().any(|it| it.may_hold('='));
+        }
+        // It shifts any array that it is given.
+        "shift" => {
+            return !flags.given.is_empty()
+                || flags.operands.iter().any(|it| it.contains(char::is_alphabetic));
+        }
+        _ => return false,
+    };
+    flags.given.iter().any(|(letter, ..)| !letters.contains(*letter))
+}
+
+/// Whether both shells surely do the same for a command.
+pub(in crate::shell) fn is_portable(PlainCommand { words, is_piped }: &PlainCommand) -> bool {
+    match &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["cd", target] => !is_piped && !target.starts_with(['-', '+']),
+        ["echo", words @ ..] => !words.iter().any(|word| *word == "-" || word.contains('\\')),
+        ["true" | "false" | ":" | "pwd"] => true,
+        [name, ..] => find(name).or(super::of_bash(name)).is_none(),
+        [] => false,
+    }
+}
+
+/// A call of `echo` or `print` as the call of bash's `echo` or `printf` that prints the same.
+pub(in crate::shell) fn as_in_bash(line: &Line) -> Option<Line> {
+    let (name, words) = line.fields.words.split_first()?;
+    let letters = match name.known()? {
+        "echo" => "neE",
+        "print" => "lnrN",
+        _ => return None,
+    };
+    let is_option = |word: &&TextBuf| {
+        word.strip_prefix('-')
+            .is_some_and(|it| !it.is_surely_empty() && it.consists_of(|c| letters.contains(c)))
+    };
+    let count = words.iter().take_while(is_option).count();
+    let options = TextBuf::from_iter(&words[..count]).into_coded();
+    let has_ended = words.get(count).is_some_and(|word| word == "-" || word == "--" && name == "print");
+    let operands = &words[count + usize::from(has_ended)..];
+    let has_dash = operands.first().is_some_and(|first| first.starts_with('-'));
+    if name == "print"
+        && !has_ended
+        && operands.first().is_some_and(|first| has_dash || first.may_be_option())
+    {
+        return None;
+    }
+    let decodes = !options.contains('r') && options.rfind('e') >= options.rfind('E');
+    let decodes = decodes && operands.iter().any(|word| word.contains('\\'));
+    let (conversion, end) =
+        (if decodes { "%b" } else { "%s" }, if options.contains('n') { "" } else { r"\n" });
+    let start = if options.contains(['l', 'N']) {
+        vec!["printf".to_owned(), conversion.to_owned() + if options.contains('N') { r"\0" } else { r"\n" }]
+    } else if has_ended && has_dash {
+        vec!["printf".to_owned(), vec![conversion; operands.len()].join(" ") + end]
+    } else {
+        let flags = [decodes.then_some("-e"), end.is_empty().then_some("-n")];
+        ["echo"].into_iter().chain(flags.into_iter().flatten()).map(str::to_owned).collect()
+    };
+    let mut fields = Fields::of(start.into_iter().map(TextBuf::from).collect(), &line.span);
+    fields.loose_from = line.fields.loose_from.map(|_| fields.words.len());
+    for (at, word) in (line.fields.words.len() - operands.len()..).zip(operands) {
+        // `print` has escapes of its own.
+        let is_odd = |escape: &Text| !escape.starts_with(['n', 't']);
+        let is_unknown = decodes && name == "print" && word.split('\\').skip(1).any(is_odd);
+        fields.push(if is_unknown { Text::ANY.into() } else { word.clone() }, line.fields.spans.get(at)?);
+        fields.set_origins(fields.words.len() - 1, &line.fields.origins_of(at));
+    }
+    Some(Line { text: line.text.clone(), span: line.span.clone(), fields })
+}
+
+fn setopt(shell: &mut Shell, call: &Call, mut state: State) -> States {
+    for name in call.arguments() {
+        let setting = name.known().map(|name| state.options.set(name, call.name() == "setopt"));
+        if setting.is_none_or(|setting| setting == Setting::Unfollowed) {
+            return shell.anything(Cause::Code, state);
+        }
+    }
+    if call.arguments().is_empty() {
+        state.print(Text::ANY);
+    }
+    vec![state.ending(Status::SUCCESS)]
+}
+
+/// Only the return to zsh's own ways is followed.
+fn emulate(shell: &mut Shell, call: &Call, mut state: State) -> States {
+    let flags = call.flags();
+    if *flags.operands != ["zsh"] || flags.given.iter().any(|(letter, ..)| !matches!(letter, 'L' | 'R')) {
+        return shell.anything(Cause::Code, state);
+    }
+    let Options { dialect, xtrace, verbose, physical, errors_join_output, .. } = state.options;
+    let localoptions = flags.has('L');
+    state.options =
+        Options { xtrace, verbose, physical, errors_join_output, localoptions, ..Options::of(dialect) };
+    vec![state.ending(Status::SUCCESS)]
+}
+
+/// What `noglob` does to the words has happened by now.
+fn precommand(shell: &mut Shell, call: &Call, state: State) -> States {
+    let line = shell.inner_line(call.line, call.arguments().to_vec(), Some(1..call.words().len()));
+    shell.wrapped(call.invocation, state, |shell, state| {
+        shell.run_line(&line, &Streams::default(), true, state)
+    })
+}
+
+fn unfunction(shell: &mut Shell, call: &Call, mut state: State) -> States {
+    for name in call.arguments() {
+        let Some(name) = name.known().filter(|name| !name.starts_with('-')) else {
+            return shell.anything(Cause::Code, state);
+        };
+        Rc::make_mut(&mut state.definitions).functions.remove_mut(name);
+    }
+    vec![state.ending(Status::Either)]
+}
+
+/// A builtin of bash's that zsh lacks. The array that it was to fill is taken to start out empty.
+fn missing(_: &mut Shell, call: &Call, mut state: State) -> States {
+    if call.name() != "shopt" {
+        call.flags().operands.iter().take(1).for_each(|name| leave_unset(name, &mut state));
+    }
+    vec![state.ending(Status::Code(127))]
+}
+
+pub(super) fn leave_unset(name: &Text, state: &mut State) {
+    if let Some(name) = name.known().filter(|name| state.variables.own(name).is_none()) {
+        state.variables.insert(name, Variable::default());
+    }
+}
