@@ -47,8 +47,9 @@ impl<'a> Files<'a> {
                 (Fate::Replaced { by }, Reach::Tree(_)) => {
                     self.remove(file, real, source(file, by.as_deref(), view).as_ref(), ledger)
                 }
-                // Where an unknown path leads is no more likely to hold work than any new name.
-                _ if !Text::new(real).is_known() => Ok(()),
+                // Where an unknown path leads is no more likely to hold work than any new name. What is put in a
+                // temporary folder is followed all the same, for that is often removed.
+                _ if !Text::new(real).is_known() && !reach::is_temporary(real, ledger) => Ok(()),
                 (Fate::Replaced { .. }, Reach::Mirror { source, descent }) => {
                     self.mirror(file, real, (source, descent), is_followed, ledger)
                 }
@@ -81,7 +82,11 @@ impl<'a> Files<'a> {
         ledger: &mut Ledger,
     ) -> Result<(), Cause> {
         let (view, text) = (self.analysis.disk.at(file.moment), Text::new(real));
+        if matches!(&file.reach, Reach::Tree(descent) if descent.filters.is_empty()) {
+            moved_histories(real, view).iter().for_each(|git| ledger.lose_history(git));
+        }
         if !text.is_known() {
+            ledger.holders_below(system(real)).iter().for_each(|held| _ = ledger.destroy(held));
             let is_made = view.changes_at(real).iter().any(|(_, change)| *change != Change::Removed);
             if is_made && !text.may_leave() || reach::is_harmless(real, view, ledger) {
                 return Ok(());
@@ -247,6 +252,17 @@ fn note(played: Result<(), Cause>, path: &AbsPath, ledger: &mut Ledger) {
     if let Err(cause) = played {
         ledger.lose_unknown(Path::new(&*Text::new(path).display()), cause);
     }
+}
+
+/// Each `.git` that the request has moved to a path, or below it.
+fn moved_histories(real: &AbsPath, view: View) -> Vec<PathBuf> {
+    let places = view.changed_below(real).into_iter().chain([real.clone()]);
+    let sources = places.flat_map(|place| view.sources(&place).into_iter().skip(1));
+    let gits = sources.map(|source| if source.name() == ".git" { source } else { source.join(".git") });
+    let is_moved = |git: &AbsPath| {
+        view.last_removal(git).is_some() && view.disk.at(Moment::START).kind(git) == Kind::Directory
+    };
+    gits.filter(is_moved).map(|git| system(&git).to_owned()).collect()
 }
 
 /// The real path that a copy is made from, if it is certain.

@@ -127,11 +127,20 @@ fn may_be(shape: &Text, name: &str) -> bool {
     ends.last() == Some(&true)
 }
 
+/// Whether a partly known real path surely lies in a temporary folder, as one from `mktemp` does.
+pub(super) fn is_temporary(real: &AbsPath, ledger: &Ledger) -> bool {
+    !Text::new(real).may_leave() && lies_in_waste(real, ledger)
+}
+
+/// Any name in its known directory stands for the unknown one.
+fn lies_in_waste(real: &AbsPath, ledger: &Ledger) -> bool {
+    ledger.appraiser.lies_in_waste(&system(&real.known_directory()).join("…"))
+}
+
 /// Whether a partly known real path is no work, whatever the rest of it is.
 pub(super) fn is_harmless(real: &AbsPath, view: View, ledger: &Ledger) -> bool {
     let (known, end) = (real.known_directory(), Path::new(Text::new(real).known_end()));
-    // Any name in the directory stands for the unknown one.
-    ledger.appraiser.lies_in_waste(&system(&known).join("…"))
+    lies_in_waste(real, ledger)
         || view.disk.at(Moment::START).kind(&known) == Kind::Missing && view.sources(&known).len() == 1
         || worth::is_litter(end)
         || end

@@ -15,6 +15,8 @@ use crate::fs::git::{Checkout, History, Holdings};
 
 /// Once so many files are lost, the others are not looked for in the history.
 const SEARCHED: usize = 64;
+/// Nor is a larger file, which would have to be hashed.
+const SEARCHED_BYTES: u64 = 1 << 20;
 
 /// What a repository holds at the end of the request.
 struct Remains<'a> {
@@ -72,7 +74,8 @@ pub(super) fn settle(mut ledger: Ledger, repositories: &Repositories) -> Stakes 
     for (id, piece) in threatened() {
         let is_in_git = |checkout: &Checkout, remains: &mut BTreeMap<_, Remains>| {
             let repository = repositories.0.get(checkout.top()).and_then(Option::as_ref);
-            let id = piece.id.or_else(|| checkout.id_of(&piece.path))?;
+            let is_small = matches!(*piece.item, Item::File { stamp: Some(stamp), .. } if stamp.bytes() <= SEARCHED_BYTES);
+            let id = piece.id.or_else(|| is_small.then(|| checkout.id_of(&piece.path))?)?;
             let is_in_place = piece.kind == LossKind::Stash
                 && repository.is_some_and(|it| is_in_place(&piece.path, id, it, &ledger));
             Some(is_in_place || remains.get_mut(checkout.top())?.holdings.has(id))

@@ -111,12 +111,21 @@ impl Repository {
         Some(())
     }
 
-    pub(super) fn commit(&mut self, mut scope: PathScope, ledger: &mut Ledger) -> Option<()> {
+    fn staged_pieces(
+        &mut self,
+        mut scope: PathScope,
+        ledger: &mut Ledger,
+    ) -> Option<Vec<(PathBuf, PieceId)>> {
         let mut pieces = Vec::new();
         for name in self.staged_names(&mut scope)? {
             let piece = self.staged_at(name.as_ref(), ledger)?;
             pieces.extend(piece.map(|piece| (self.checkout.path_of(name.as_ref()), piece)));
         }
+        Some(pieces)
+    }
+
+    pub(super) fn commit(&mut self, scope: PathScope, ledger: &mut Ledger) -> Option<()> {
+        let pieces = self.staged_pieces(scope, ledger)?;
         self.advance(None, pieces);
         Some(())
     }
@@ -179,17 +188,20 @@ impl Repository {
         keeps_index: bool,
         ledger: &mut Ledger,
     ) -> Option<Vec<(PathBuf, PieceId)>> {
-        let mut pieces = Vec::new();
+        // A stash holds all of the index, whatever it takes away.
+        let mut pieces = self.staged_pieces(PathScope::WHOLE, ledger)?;
+        let mut takes_any = false;
         for name in self.taken(&mut scope, takes, ledger)? {
             let path = self.checkout.path_of(name.as_ref());
             let (staged, held) = (self.staged_at(name.as_ref(), ledger)?, ledger.held_at(&path));
             if staged.or(held).is_some() {
-                pieces.extend([staged, held].into_iter().flatten().map(|piece| (path.clone(), piece)));
+                takes_any = true;
+                pieces.extend(held.map(|piece| (path.clone(), piece)));
                 ledger.hold(&path, staged.filter(|_| keeps_index));
                 self.staged.extend(staged.filter(|_| !keeps_index).map(|_| (name, None)));
             }
         }
-        Some(pieces)
+        Some(if takes_any { pieces } else { Vec::new() })
     }
 
     /// Removes the files that have only just become untracked.

@@ -183,9 +183,14 @@ impl<'a> Ignores<'a> {
             return ((entry.depth > 0).then(|| self.searched(scope, entry)).flatten(), Tracked::No);
         };
         let (name, is_directory) = (path.get(*start..).unwrap_or_default(), entry.is_directory());
+        let indexed = index.find(name, entry);
+        // No rule holds for a file that git tracks, and most files are such.
+        if let Some(tracked @ Tracked::Yes(_)) = indexed.filter(|_| !is_directory) {
+            return (None, tracked);
+        }
         let ignored = scope.in_ignored.then_some(true).or_else(|| self.verdict(scope, path, is_directory));
         let ignored = ignored.or_else(|| index.excludes(name, is_directory, entry.depth == 0));
-        (ignored, index.find(name, entry, ignored))
+        (ignored, indexed.unwrap_or_else(|| index.unlisted(name, ignored)))
     }
 
     fn searched(&self, scope: Scope, entry: &WalkEntry) -> Option<bool> {

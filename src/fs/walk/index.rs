@@ -63,24 +63,21 @@ impl Index {
         is_inside.then_some(true).or_else(|| checkout.excludes_name(path.into(), is_directory))
     }
 
-    /// `path` leads from the top of the repository to the entry.
-    pub fn find(&self, path: &str, entry: &WalkEntry, ignored: Option<bool>) -> Tracked {
-        let found = match self.checkout.as_ref().map(|checkout| checkout.index()) {
-            _ if path.is_empty() => return Tracked::Maybe,
-            Some(None) => return Tracked::Maybe,
-            Some(Some(index)) if entry.is_directory() => {
-                index.below(path.into()).next().or(index.get(path.into()))
-            }
-            Some(Some(index)) => index.get(path.into()),
-            None => None,
-        };
-        match found {
-            Some(indexed) if indexed.name == path && indexed.version().is_submodule() => Tracked::Submodule,
-            Some(indexed) => Tracked::Yes(indexed.stamp()),
-            None if self.may_grow && ignored != Some(true) || !crate::text::unknown::is_known(path) => {
-                Tracked::Maybe
-            }
-            None => Tracked::No,
+    /// `path` leads from the top of the repository to the entry. `None` if the index does not have it.
+    pub fn find(&self, path: &str, entry: &WalkEntry) -> Option<Tracked> {
+        if path.is_empty() {
+            return Some(Tracked::Maybe);
         }
+        let Some(index) = self.checkout.as_ref()?.index() else { return Some(Tracked::Maybe) };
+        let below = entry.is_directory().then(|| index.below(path.into()).next()).flatten();
+        let indexed = below.or_else(|| index.get(path.into()))?;
+        let is_submodule = indexed.name == path && indexed.version().is_submodule();
+        Some(if is_submodule { Tracked::Submodule } else { Tracked::Yes(indexed.stamp()) })
+    }
+
+    /// Whether a path that the index does not have may be tracked by then.
+    pub fn unlisted(&self, path: &str, ignored: Option<bool>) -> Tracked {
+        let may_be = self.may_grow && ignored != Some(true) || !crate::text::Text::new(path).is_known();
+        if may_be { Tracked::Maybe } else { Tracked::No }
     }
 }

@@ -1,5 +1,6 @@
 //! What the recursive programs have in common.
 
+use crate::fs::git::is_generated_folder;
 use crate::fs::walk::{Admit, Descent, Listing, Visit, WalkEntry};
 use crate::fs::{Change, Kind, Last};
 use crate::programs::line::Argument;
@@ -89,9 +90,19 @@ impl Reading<'_> {
     pub(in crate::programs) fn remove_some(&mut self, start: Start, descent: &Descent) {
         self.descend(start, Role::Remove, descent);
         let mut removed = Vec::new();
+        let disk = self.call.view.disk;
         let mut visit = |entry: &WalkEntry, taken: bool| {
-            removed.extend(taken.then(|| TextBuf::from(entry.real)));
-            if removed.len() > REMOVALS { Visit::Stop } else { Visit::Continue }
+            // Any of the files in a folder of dependencies may be gone: there are too many to tell.
+            let path = entry.system_path();
+            let is_passed = entry.is_directory()
+                && is_generated_folder(path)
+                && disk.checkout(path).is_some_and(|checkout| checkout.is_generated(path));
+            removed.extend((taken || is_passed).then(|| TextBuf::from(entry.real)));
+            match is_passed {
+                _ if removed.len() > REMOVALS => Visit::Stop,
+                true => Visit::Skip,
+                false => Visit::Continue,
+            }
         };
         let walked = self.listing(start.path, descent.clone()).map(|it| it.walk(self.call.view, &mut visit));
         if walked != Some(Ok(())) || removed.len() > REMOVALS {
