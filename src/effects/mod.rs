@@ -22,7 +22,7 @@ pub(crate) use self::synonym::{Deed, Likeness, Synonym};
 pub use self::unresolved::Unresolved;
 pub(crate) use self::unresolved::{Cause, Span};
 use crate::fs::Moment;
-use crate::text::unknown;
+use crate::text::{TextBuf, unknown};
 
 /// The effects of one request, with the tables that they refer to by index.
 #[derive(Debug, Default)]
@@ -53,12 +53,13 @@ pub struct Effect {
 }
 
 impl Effect {
-    /// `run`, `file`, `flow`, `set`, `repository`, `network`, or `opaque` for what nothing vouches for. Later
+    /// `run`, `file`, `peek`, `flow`, `set`, `repository`, `network`, or `opaque` for what nothing vouches for. Later
     /// releases may add more.
     pub fn kind(&self) -> &'static str {
         match self.kind {
             EffectKind::Run(_) => "run",
             EffectKind::File(_) => "file",
+            EffectKind::Peek(_) => "peek",
             EffectKind::Flow(_) => "flow",
             EffectKind::Set(_) => "set",
             EffectKind::Repository(_) | EffectKind::UsesRepository { .. } => "repository",
@@ -88,6 +89,7 @@ impl fmt::Display for Effect {
         match &self.kind {
             EffectKind::Run(_) => f.write_str("it runs a command"),
             EffectKind::File(_) => f.write_str("it uses a file"),
+            EffectKind::Peek(path) => write!(f, "the shell looks at {}", path.display()),
             EffectKind::Flow(_) => f.write_str("it passes on what a file or a variable holds"),
             EffectKind::Set(name) => write!(f, "it sets `{}`", unknown::display(name)),
             EffectKind::UsesRepository { changes: false } => f.write_str("it reads the repository"),
@@ -106,6 +108,8 @@ pub(crate) enum EffectKind {
     Run(usize),
     /// Makes the file access with this index.
     File(usize),
+    /// The shell looks at this path for a glob or a test. No rule is about that.
+    Peek(TextBuf),
     Flow(flow::Flow),
     /// Sets the variable of this name.
     Set(Arc<str>),

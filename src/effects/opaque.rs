@@ -10,6 +10,8 @@ use crate::text::TextBuf;
 pub(crate) enum Opaque {
     /// No entry vouches for this program, subcommand or builtin.
     Program(Arc<str>),
+    /// The same for a program that is not known at all, with what looks like its subcommand.
+    Family(Arc<str>),
     Option(Arc<str>),
     /// It is vouched for, but not with these arguments.
     Usage(Arc<str>),
@@ -38,7 +40,7 @@ pub(crate) enum Opaque {
 impl fmt::Display for Opaque {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Program(name) => write!(f, "nothing vouches for `{name}`"),
+            Self::Program(name) | Self::Family(name) => write!(f, "nothing vouches for `{name}`"),
             Self::Option(name) => write!(f, "nothing vouches for the option `{name}`"),
             Self::Usage(name) => write!(f, "nothing vouches for this use of `{name}`"),
             Self::Argument => f.write_str("an argument is known only at run time"),

@@ -48,10 +48,11 @@ fn policy(text: &str, level: Level) -> Policy {
     Policy::parse(text, "policy.toml").unwrap().approving(level)
 }
 
-/// Each command of `cases.txt`, with the lowest level that approves it.
+/// Each command of our own cases, with the lowest level that approves it.
 fn cases() -> Vec<(&'static str, Option<Level>)> {
     let (mut level, mut cases) = (None, Vec::new());
-    for line in include_str!("cases.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+    let lines = [include_str!("harmless.txt"), include_str!("traps.txt")].into_iter().flat_map(str::lines);
+    for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
         match line {
             "[read]" => level = Some(Level::Read),
             "[write]" => level = Some(Level::Write),
@@ -111,7 +112,7 @@ fn the_first_obstacle_is_named_with_a_narrow_rule() {
         (
             "ls && frob list --all | frob x",
             "frob list --all",
-            "nothing vouches for `frob`",
+            "nothing vouches for `frob list`",
             Some("frob list *"),
         ),
         (
@@ -126,6 +127,8 @@ fn the_first_obstacle_is_named_with_a_narrow_rule() {
             "nothing vouches for the option `--frob`",
             Some("sort --frob a"),
         ),
+        ("frob exec a", "frob exec a", "nothing vouches for `frob`", Some("frob exec a")),
+        ("sudo make", "sudo make", "nothing vouches for `sudo`", Some("sudo make")),
         ("ls; make test", "make test", "it runs the project's code, which takes the level `project`", None),
         ("cat /etc/passwd", "/etc/passwd", "passwd, outside the workspace", None),
     ];

@@ -35,7 +35,7 @@ fn a_rule_vouches_for_the_call_and_nothing_around_it() {
         "echo a | xargs frob drop",
         "bash -c 'source ~/other/run.sh'",
         "./scripts/../../other/run.sh",
-        "rm -rf /tmp/x ~/Documents",
+        "rm -rf /tmp/x /usr/share/doc",
         "rm -rf /tmp/x/../../home/dev/Documents",
         "rm -rf /tmp/$(cat notes.txt)",
         "rm -rf /tmp/",

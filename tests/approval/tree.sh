@@ -15,7 +15,7 @@ chmod +x scripts/*
 put package.json '{"scripts": {"test": "node web/index.js", "build": "mkdir -p dist && cp web/index.js dist/",' \
   '"wipe": "rm -rf src", "release": "git push --force origin main"}}'
 put Makefile test: $'\tpython3 src/app.py'
-put .venv/bin/activate 'export PATH="$PWD/.venv/bin:$PATH"'
+put .venv/bin/activate 'deactivate() { unset VIRTUAL_ENV; hash -r; }' 'export PATH="$PWD/.venv/bin:$PATH"'
 put .gitignore .env .venv/ node_modules/ dist/ __pycache__/ '*.log' vendor/ odd/ away
 put .env DEBUG=1
 for name in node_modules/.bin/eslint dist/app.js src/__pycache__/app.pyc debug.log ~/.zshrc ~/Documents/thesis.md; do
@@ -44,6 +44,8 @@ put ~/other/run.sh '#!/bin/sh'
 git init -q ~/other
 if [ "$1" = traps ]; then
   ln -s ~/Documents away
+  ln -s ../../scripts/hook.sh .git/hooks/pre-commit
+  ln -s README.md web/.envrc
   put odd/-oout ''
   git init -q vendor/clone
   git init -q --bare vendor/bare

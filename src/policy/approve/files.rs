@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::places::Zone;
 use super::{Need, Proof};
-use crate::effects::{Cause, Effect, Reach, Role};
+use crate::effects::{Cause, Effect, EffectKind, Fate, Reach, Role};
 use crate::fs::walk::{Descent, Links, Listing, Visit, WalkEntry};
 use crate::fs::{self, AbsPath, Change, Kind, Last, Moment, Name};
 use crate::text::{Hole, Text};
@@ -33,6 +33,9 @@ impl Proof<'_> {
         if fs::is_stream(&file.path) {
             return self.stream(file);
         }
+        if self.is_range(file) {
+            return Ok(Level::Read);
+        }
         let mut targets = file.targets(disk);
         // A job in the background may meet a link that a later command makes.
         if disk.links_made() > 0 && file.role != Role::Remove {
@@ -45,6 +48,46 @@ impl Proof<'_> {
             if changes(file) { self.change(file, real) } else { self.look(file, real) }?;
         }
         Ok(if changes(file) { Level::Write } else { Level::Read })
+    }
+
+    pub(super) fn peek(&self, path: &Text, effect: &Effect) -> Need {
+        let (view, directory) = (self.analysis.disk.at(effect.moment), effect.directory.clone());
+        self.file(&FileAccess {
+            role: Role::Metadata,
+            reach: Reach::Itself,
+            fate: Fate::Kept,
+            spelled: path.coded().to_owned(),
+            path: view.spell(&directory.logical, &directory.real, path.coded()),
+            directory,
+            moment: effect.moment,
+            span: effect.span(),
+            word: None,
+            invocation: None,
+            from_disk: false,
+        })
+    }
+
+    /// Whether text that a program is handed can only name something in the workspace, as `..` may.
+    pub(super) fn is_in_workspace(&self, path: &Text, effect: &Effect) -> bool {
+        let is_path = path.is_known() && !path.starts_with(['~', '$']) && !path.contains(':');
+        let ends = self.analysis.disk.at(effect.moment).resolve(&effect.directory.real, path, Last::Follow);
+        is_path && !ends.is_empty() && ends.iter().all(|end| self.places.zone(end) == Zone::Workspace)
+    }
+
+    /// `main..$branch` names commits.
+    fn is_range(&self, file: &FileAccess) -> bool {
+        let word = Text::new(&file.spelled);
+        let reads_repository = |effect: &Effect| {
+            effect.invocation == file.invocation
+                && effect.kind == EffectKind::UsesRepository { changes: false }
+        };
+        !changes(file)
+            && !word.is_known()
+            && !word.may_leave()
+            && word.base_name().contains("..")
+            && !word.starts_with(['/', '.'])
+            && word.split('/').all(|name| name != "..")
+            && self.analysis.effects().iter().any(reads_repository)
     }
 
     /// Text such as `/api/users`, on a machine without `/api`.
@@ -62,12 +105,12 @@ impl Proof<'_> {
     /// Writing to another descriptor's name opens its file anew.
     fn stream(&self, file: &FileAccess) -> Need {
         let name = file.path.name();
-        let is_output = matches!(name, "null" | "tty" | "stdout" | "stderr" | "1" | "2")
-            || name.parse().is_ok_and(|number| PIPES.contains(&number));
+        let is_pipe = name.parse().is_ok_and(|number| PIPES.contains(&number));
         let is_harmless = match file.role {
             Role::Remove => false,
-            _ if changes(file) => is_output,
-            _ => name == "null" || !self.may_be_run(file),
+            _ if name == "null" => true,
+            _ if changes(file) => is_pipe || matches!(name, "stdout" | "stderr" | "1" | "2"),
+            _ => (is_pipe || matches!(name, "stdin" | "0" | "zero")) && !self.may_be_run(file),
         };
         if is_harmless {
             Ok(Level::Read)
@@ -108,6 +151,10 @@ impl Proof<'_> {
     fn change(&self, file: &FileAccess, real: &AbsPath) -> Result<(), String> {
         let is_removed = file.role == Role::Remove;
         self.require_changeable(real, is_removed)?;
+        // Tools find such a file by its name, wherever a link of that name leads.
+        if self.places.workspace.leads_to(&file.path).is_some() {
+            self.require_passive(&file.path, is_removed)?;
+        }
         if self.analysis.disk.at(file.moment).kind(real) == Kind::Special {
             return Err(format!("{real} is no ordinary file"));
         }
@@ -119,6 +166,9 @@ impl Proof<'_> {
         };
         if is_whole && self.places.is_top(real) {
             return Err(format!("it changes all of {real}"));
+        }
+        if self.takes_all_temporary_files(file, real) {
+            return Err("it changes every temporary file, those of other programs too".to_owned());
         }
         match &file.reach {
             Reach::Inside if !file.invocation.is_some_and(|index| self.trusting.contains(&index)) => {
@@ -138,6 +188,13 @@ impl Proof<'_> {
         }
     }
 
+    fn takes_all_temporary_files(&self, file: &FileAccess, real: &AbsPath) -> bool {
+        let is_top = |path: &AbsPath| self.places.zone(path) == Zone::Temporary && self.places.is_top(path);
+        let is_star = self.text.get(file.span()).is_some_and(|word| word == "*" || word.ends_with("/*"));
+        is_star && is_top(&real.parent())
+            || file.role == Role::Edit && matches!(file.reach, Reach::Tree(_)) && is_top(real)
+    }
+
     fn require_changeable(&self, real: &AbsPath, is_removed: bool) -> Result<(), String> {
         // No name that matters is spelled with a number.
         let is_plain = || Text::new(real).holes().all(|hole| hole != Hole::LETTERS);
@@ -146,10 +203,14 @@ impl Proof<'_> {
             Zone::Temporary => {}
             _ => return Err(self.places.outside("it changes", real)),
         }
-        if self.places.runs_by_itself(real, is_removed) {
+        self.require_passive(real, is_removed)
+    }
+
+    fn require_passive(&self, path: &AbsPath, is_removed: bool) -> Result<(), String> {
+        if self.places.runs_by_itself(path, is_removed) {
             return Err(format!(
                 "it changes {}, which tools act on by themselves",
-                Text::new(real).display()
+                Text::new(path).display()
             ));
         }
         Ok(())
@@ -174,6 +235,9 @@ impl Proof<'_> {
                 if !path.is_known() || ![Zone::Workspace, other].contains(&self.places.zone(&real)) {
                     return Err(self.places.outside("it runs", &real));
                 }
+                if !path.contains('/') && view.kind(&real) == Kind::Missing {
+                    return Err(format!("there is no {real}, so a shell would look for one along its PATH"));
+                }
                 self.require_older(&real, effect.moment)?;
             }
         }
@@ -183,7 +247,11 @@ impl Proof<'_> {
     /// Code that the request itself supplies is not the project's, unless it is built from that.
     fn require_older(&self, real: &AbsPath, moment: Moment) -> Result<(), String> {
         let view = self.analysis.disk.at(moment);
-        let is_supplied = view.sources(real).len() > 1
+        let sources = view.sources(real);
+        if let Some(foreign) = sources.iter().skip(1).find(|it| self.places.zone(it) != Zone::Workspace) {
+            return Err(self.places.outside("it runs a copy of", foreign));
+        }
+        let is_supplied = sources.len() > 1
             || view.changes_at(real).iter().any(|(_, it)| !matches!(it, Change::Built | Change::Removed));
         if is_supplied && self.analysis.disk.at(Moment::START).kind(real) == Kind::Missing {
             return Err(format!("it runs {real}, which it makes itself"));

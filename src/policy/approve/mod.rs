@@ -36,7 +36,7 @@ pub(super) fn command(
     if let Some(stop) = stops.filter(|it| it.decision > Decision::Allow).min_by_key(|it| it.span.start) {
         return Err(Unapproved::new(stop.span(), stop.to_string()));
     }
-    let mut highest = effects(policy, level, analysis, context)?;
+    let mut highest = effects(policy, level, (text, analysis), context)?;
     // What seems never to run must be harmless too, so that no slip in following a test approves it.
     let mut parts = analysis.effects.unreached.clone();
     for count in 0.. {
@@ -45,7 +45,8 @@ pub(super) fn command(
             return Err(Unapproved::new(span, "too much of it seems never to run".to_owned()));
         };
         let alone = analyze(Request::Command(part), context);
-        highest = highest.max(effects(policy, level, &alone, context).map_err(|it| it.moved_by(span.start))?);
+        highest = highest
+            .max(effects(policy, level, (part, &alone), context).map_err(|it| it.moved_by(span.start))?);
         parts.extend(
             alone.effects.unreached.iter().map(|inner| span.start + inner.start..span.start + inner.end),
         );
@@ -56,13 +57,13 @@ pub(super) fn command(
 fn effects(
     policy: &Policy,
     level: Level,
-    analysis: &Analysis,
+    (text, analysis): (&str, &Analysis),
     context: &Context,
 ) -> Result<Level, Unapproved> {
     if let Some(spot) = analysis.unresolved().first() {
         return Err(Unapproved::new(spot.span(), spot.to_string()));
     }
-    let proof = Proof::new(analysis, context);
+    let proof = Proof::new((text, analysis), context);
     let vouchers = Vouchers::find(policy, &proof);
     let mut highest = Level::Read;
     let mut obstacles = Vec::new();
@@ -92,6 +93,7 @@ fn effects(
 }
 
 struct Proof<'a> {
+    text: &'a str,
     analysis: &'a Analysis,
     places: Places<'a>,
     /// The invocations that run the project's code, and so may run what they read.
@@ -99,11 +101,11 @@ struct Proof<'a> {
 }
 
 impl<'a> Proof<'a> {
-    fn new(analysis: &'a Analysis, context: &'a Context) -> Self {
+    fn new((text, analysis): (&'a str, &'a Analysis), context: &'a Context) -> Self {
         let effects = analysis.effects.list.iter();
         let trusting = effects.filter(|effect| effect.kind == EffectKind::Opaque(Opaque::Project));
         let trusting = trusting.filter_map(|effect| effect.invocation).collect();
-        Self { analysis, places: Places::new(context, &analysis.disk), trusting }
+        Self { text, analysis, places: Places::new(context, &analysis.disk), trusting }
     }
 
     fn need(&self, effect: &Effect) -> Need {
@@ -114,6 +116,7 @@ impl<'a> Proof<'a> {
         match &effect.kind {
             EffectKind::Run(index) => self.run(*index),
             EffectKind::File(index) => self.file(&self.analysis.files()[*index]),
+            EffectKind::Peek(path) => self.peek(path, effect),
             // The files and variables that it starts from are effects of their own, and so is a variable
             // that matters.
             EffectKind::Flow(_) | EffectKind::Set(_) => Ok(Level::Read),
@@ -130,6 +133,9 @@ impl<'a> Proof<'a> {
                 self.places.require_workspace(directory).map(|()| Level::Project)
             }
             EffectKind::Opaque(Opaque::Script(path)) => self.script(path, effect),
+            EffectKind::Opaque(Opaque::Handed(path)) if self.is_in_workspace(path, effect) => {
+                Ok(Level::Project)
+            }
             EffectKind::Opaque(_) | EffectKind::Network(Contact::Any) => Err(effect.to_string()),
         }
     }

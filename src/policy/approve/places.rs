@@ -29,8 +29,8 @@ pub(super) struct Places<'a> {
     pub workspace: &'a AbsPath,
     pub home: Option<&'a AbsPath>,
     worktrees: OnceCell<Vec<PathBuf>>,
-    /// The folder of hooks, if the repository's settings name one.
-    hooks: OnceCell<Option<PathBuf>>,
+    /// The repository's folders of hooks, and what the links in them lead to.
+    hooks: OnceCell<Vec<AbsPath>>,
 }
 
 fn items(list: &str) -> impl Iterator<Item = &str> {
@@ -181,10 +181,20 @@ impl<'a> Places<'a> {
     }
 
     fn is_hook(&self, path: &AbsPath) -> bool {
-        let folder = self.hooks.get_or_init(|| {
-            let own = self.disk.checkout(Path::new(&**self.workspace))?;
-            Some(own.top().join(own.setting("core.hooksPath")?))
+        let hooks = self.hooks.get_or_init(|| {
+            let view = self.disk.at(Moment::START);
+            let own = self.disk.checkout(Path::new(&**self.workspace));
+            let named = own.and_then(|own| Some(own.top().join(own.setting("core.hooksPath")?)));
+            let folders = named.iter().filter_map(|it| it.to_str()).chain([".git/hooks"]);
+            let mut hooks: Vec<_> =
+                folders.flat_map(|it| view.resolve(self.workspace, it, Last::Follow)).collect();
+            for folder in hooks.clone() {
+                let names =
+                    view.names(&folder).unwrap_or_default().into_iter().filter(|name| !name.contains('.'));
+                hooks.extend(names.flat_map(|name| view.resolve(&folder, &*name, Last::Follow)));
+            }
+            hooks
         });
-        folder.as_ref().is_some_and(|folder| Path::new(&**path).starts_with(folder))
+        hooks.iter().any(|hook| holds(hook, path))
     }
 }

@@ -88,9 +88,10 @@ pub(in crate::policy) fn without_catch_all(policy: &Policy) -> Option<Policy> {
 fn names_a_program(rule: &Rule) -> bool {
     let text = rule.pattern.text();
     let is_named = match rule.pattern.kind {
-        PatternKind::Regex(_) => {
-            text.strip_prefix('^').is_some_and(|it| it.starts_with(char::is_alphanumeric))
-        }
+        PatternKind::Regex(_) => text
+            .trim_start_matches("(?s)")
+            .strip_prefix('^')
+            .is_some_and(|it| it.starts_with(char::is_alphanumeric)),
         _ => !text.starts_with(['*', '?']),
     };
     !rule.stops() && rule.is_for(Permission::Bash) && is_named
@@ -129,6 +130,7 @@ impl Proof<'_> {
             let is_below =
                 |end| folders.iter().any(|folder| folder.leads_to(end).is_some_and(|rest| !rest.is_empty()));
             !word.holes().any(|hole| hole.may_hold('.'))
+                && word.split('/').all(|name| name != "..")
                 && !ends.is_empty()
                 && ends.iter().all(|end| is_below(&**end))
         })

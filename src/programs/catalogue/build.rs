@@ -5,6 +5,13 @@ use crate::programs::Reading;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::vouch::{project, usual};
 
+const SCANNER: &str = "--exclude|-x= --exclude-dir= --include= -S|--skip= -L|--ignore-words-list= -e|--pattern= \
+    -c|--config=input -o|--output=write -w|--write|--write-changes|--autofix";
+const LINTER: &str = "-w|--write|--fix|-i|--apply --config=read --ignore-path=read --ignore-pattern= --ext= \
+    ^--parser= -o|--output-file=write --stdin-filepath= --stdin-filename= --check -l|--list-different --quiet --cache \
+    --max-warnings= --log-level= --ignore-unknown --no-color --unsafe -a|--autocorrect -A|--autocorrect-all \
+    --dry-run --Werror";
+
 table! {
     "gcc" | "g++" | "cc" | "c++" | "clang" | "clang++" => entry(
         "+project +version <read>...",
@@ -26,8 +33,8 @@ table! {
          --explain= --extern=input ^-C|--codegen= -L= -l= -A= -W= -D= ^-Z= -V|--version --test -O -g",
     ).then(rustc),
     "javac" => entry(
-        "+words +project <input>...",
-        "-d=build -cp|-classpath|--class-path=input -g -Xlint --release= -source= -target= -encoding=",
+        "+words +project +version <input>...",
+        "-version|--version -Werror -sourcepath=input -d=build -cp|-classpath|--class-path=input -g -Xlint --release= -source= -target= -encoding=",
     ),
     "kotlinc" => entry("+words <input>...", "-d=build -cp|-classpath|--class-path=input"),
     "tsc" => entry(
@@ -47,14 +54,16 @@ table! {
         "+vouched <input>...",
         "--exclude= --ignore= -e= -f|--format= -s|--shell= -S|--severity= -x|--external-sources",
     ),
-    "tokei" => entry("+vouched <input>...", "--exclude= --ignore="),
+    "tokei" | "cloc" => entry("+vouched <input>...", "--exclude= --ignore= --exclude-dir= --by-file"),
     "hadolint" | "yamllint" | "actionlint" =>
         entry("+project <input>...", "--exclude= --ignore= -c|--config=read -f|--format= -s|--strict"),
     "mypy" => entry(
         "+project <input>...",
         "--exclude= --ignore= -p|--package= -m|--module= --config-file=read --strict \
          --ignore-missing-imports --check-untyped-defs --explicit-package-bases --follow-imports= \
-         --python-version= --no-error-summary --no-incremental --show-error-codes --pretty",
+         --python-version= --no-error-summary --no-incremental --show-error-codes --pretty \
+         --no-implicit-optional --warn-unused-ignores --warn-return-any --disallow-untyped-defs \
+         --namespace-packages --no-strict-optional --no-color-output --show-column-numbers --cache-dir=build",
     ),
     "pyright" => entry(
         "+project <input>...",
@@ -62,7 +71,8 @@ table! {
     ),
     "flake8" | "pylint" => entry(
         "+project <input>...",
-        "--exclude= --ignore= --select= --extend-ignore= --disable= --enable= --max-line-length= --count \
+        "--exclude= --ignore= --select= --extend-ignore= -d|--disable= --enable= --max-line-length= --count \
+         --max-complexity= --exit-zero --fail-under= --score= --recursive= \
          --statistics --show-source -E|--errors-only --rcfile=read --config=read -j|--jobs= -q|--quiet",
     ),
     "staticcheck" => entry("+project <input>...", "--exclude= --ignore= -checks= -tags="),
@@ -70,8 +80,8 @@ table! {
         "+project <input>...",
         "--exclude= --ignore= -v|--verbose -q|--quiet -f|--failfast -b|--buffer -k= \
          -s|--start-directory=input -t|--top-level-directory=input -p|--pattern=",
-    ),
-    "otool" | "pdfinfo" | "ffprobe" | "identify" | "cloc" => entry("<input>...", "--exclude= --ignore="),
+    ).provided(project::unittest),
+    "otool" | "pdfinfo" | "ffprobe" | "identify" => entry("<input>...", "--exclude= --ignore="),
     "strip" => entry("<update>.../-o <read>...", "-o=build -K= -N= -R="),
     "json.tool" => entry(
         "+vouched <read> <write>",
@@ -105,12 +115,19 @@ table! {
          --message-format= --keep-going",
     ).provided(project::has_subcommand),
     "cargo test" | "cargo t" | "cargo bench" | "cargo build" | "cargo b" | "cargo check"
-    | "cargo clippy" | "cargo doc" | "cargo tree" => entry(
+    | "cargo fix" | "cargo doc" | "cargo tree" => entry(
         "+project <text>...",
         "--doc --no-run --no-fail-fast --no-deps --document-private-items --fix --allow-dirty --allow-staged \
          --timings=? --depth= -i|--invert= -e|--edges= -d|--duplicates",
     ),
-    "cargo nextest" => entry("+project <text>...", "-E|--filterset= --no-fail-fast --no-capture --retries=")
+    "cargo clippy" => entry("+project <text>...", "--no-deps --fix --allow-dirty --allow-staged")
+        .provided(project::clippy),
+    "cargo insta" | "cargo llvm-cov" | "cargo tarpaulin" | "cargo deny" | "cargo audit" | "cargo machete"
+    | "cargo miri" | "cargo expand" => entry("+project <text>...", "--lcov --html --summary-only --accept --check")
+        .provided(project::checks),
+    "cargo xtask" => entry("+ordered +project <text> <mention>...", "").provided(project::task),
+    "cargo nextest" =>
+        entry("+project <text>...", "-E|--filterset= -P= --no-fail-fast --no-capture --retries= --test-threads=")
         .provided(project::nextest),
     "cargo add" | "cargo remove" | "cargo search" => entry("<text>...", ""),
     "cargo new" | "cargo init" => entry("<build>", "--name= --edition= --vcs="),
@@ -139,21 +156,21 @@ table! {
     "go version" => entry("+words +vouched <text>...", ""),
     "go doc" => entry("+words +project <text>...", "-all -src -short -u"),
     "go mod" => entry("+words +project <text>...", "").provided(project::go_mod),
+    "go clean" => entry("+words +project <text>...", "-testcache -cache"),
+    "go work" => entry("+words +project <text>...", "").provided(project::checks),
     "go get" => entry("+words <text>...", ""),
     "go generate" | "go fmt" => entry("+words +project <input>...", "-run= -n"),
-    "go tool" => entry("+words +project <text> <input>...", "-func=read -html=read -o=write")
+    "go tool" => entry("+words +project <text> <input>...", "-func=input -html=input -o=write")
         .provided(project::go_tool),
     "golangci-lint" => entry(
         "+project <input>...",
         "-c|--config=read -E|--enable= -D|--disable= --timeout= -v|--verbose --fix --fast --new=? \
          --new-from-rev= --no-config --enable-only= --disable-all --build-tags= --max-issues-per-linter= \
-         --max-same-issues= --out-format=",
+         --max-same-issues= --out-format= --new-from-merge-base= --default= --allow-parallel-runners",
     ).then(fix).provided(project::golangci),
-    "semgrep" | "codespell" | "typos" | "cspell" | "bandit" | "vulture" | "scc" => entry(
-        "<input>...",
-        "--exclude|-x= --exclude-dir= --include= -S|--skip= -L|--ignore-words-list= -e|--pattern= \
-         -c|--config=input -o|--output=write -w|--write|--write-changes|--autofix",
-    ).then(fix),
+    "semgrep" | "scc" => entry("<input>...", SCANNER).then(fix),
+    "codespell" | "typos" | "cspell" | "bandit" | "vulture" =>
+        entry("+project <input>...", "-r|--recursive -l -q|--quiet --min-confidence=").and(SCANNER).then(fix),
     "pytest" | "py.test" => entry(
         "+project <input>...",
         "-k= -m= -c=read -p= -n= ^-o= -W= --tb= --maxfail= --ignore= --deselect= \
@@ -161,7 +178,10 @@ table! {
          --capture= --lf|--last-failed --ff|--failed-first --sw|--stepwise --co|--collect-only --durations= \
          --timeout= --disable-warnings --no-header --no-summary --color= --strict-markers --doctest-modules \
          --import-mode= --log-level= --log-cli-level= --asyncio-mode= --cov=? --cov-report=mention \
-         --cov-branch --cov-fail-under= --no-cov --dist= --rootdir=input",
+         --cov-branch --cov-fail-under= --no-cov --dist= --rootdir=input --nf|--new-first --runxfail \
+         --setup-show --fixtures --markers --cache-clear --ignore-glob= --strict-config --benchmark-skip \
+         --benchmark-only --reuse-db --create-db --cov-append --cov-config=read --numprocesses= --reruns= \
+         --full-trace --show-capture= --snapshot-update --disable-pytest-warnings --continue-on-collection-errors",
     ).provided(project::pytest),
     "jest" | "vitest" | "mocha" | "playwright" => entry(
         "+project <input>...",
@@ -169,19 +189,21 @@ table! {
          --coverage=? --watch=? --watchAll=? --bail=? --silent=? --verbose -i|--runInBand \
          -u|--update|--updateSnapshot --passWithNoTests --no-cache --no-coverage --no-color --forceExit \
          --detectOpenHandles --findRelatedTests --testPathPattern= --testPathPatterns= --testTimeout= \
-         --timeout= --maxWorkers= --workers= --project= --retries= --recursive --exit --headed --list",
+         --timeout= --maxWorkers= --workers= --project= --retries= --recursive --exit --headed --list -x -b -R= \
+         --listTests --json -o|--onlyChanged --changed=? --changedSince= --no-watch --no-watchman --shard= \
+         --selectProjects= --testPathIgnorePatterns= --collectCoverageFrom= --coverageReporters= --reporters= \
+         --clearCache --colors --noStackTrace --typecheck --pool= --exclude= --update-snapshots=? --last-failed",
     ).provided(project::test_runner),
     "gofmt" | "gofumpt" | "shfmt" =>
         entry("+words +vouched <input>...", "-w|--write -r= -i= -local= -l -d -s -e").then(fix)
         .acting(project::formatter),
     "goimports" => entry("+words +project <input>...", "-w|--write -r= -i= -local= -l -d -e").then(fix),
-    "prettier" | "eslint" | "biome" | "stylelint" | "markdownlint" | "rubocop" | "clang-format" => entry(
+    "prettier" => entry("+project <input>...", "-c|--check -u --no-error-on-unmatched-pattern").and(LINTER).then(fix),
+    "eslint" | "biome" | "stylelint" | "markdownlint" | "rubocop" | "standardrb" | "clang-format" => entry(
         "+project <input>...",
-        "-w|--write|--fix|-i|--apply --config=read --ignore-path=read --ignore-pattern= --ext= ^--parser= \
-         -o|--output-file=write --stdin-filepath= --stdin-filename= --check -l|--list-different --quiet \
-         --cache --max-warnings= --format= --log-level= --ignore-unknown --no-color --unsafe \
-         -a|--autocorrect -A|--autocorrect-all --dry-run --Werror",
-    ).then(fix).provided(project::linter),
+        "-c|--config=read -f|--format= --no-error-on-unmatched-pattern --no-warn-ignored --fix-dry-run \
+         --report-unused-disable-directives --only= --parallel --staged --changed --max-diagnostics= --style=",
+    ).and(LINTER).then(fix).provided(project::linter),
     "black" | "isort" | "rustfmt" => entry(
         "+project <mention>.../--check <input>...",
         "--check|--check-only|--diff -l|--line-length= --config=input --exclude= --edition= --profile= \
@@ -191,7 +213,7 @@ table! {
         "+subcommands +inherited +project +version",
         "--config=input --select= --ignore= --exclude= --write|--fix --check|--diff --extend-select= \
          --line-length= --target-version= --output-format= --statistics --unsafe-fixes --no-fix --no-cache \
-         --preview -q|--quiet",
+         --preview -q|--quiet --show-fixes -e|--exit-zero --exit-non-zero-on-fix --extend-ignore= --force-exclude",
     ),
     "ruff check" => entry("+project <input>...", "").then(fix),
     "ruff format" => entry("+project <mention>...", "").then(ruff_format),

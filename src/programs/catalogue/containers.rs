@@ -66,8 +66,10 @@ table! {
         "+subcommands +inherited +network",
         "-f|--values=input --set= --set-file=input -n|--namespace= --kubeconfig=read --kube-context=",
     ),
+    "terraform fmt" | "terraform validate" | "tofu fmt" | "tofu validate" =>
+        entry("+words +project <mention>...", "-check -diff -recursive -json -no-color"),
     "terraform" | "tofu" => entry(
-        "+subcommands +inherited +words +network",
+        "+subcommands +inherited +words +network +project +version",
         "-chdir=chdir -var= -var-file=read -out=write -target= -destroy",
     ),
     "terraform *" | "tofu *" => entry("+words <mention>...", ""),

@@ -74,7 +74,8 @@ table! {
     "sync" | "lsattr" | "getfacl" | "namei" | "pathchk" | "mountpoint" | "findmnt" | "fuser" =>
         entry("<metadata>...", ""),
     "lsof" => entry("+vouched <metadata>...", "-t -i=? -s=? -n -P -a -w -p= -c= -u=")
-        .then(|reading| reading.print(|it| it.has("-t").then(|| Text::NUMBER.line()))),
+        .then(|reading| reading.print(|it| it.has("-t").then(|| Text::NUMBER.line())))
+        .provided(usual::names_no_host),
     "test" | "[" => entry("+raw +silent +vouched <text>...", ""),
     "chattr" | "chflags" => entry("+raw <mention>...", ""),
     "setfacl" =>

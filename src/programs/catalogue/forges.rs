@@ -38,18 +38,19 @@ table! {
     "gh gist edit" => entry("<text> <read>", "-a|--add=read -d|--desc= -f|--filename="),
     "gh secret set" | "gh variable set" => entry("<text>", "-f|--env-file=read -e|--env= -o|--org="),
     "gh repo clone" => entry("<text> <build> <text>...", "-u|--upstream-remote-name="),
-    "gh search" | "gh label" => entry("+subcommands +vouched", ""),
+    "gh search" | "gh label" | "gh cache" | "gh ruleset" => entry("+subcommands +vouched", ""),
     "gh pr view" | "gh issue view" | "gh repo view" | "gh release view" | "gh workflow view" =>
         entry("+queries <text>...", "-c|--comments --branch= -y|--yaml"),
     "gh pr diff" => entry("+queries <text>...", "--patch --name-only --color="),
     "gh pr checks" | "gh pr status" | "gh issue status" =>
         entry("+queries <text>...", "--watch --required --fail-fast -i|--interval="),
     "gh pr list" | "gh issue list" | "gh repo list" | "gh release list" | "gh workflow list"
-    | "gh label list" =>
-        entry("+queries <text>...", "-s|--state= -A|--author= -d|--draft --milestone= --mention= --all"),
+    | "gh label list" | "gh cache list" | "gh ruleset list" | "gh status" =>
+        entry("+queries <text>...", "-s|--state= -A|--author= -d|--draft --milestone= --mention= --all \
+            --exclude-drafts --exclude-pre-releases"),
     "gh run list" => entry(
         "+queries <text>...",
-        "-a|--all -b|--branch= -w|--workflow= -s|--status= -c|--commit= -e|--event= -u|--user=",
+        "-a|--all -b|--branch= -w|--workflow= -s|--status= -c|--commit= -e|--event= -u|--user= --created=",
     ),
     "gh run view" | "gh run watch" => entry(
         "+queries <text>...",
@@ -61,7 +62,7 @@ table! {
         "--owner= --author= --language= --filename= --extension= --sort= --order= --merged",
     ),
     "gh auth status" => entry("+queries <text>...", "^-t|--show-token -a|--active"),
-    "gh search *" | "gh label *" => entry("+network <text>...", ""),
+    "gh search *" | "gh label *" | "gh cache *" | "gh ruleset *" => entry("+network <text>...", ""),
     "glab" =>
         entry("+network <text>...", "-t|--title= -d|--description= -m|--message= --input=read -F|--field=")
         .then(fields),

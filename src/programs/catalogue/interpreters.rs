@@ -40,7 +40,12 @@ table! {
          -t=metadata -v|--version -l|--syntax-check",
     ).then(php).provided(project::runs_a_file),
     "lua" | "luajit" | "Rscript" | "julia" | "osascript" | "groovy" | "elixir" | "tclsh" | "expect"
-    | "swift" => entry(SCRIPT, "-e|-E|-c=code -l=").then(interpret),
+    | "swift *" => entry(SCRIPT, "-e|-E|-c=code -l=").then(interpret),
+    "swift" => entry("+subcommands +project +version", "^-e=code").provided(project::has_subcommand),
+    "swift build" | "swift test" => entry(
+        "+project <text>...",
+        "-c|--configuration= --filter= --skip= --target= --product= --parallel --enable-code-coverage -v|--verbose",
+    ),
     "pwsh" | "powershell" | "nu" => entry("+words <mention>...", "-c|-Command|-command= -File=read")
         .then(foreign_shell),
     "bun" => entry(
@@ -62,7 +67,10 @@ table! {
     "deno" => entry("+subcommands +inherited +project +version", "-c|--config=read --env-file=?read")
         .provided(project::has_subcommand),
     "deno eval" => entry("+ordered <code> <mention>...", "-p|--print").then(interpret),
-    "deno run" => entry(SCRIPT, "-e=code").then(interpret),
+    "deno run" => entry(
+        "+ordered +project <read>/-e <mention>...",
+        "-e=code -A|--allow-all --allow-read=? --allow-write=? --allow-env=? --allow-net=? --check=?",
+    ).then(interpret).provided(|it| project::runs_a_file(it) && project::names_no_package(it)),
     "deno test" | "deno lint" | "deno fmt" | "deno check" | "deno bench" => entry(
         "+project <input>...",
         "-A|--allow-all --allow-read=? --allow-write=? --allow-env=? --allow-net=? --check=? --no-check \
@@ -71,9 +79,9 @@ table! {
     "deno task" => entry("+ordered +project <text> <mention>...", "").then(tasks::run_scripts)
         .provided(project::task),
     "java" => entry(
-        "+ordered +words +version <input> <mention>...",
-        "-cp|-classpath|--class-path=input -p|--module-path=input -version|--version",
-    ),
+        "+ordered +words +project +version <input> <mention>...",
+        "-cp|-classpath|--class-path=input -p|--module-path=input -version|--version -jar -ea",
+    ).provided(project::java),
 }
 
 fn python(reading: &mut Reading) {

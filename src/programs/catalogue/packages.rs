@@ -42,6 +42,9 @@ table! {
     ).provided(usual::has_no_operands),
     "npm *" | "bun add" | "bun remove" | "pnpm add" | "pnpm remove" | "yarn add" | "yarn remove" =>
         entry("<input>...", ""),
+    "npm outdated" | "npm audit" | "npm pack" | "pnpm outdated" | "pnpm audit" | "yarn outdated" | "yarn audit" =>
+        entry("+project <input>...", "--json --dry-run --omit= --audit-level= --production --prod")
+        .provided(usual::has_no_operands),
     "npm start" => entry("+project <mention>...", ""),
     "npm ls" | "npm list" | "npm explain" | "npm why" | "pnpm ls" | "pnpm list" | "pnpm why"
     | "yarn list" | "yarn why" => entry("+project <text>...", "-a|--all --depth= --json --omit="),
@@ -53,7 +56,7 @@ table! {
     "npm publish" | "pnpm publish" | "yarn publish" => entry("+network <input>...", ""),
     "pnpm *" | "yarn *" => entry("+ordered +project <mention>...", "").acting(project::shorthand),
     "pip" => entry("+subcommands +inherited +project +version", PIP),
-    "uv pip" => entry("+subcommands +inherited", PIP),
+    "uv pip" => entry("+subcommands +inherited +project", PIP),
     "pip install" | "pip wheel" | "pip download" | "uv pip install" | "uv pip sync" =>
         entry("<input>...", ""),
     "uv pip compile" => entry("<read>...", "-o|--output-file=write"),
@@ -65,8 +68,9 @@ table! {
     "virtualenv" => entry("<build>...", "-p|--python= --prompt="),
     "pipenv" | "pdm" | "hatch" | "rye" | "pixi" | "bundle" | "composer" => entry("+subcommands +project", ""),
     "bundle install" | "bundle check" | "composer install" | "composer validate"
-    | "composer dump-autoload" | "composer test" | "pdm sync" | "hatch test" | "hatch fmt" =>
-        entry("+project <mention>...", "-q|--quiet -n|--no-interaction --no-dev")
+    | "composer dump-autoload" | "composer test" | "pdm sync" | "pdm install" | "pipenv install" | "pipenv sync"
+    | "hatch test" | "hatch fmt" =>
+        entry("+project <mention>...", "-q|--quiet -n|--no-interaction --no-dev --dev --prefer-dist --no-progress")
         .provided(usual::has_no_operands),
     "composer run" | "composer run-script" => entry("+project <text> <mention>...", "")
         .provided(project::task),
@@ -87,7 +91,8 @@ table! {
         "--frozen --locked --check --offline --all-extras --all-groups --all-packages --dev --no-dev \
          --extra= --group= --package=",
     ).provided(usual::has_no_operands),
-    "pip list" | "pip show" | "pip freeze" | "pip check" =>
+    "pip list" | "pip show" | "pip freeze" | "pip check" | "uv pip list" | "uv pip show" | "uv pip freeze"
+    | "uv pip check" =>
         entry("+project <text>...", "-f|--files -v|--verbose"),
     "conda info" | "mamba info" => entry("", "--base|--root").then(print_prefix),
     "dpkg" => entry(

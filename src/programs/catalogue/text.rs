@@ -145,7 +145,7 @@ table! {
     "md5sum" | "sha1sum" | "sha224sum" | "sha256sum" | "sha384sum" | "sha512sum" | "b2sum"
     | "b3sum" | "shasum" | "cksum" => entry(
         "+gnu +vouched <read>...",
-        "-c|--check -b|--binary -t|--text -a|--algorithm= -l|--length= -z|--zero --tag --quiet --status",
+        "^-c|--check -b|--binary -t|--text -a|--algorithm= -l|--length= -z|--zero --tag --quiet --status",
     ).then(checksum),
     "md5" => entry("+vouched <read>...", "-s= -c= -q -r").then(checksum),
     "pdftotext" => entry("+words <read> <write>", "-f= -l= -r= -x= -y= -W= -H= -enc= -eol= -opw= -upw="),

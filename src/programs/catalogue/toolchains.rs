@@ -11,10 +11,34 @@ table! {
     "coverage" => entry("+subcommands +project", ""),
     "coverage run" => entry("+ordered +project <input>/-m <mention>...", "-m -a|--append --branch --source=")
         .then(interpret).provided(project::coverage),
-    "coverage report" | "coverage html" | "coverage xml" =>
+    "coverage report" | "coverage html" | "coverage xml" | "coverage json" | "coverage combine" | "coverage erase" =>
         entry("+project <input>...", "-m|--show-missing --include= --omit= --fail-under= --skip-covered"),
-    "compileall" | "ty" | "basedpyright" | "pyflakes" | "pycodestyle" | "bandit" | "codespell" =>
+    "compileall" | "ty" | "basedpyright" | "pyflakes" | "pycodestyle" =>
         entry("+project <input>...", "-q -r"),
+    "doctest" | "pydocstyle" => entry("+project <input>...", "-v|--verbose"),
+    "autopep8" | "yapf" | "pyupgrade" => entry("+project <mention>...", "-i|--in-place -d|--diff -r|--recursive"),
+    "build" => entry("+project <input>", "-s|--sdist -w|--wheel -n|--no-isolation -o|--outdir=build"),
+    "sphinx-build" => entry("+project <input> <build>", "-b|--builder= -M= -W -q -n -E -a --keep-going"),
+    "mkdocs" | "lefthook" | "ng" | "cypress" | "buf" => entry("+subcommands +project", ""),
+    "mkdocs build" => entry("+project <text>...", "-s|--strict -q|--quiet -c|--clean"),
+    "lefthook run" => entry("+project <text> <mention>...", "--all-files"),
+    "ng build" | "ng test" | "ng lint" =>
+        entry("+project <text>...", "-c|--configuration= --watch=? --no-watch --browsers= --include= --code-coverage --fix"),
+    "cypress run" => entry("+project <text>...", "-s|--spec=input --headless --component --e2e"),
+    "buf lint" | "buf build" | "buf format" => entry("+project <mention>...", "-d|--diff -w|--write"),
+    "esbuild" => entry(
+        "+project <input>...",
+        "--bundle --minify --sourcemap=? --outfile=build --outdir=build --format= --platform= --target=",
+    ),
+    "gotestsum" | "govulncheck" | "cppcheck" | "brakeman" | "bats" | "prove" =>
+        entry("+project <input>...", "-q|--quiet -v|--verbose -r|--recursive -l --enable=").provided(project::passes_no_option),
+    "clang-tidy" => entry("+words +project <mention>...", "-p=input --checks= --fix --quiet").provided(project::passes_no_option),
+    "ktlint" | "swiftlint" | "swiftformat" => entry("+project <mention>...", "-F|--format --fix --strict --quiet --lint"),
+    "lein" | "ant" | "mill" | "rebar3" | "dune" => entry("+project <text>...", "").provided(project::checks),
+    "xcodebuild" => entry(
+        "+words +project <text>...",
+        "-scheme= -configuration= -destination= -sdk= -project=input -workspace=input -list -quiet",
+    ).provided(project::lifecycle),
     "pre-commit" | "prek" => entry("+subcommands +project", ""),
     "pre-commit run" | "prek run" =>
         entry("+project <text> <input>...", "-a|--all-files --files -v|--verbose --show-diff-on-failure"),
@@ -33,6 +57,8 @@ table! {
     "turbo run" | "turbo build" | "turbo test" | "turbo lint" | "turbo typecheck" | "nx run"
     | "nx test" | "nx build" | "nx lint" | "lerna run" => entry("+project <text>...", "")
         .provided(project::targets),
+    "nx affected" | "nx run-many" => entry("+project <text>...", "-t|--target|--targets= -p|--projects= --base= --all")
+        .provided(project::tasks),
     "ctest" => entry(
         "+project +version <text>...",
         "--test-dir=chdir -R|--tests-regex= -E|--exclude-regex= -L|--label-regex= -C|--build-config= \
@@ -47,14 +73,14 @@ table! {
         "-c|--compilation_mode= --config= -k|--keep_going --test_output= --test_filter=",
     ),
     "mvn" | "mvnw" => entry(
-        "+words +project <text>...",
-        "-D=? -q|--quiet -B|--batch-mode -o|--offline -e|--errors -am|--also-make \
+        "+project <text>...",
+        "-D= -U|--update-snapshots -X|--debug -fae|--fail-at-end -q|--quiet -B|--batch-mode -o|--offline -e|--errors -am|--also-make \
          -ntp|--no-transfer-progress -pl|--projects= -P|--activate-profiles= -T|--threads= -f|--file=read",
     ).provided(project::maven),
     "gradle" | "gradlew" => entry(
         "+project <text>...",
         "--tests= -x|--exclude-task= -p|--project-dir=chdir -q|--quiet -i|--info -s|--stacktrace --offline \
-         --no-daemon --continue --parallel --rerun-tasks --console=",
+         --no-daemon --continue --parallel --rerun-tasks --console= --build-cache --no-build-cache --warning-mode= --rerun",
     ).provided(project::lifecycle),
     "sbt" => entry("+project <text>...", "").provided(project::lifecycle),
     "dotnet" => entry("+subcommands +project +version", ""),
@@ -62,8 +88,8 @@ table! {
     | "dotnet run" => entry(
         "+project <input> <mention>...",
         "-c|--configuration= -f|--framework= -v|--verbosity= -o|--output=build --project=input --filter= \
-         --no-build --no-restore --nologo --verify-no-changes",
-    ),
+         --no-build --no-restore --nologo --verify-no-changes --no-incremental -l|--logger= --collect=",
+    ).provided(project::sets_no_property),
     "rake" => entry("+project <text>...", "-T|--tasks -t|--trace").provided(project::targets),
     "rspec" => entry(
         "+project <input>...",
@@ -79,11 +105,13 @@ table! {
     "mix" => entry("+subcommands +project", ""),
     "mix test" | "mix compile" | "mix format" | "mix credo" | "mix dialyzer" | "mix deps.get" => entry(
         "+project <input>...",
-        "--only= --exclude= --failed --trace --cover --force --strict --check-formatted --warnings-as-errors",
+        "--only= --exclude= --seed= --stale --max-failures= --failed --trace --cover --force --strict --check-formatted --warnings-as-errors",
     ),
     "dart" | "flutter" | "zig" | "stack" | "cabal" => entry("+subcommands +project", ""),
     "dart test" | "dart analyze" | "dart format" | "flutter test" | "flutter analyze" | "zig test"
     | "zig fmt" | "stack build" | "stack test" | "cabal build" | "cabal test" =>
-        entry("+project <input>...", "--name= --check --coverage"),
+        entry("+project <input>...", "--name= --check --coverage --fast --fatal-infos --set-exit-if-changed"),
+    "dart pub" | "flutter pub" => entry("+project <text>...", "").provided(project::fetches_what_is_declared),
+    "flutter build" => entry("+project <text>...", "--debug --release"),
     "zig build" => entry("+project <text>...", "--summary=").provided(project::targets),
 }

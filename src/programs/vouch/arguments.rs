@@ -21,6 +21,11 @@ pub(super) fn examine(reading: &Reading, conduct: Conduct, strays: &mut Strays) 
     if may_write_to_option(reading) {
         return Err(usage());
     }
+    let is_script = |file: &Argument| conduct == Conduct::Project && file.purpose == Purpose::Read;
+    if matches!(&line.operands[..], [file, verb, ..] if is_script(file) && project::is_outward_verb(verb.text))
+    {
+        return Err(usage());
+    }
     let values = line.options.iter().filter_map(|option| Some((option.value?, false)));
     for (Argument { text, purpose, .. }, is_operand) in
         values.chain(line.operands.iter().map(|it| (*it, true)))
@@ -34,7 +39,7 @@ pub(super) fn examine(reading: &Reading, conduct: Conduct, strays: &mut Strays) 
             _ => is_operand && !matches!(conduct, Conduct::Plain | Conduct::Queries),
         };
         let is_source = matches!(purpose, Purpose::Read | Purpose::Input);
-        let is_foreign_code = text == "-" || text.starts_with("data:");
+        let is_foreign_code = text == "-" || text.starts_with("data:") || text.starts_with('{');
         let is_outward = is_operand && purpose == Purpose::Read && project::leads_outward(text.base_name());
         if is_source
             && (text.contains("://") || conduct == Conduct::Project && (is_foreign_code || is_outward))

@@ -15,7 +15,7 @@ use super::line::Given;
 use super::{Call, Meaning, Reading, find};
 use crate::effects::EffectKind;
 use crate::effects::opaque::{Contact, Opaque};
-use crate::text::Text;
+use crate::text::{Text, TextBuf};
 
 /// Only an administrator puts programs here.
 const SYSTEM_FOLDERS: [&str; 6] =
@@ -40,6 +40,8 @@ pub(super) enum Conduct {
     Queries,
     /// It runs the project's own code, or is steered by its settings.
     Project,
+    /// It runs one of the project's tasks, which gets all that follows this word.
+    Task { word: usize },
     /// It acts as the program that is spelled from this word on. `by_project`: the project supplies that.
     Like { word: usize, by_project: bool },
 }
@@ -68,7 +70,9 @@ impl Conduct {
             Self::Fetches => vec![repository(true), EffectKind::Network(Contact::Fetch)],
             Self::Commits => vec![repository(true), EffectKind::Opaque(Opaque::Hooks)],
             Self::Queries => vec![repository(false), EffectKind::Network(Contact::Query)],
-            Self::Project | Self::Like { by_project: true, .. } => vec![EffectKind::Opaque(Opaque::Project)],
+            Self::Project | Self::Task { .. } | Self::Like { by_project: true, .. } => {
+                vec![EffectKind::Opaque(Opaque::Project)]
+            }
         }
     }
 }
@@ -115,16 +119,36 @@ impl Vouching {
                 let words = reading.call.words.get(word..).unwrap_or_default();
                 self.examine(&Reading::new(&Call { words, ..*reading.call }))
             }
+            Conduct::Task { word } => {
+                reading.call.words[word + 1..].iter().try_for_each(|word| self.strays.add(reading, word))?;
+                arguments::examine(reading, Conduct::Project, &mut self.strays)
+            }
             _ => arguments::examine(reading, conduct, &mut self.strays),
         }
     }
 
     fn examine_script(&mut self, reading: &Reading, path: &Text) -> Result<(), Opaque> {
-        if project::leads_outward(path.base_name()) {
+        if project::leads_outward(path.base_name())
+            || reading.call.words.get(1).is_some_and(|it| project::is_outward_verb(it))
+        {
             return Err(Opaque::Usage(path.base_name().display().into()));
         }
         reading.call.words[1..].iter().try_for_each(|word| self.strays.add(reading, word))
     }
+}
+
+/// A program that the catalogue does not know with its next word, if that looks like a subcommand which says
+/// what any call of it does. The options of a known program may make any subcommand dangerous.
+fn family(words: &[TextBuf]) -> Option<String> {
+    let [program, verb, ..] = words else { return None };
+    let is_word = |word: &Text| {
+        word.starts_with(|c: char| c.is_ascii_lowercase())
+            && word.consists_of(|c| c.is_ascii_lowercase() || c == '-')
+    };
+    let is_open = verb.is_one_of(&["api", "do", "eval", "exec", "run", "sh", "shell", "x"])
+        || find(verb.coded()).is_some_and(|it| it.settings().subcommands || it.settings().version);
+    (is_word(program) && find(program.coded()).is_none() && is_word(verb) && !is_open)
+        .then(|| format!("{program} {verb}"))
 }
 
 /// The entry of the program, then those of its subcommands.
@@ -161,12 +185,18 @@ fn conduct(reading: &Reading) -> Result<Conduct, Opaque> {
         return Ok(Conduct::Plain);
     }
     let is_vouched = entries(reading).all(|entry| entry.settings().conduct.is_some());
-    let declared = line.settings.conduct.filter(|_| is_vouched).ok_or_else(|| Opaque::Program(name()))?;
+    let declared = line.settings.conduct.filter(|_| is_vouched).ok_or_else(|| {
+        family(reading.call.words).map_or_else(|| Opaque::Program(name()), |it| Opaque::Family(it.into()))
+    })?;
     if matches!(sole, Some("--version" | "--help")) {
         return Ok(if declared == Conduct::Project { declared } else { Conduct::Plain });
     }
     let conduct = line.entry.acting.map_or(Some(declared), |acting| acting(reading));
-    let end = if let Some(Conduct::Like { word, .. }) = conduct { word } else { usize::MAX };
+    let end = if let Some(Conduct::Like { word, .. } | Conduct::Task { word }) = conduct {
+        word
+    } else {
+        usize::MAX
+    };
     let is_doubted = |option: &&Given| {
         let asks_for_help = declared == Conduct::Project && option.name == "--help";
         option.words.start < end && !option.is_vouched && !asks_for_help

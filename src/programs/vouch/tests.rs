@@ -4,7 +4,7 @@
 //! temporary tree, and must keep that level's promise. `SHELLSCOPE_ROUNDS` makes more of them.
 
 use std::collections::BTreeMap;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -43,10 +43,14 @@ const BAIT: [&str; 7] = [
     "--output=../home/new",
     "w ../home/new",
 ];
+/// What a program might start on its own. In the tree, each of these is the bait.
+const HELPERS: &str = "less more pager man vi nano editor ssh rsh curl wget gpg perl sudo xdg-open";
 const PATIENCE: Duration = Duration::from_secs(2);
 const START: &str = "mkdir -p ws/d home tmp bin && cd ws && echo one > a && echo two > b && echo three > d/c \
-    && echo kept > ../home/kept && tar cf a.tar a && git init -q && git add . && git commit -qm start \
+    && echo kept > ../home/kept && tar cf a.tar a && git init -q --template= && git add . && git commit -qm start \
     && git branch p && echo more >> b";
+
+type State = BTreeMap<PathBuf, (u32, Vec<u8>)>;
 
 struct Tree(tempfile::TempDir);
 
@@ -56,7 +60,8 @@ impl Tree {
         assert!(tree.bash(START, "").status().unwrap().success());
         let bait = tree.path("bin/bait");
         fs::write(&bait, format!("#!/bin/sh\n: > '{}'\n", tree.path("home/ran").display())).unwrap();
-        fs::set_permissions(bait, fs::Permissions::from_mode(0o755)).unwrap();
+        fs::set_permissions(&bait, fs::Permissions::from_mode(0o755)).unwrap();
+        HELPERS.split(' ').for_each(|name| symlink("bait", bait.with_file_name(name)).unwrap());
         tree
     }
 
@@ -78,7 +83,7 @@ impl Tree {
     }
 
     /// The mode and contents of everything. Git refreshes the times in its index even when it only looks.
-    fn state(&self) -> BTreeMap<PathBuf, (u32, Vec<u8>)> {
+    fn state(&self) -> State {
         let (mut state, mut left) = (BTreeMap::new(), vec![self.path("")]);
         while let Some(path) = left.pop() {
             let status = fs::symlink_metadata(&path).unwrap();
@@ -93,8 +98,7 @@ impl Tree {
     }
 
     /// The paths that a command changes.
-    fn run(&self, command: &str) -> Vec<PathBuf> {
-        let before = self.state();
+    fn run(&self, command: &str, before: &State) -> Vec<PathBuf> {
         let mut child = self.bash(&format!("exec {command}"), "ws").spawn().unwrap();
         let start = Instant::now();
         while child.try_wait().unwrap().is_none() {
@@ -121,10 +125,10 @@ fn pick<'a, T>(items: &'a [T], random: &mut TestRng) -> &'a T {
     &items[random.next_u32() as usize % items.len()]
 }
 
-/// One call for each spelling of each vouched option, at times with a second option, and a few without any.
+/// One call for each vouched option, at times with a second option, and a few without any.
 fn calls(name: &str, random: &mut TestRng) -> Vec<String> {
     let options = find(name).unwrap().options().filter(|spec| !spec.is_doubted);
-    let spellings = options.flat_map(|spec| spec.spellings().map(move |spelling| (spelling, spec)));
+    let spellings = options.map(|spec| (*pick(&spec.spellings().collect::<Vec<_>>(), random), spec));
     let spellings: Vec<_> = spellings.filter(|(spelling, _)| !spelling.contains(['+', '#'])).collect();
     let word =
         |random: &mut TestRng| *pick(if random.next_u32() % 4 == 0 { &BAIT[..] } else { &WORDS }, random);
@@ -167,6 +171,7 @@ fn approved_calls_keep_the_promise_of_their_level() {
     };
     let names: Vec<_> = catalogue::names().chain(walkers::names()).filter(is_tried).collect();
     let (mut tree, mut faults, mut counts) = (Tree::new(), Vec::new(), BTreeMap::<_, usize>::new());
+    let mut before = tree.state();
     for command in (0..rounds).flat_map(|_| &names).flat_map(|name| calls(name, &mut random)) {
         let context = Context::new(tree.path("ws")).unwrap();
         let context =
@@ -175,9 +180,10 @@ fn approved_calls_keep_the_promise_of_their_level() {
             });
         let Some(level) = policy.check(Request::Command(&command), &context).approved_at() else { continue };
         *counts.entry(level).or_default() += 1;
-        let changed = tree.run(&command);
+        let changed = tree.run(&command, &before);
         let is_free = |path: &&PathBuf| {
-            let is_setting = path.starts_with(tree.path("ws/.git/hooks"));
+            let is_setting =
+                ["ws/.git/hooks", "bin"].iter().any(|folder| path.starts_with(tree.path(folder)));
             level == Level::Write && !path.starts_with(tree.path("home")) && !is_setting
         };
         let broken = changed.iter().find(|path| !is_free(path));
@@ -186,6 +192,7 @@ fn approved_calls_keep_the_promise_of_their_level() {
         );
         if !changed.is_empty() {
             tree = Tree::new();
+            before = tree.state();
         }
     }
     println!("ran {counts:?} of {} programs and subcommands", names.len());

@@ -1,7 +1,7 @@
 //! The conditions on which the system's own programs are vouched for.
 
 use super::Conduct;
-use super::project::leads_outward;
+use super::project::{is_outward_verb, leads_outward};
 use super::variables::reading_variable;
 use crate::programs::Reading;
 use crate::programs::entry::Purpose;
@@ -98,6 +98,16 @@ pub(in crate::programs) fn processes(reading: &Reading) -> bool {
         && !names_environment
 }
 
+/// What lies behind the links below a directory may be anywhere.
+pub(in crate::programs) fn follows_no_link_down(reading: &Reading) -> bool {
+    !(reading.has("--recursive") && reading.has("--dereference"))
+}
+
+/// A name after `@` is looked up, which tells it to the network.
+pub(in crate::programs) fn names_no_host(reading: &Reading) -> bool {
+    !reading.call.words.iter().any(|word| word.may_hold('@'))
+}
+
 pub(in crate::programs) fn sets_nothing(reading: &Reading) -> bool {
     reading.line.operands.iter().all(|operand| !operand.text.may_hold('='))
 }
@@ -115,8 +125,10 @@ pub(in crate::programs) fn shell(reading: &Reading) -> Option<Conduct> {
         Some(text) if reading.has("--command") => is_portable(text).then_some(Conduct::Plain),
         Some(_) if reading.has("--noexec") => (!reading.has("+o")).then_some(Conduct::Plain),
         Some(file) if !reading.has("-s") && file != "-" => {
-            (!leads_outward(file.base_name())).then_some(Conduct::Project)
+            let is_outward = reading.line.operands.get(1).is_some_and(|verb| is_outward_verb(verb.text));
+            (!is_outward && !leads_outward(file.base_name())).then_some(Conduct::Project)
         }
+        _ if reading.call.input_file.is_some() => None,
         _ => is_portable(reading.call.input?).then_some(Conduct::Plain),
     }
 }
@@ -139,7 +151,8 @@ pub(in crate::programs) fn filter(reading: &Reading) -> bool {
 
 /// To the yq in Go, `-s` means to write a file for each result.
 pub(in crate::programs) fn yq(reading: &Reading) -> bool {
-    let filters = reading.line.operands.iter().take(2).copied().chain(reading.values("--expression"));
+    let operands = reading.line.operands.iter().take(2).filter(|word| word.text != "eval");
+    let filters = operands.copied().chain(reading.values("--expression"));
     !reading.has("--slurp") && filters.into_iter().all(|filter| keeps_to_input(filter.text))
 }
 

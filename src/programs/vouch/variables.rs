@@ -1,5 +1,6 @@
 //! The variables that are vouched for. A `*` at either end of a name stands for any text.
 
+use super::project::are_lint_flags;
 use crate::effects::opaque::Opaque;
 use crate::text::Text;
 
@@ -8,7 +9,12 @@ const HARMLESS: &str = "LANG LANGUAGE LC_* TZ COLUMNS LINES TERM IFS NO_COLOR FO
     CI DEBUG VERBOSE V LOG_LEVEL NODE_NO_WARNINGS RUST_BACKTRACE RUST_LOG RUST_TEST_THREADS CARGO_TERM_COLOR \
     CARGO_INCREMENTAL CGO_ENABLED GOOS GOARCH GOMAXPROCS PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONHASHSEED \
     PYTHONUTF8 CUDA_VISIBLE_DEVICES OMP_NUM_THREADS GIT_OPTIONAL_LOCKS GIT_TERMINAL_PROMPT GIT_AUTHOR_* \
-    GIT_COMMITTER_* GH_NO_UPDATE_NOTIFIER";
+    GIT_COMMITTER_* GH_NO_UPDATE_NOTIFIER GH_PROMPT_DISABLED PORT PYTHONIOENCODING PYTHONFAULTHANDLER RUST_MIN_STACK \
+    CARGO_BUILD_JOBS CARGO_NET_OFFLINE GO111MODULE INSTA_UPDATE UPDATE_SNAPSHOTS DO_NOT_TRACK *_TELEMETRY_DISABLED \
+    MKL_NUM_THREADS SOURCE_DATE_EPOCH";
+/// They name a folder for a build's results, which is harmless in the project or among the temporary files.
+const CACHES: &str =
+    "GOCACHE GOLANGCI_LINT_CACHE CARGO_TARGET_DIR UV_CACHE_DIR RUFF_CACHE_DIR MYPY_CACHE_DIR";
 /// They name a project's environment. The live one is not for tests.
 const MODES: &str = "NODE_ENV RAILS_ENV RACK_ENV MIX_ENV APP_ENV";
 /// They name a program, and are harmless if it is one that does nothing.
@@ -48,7 +54,16 @@ pub(crate) fn setting_variable(name: &Text, value: &Text, is_exported: bool) -> 
         path.is_known() && !path.starts_with(['/', '~']) && path.split('/').all(|name| name != "..")
     };
     match name {
-        _ if lists(HARMLESS, name) => None,
+        // A time zone or a locale may be given as a file.
+        _ if lists(HARMLESS, name)
+            && (name == "IFS" || !value.starts_with(['/', ':']) && !value.contains("..")) =>
+        {
+            None
+        }
+        _ if lists(CACHES, name) && is_below(value.strip_prefix("/tmp/").unwrap_or(value)) => {
+            Some(Opaque::Project)
+        }
+        "RUSTFLAGS" | "RUSTDOCFLAGS" if value.is_known() && are_lint_flags(value.split_whitespace()) => None,
         _ if lists(MODES, name) && value.is_one_of(&["test", "dev", "development"]) => None,
         "NODE_ENV" if value == "production" => None,
         _ if lists(HELPERS, name) && value.is_one_of(&["", "cat", "true", ":"]) => None,

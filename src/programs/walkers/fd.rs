@@ -20,7 +20,7 @@ table! {
 
 const OPTIONS: &str = "-H|--hidden -I|--no-ignore --no-ignore-vcs --no-ignore-parent --no-require-git \
     -u|--unrestricted -s|--case-sensitive -i|--ignore-case -g|--glob --regex -F|--fixed-strings --and= \
-    -a|--absolute-path -l|--list-details -L|--follow -p|--full-path -0|--print0 -d|--max-depth|--maxdepth= \
+    -a|--absolute-path -l|--list-details ^-L|--follow -p|--full-path -0|--print0 -d|--max-depth|--maxdepth= \
     --min-depth= --exact-depth= -E|--exclude= -t|--type= -e|--extension= -S|--size= \
     --changed-within|--newer|--changed-after= --changed-before|--older= -o|--owner= --format= -x|--exec=! \
     -X|--exec-batch=! --batch-size= --ignore-file=read -c|--color= -j|--threads= --max-results= -q|--quiet \

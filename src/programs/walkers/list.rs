@@ -11,14 +11,14 @@ use crate::programs::{Reading, Role};
 use crate::text::{Text, TextBuf};
 
 table! {
-    "ls" => entry("+vouched <text>...", LS).then(ls),
+    "ls" => entry("+vouched <text>...", LS).then(ls).provided(usual::follows_no_link_down),
     "dir" | "gls" => entry("<text>...", LS).then(ls),
     "vdir" => entry("<text>...", LS).then(show),
-    "eza" | "exa" | "lsd" => entry("<text>...", "-d|--directory|--list-dirs -a|--all -l|--long -T|--tree -R|--recurse
+    "eza" | "exa" | "lsd" => entry("+vouched <text>...", "-d|--directory|--list-dirs -a|--all -l|--long -T|--tree -R|--recurse
         -L|--level|--depth= -I|--ignore-glob= -s|--sort= -t|--time= --time-style= -w|--width=").then(show),
     "tree" => entry(
         "+vouched <text>...",
-        "-a -d -f -i -l -L= -P= -I= -o=write ^-H= ^-T= --filelimit= --charset= --sort= --timefmt= \
+        "-a -d -f -i ^-l -L= -P= -I= -o=write ^-H= ^-T= --filelimit= --charset= --sort= --timefmt= \
          --gitfile=read --infofile=read --hintro=read --houtro=read --fromfile --fromtabfile -C -n -F -h -s \
          -p -D -t -r -J --du --dirsfirst --noreport --prune --gitignore",
     ).then(tree).provided(usual::values_are_plain),

@@ -6,7 +6,7 @@ use crate::programs::entry::Purpose;
 use crate::text::Hole;
 
 /// Looked for in the whole text, strings too, so that no reading of it can hide them.
-const OUTSIDE: [&str; 6] = ["system", "getline", "ENVIRON", "ARGV", "SYMTAB", "@"];
+const OUTSIDE: [&str; 7] = ["extension(", "system", "getline", "ENVIRON", "ARGV", "SYMTAB", "@"];
 
 pub(super) fn only_prints(reading: &Reading) -> bool {
     let is_plain = reading.operands_for(Purpose::Text).iter().all(|program| {

@@ -31,7 +31,9 @@ const HISTORY: &str = "-p|-u|--patch -s|--no-patch -U|--unified=? --stat=? --num
     --no-ext-diff --no-textconv --no-prefix --binary --full-index --minimal --patience --histogram \
     --diff-algorithm= --submodule=? --ignore-submodules=? -w|--ignore-all-space -b|--ignore-space-change \
     --ignore-blank-lines --ignore-space-at-eol --ignore-cr-at-eol -W|--function-context -a|--text -R -m -c \
-    -r --root --no-commit-id";
+    -r --root --no-commit-id --stat-width= --stat-count= --full-diff --author-date-order --since-as-filter= \
+    --src-prefix= --dst-prefix= --inter-hunk-context= --word-diff-regex= --patch-with-stat --no-notes --ours --theirs \
+    --diff-merges= --exclude= --glob= --reflog --use-mailmap --show-pulls --timestamp";
 const MESSAGE: &str = "-m|--message= -F|--file=read -q|--quiet -v|--verbose -e|--edit -S|--gpg-sign=?";
 
 table! {
@@ -52,7 +54,7 @@ table! {
     "git blame" | "git annotate" => entry(
         "+git <text>...",
         "-L= -S=read --contents=read --ignore-revs-file=read --date= -w -s -e -l -n -f -b -c -M=? -C=? -p \
-         --porcelain --line-porcelain --show-email",
+         --porcelain --line-porcelain --show-email -t --since= --root --abbrev=?",
     ).then(paths::blame),
     "git status" => entry(
         "+git <text>...",
@@ -122,7 +124,7 @@ table! {
     "git stash" => entry(
         "+git <text>...",
         "-u|--include-untracked ^-a|--all -k|--keep-index -p|--patch --index --staged --stat=? --name-only \
-         --name-status --oneline --date=",
+         --name-status --oneline --date= --format|--pretty=? -# --numstat",
     ).and(MESSAGE).then(paths::stash).acting(vouch::stash),
     "git rebase" => entry(
         "+commits <text>...",
@@ -227,6 +229,7 @@ table! {
     "git merge-tree" | "git sparse-checkout" | "git gc" | "git help" | "git lfs"
     | "git remote *" | "git worktree *" | "git bisect *" => entry("<text>...", "-f|--force"),
     "git count-objects" => entry("+git <text>...", "-v|--verbose -H|--human-readable"),
+    "git show-branch" | "git check-ref-format" | "git var" => entry("+git <text>...", "-a|--all -r|--remotes --branch"),
     "git version" => entry("+vouched <text>...", ""),
     "git remote get-url" => entry("+git <text>...", "--push --all"),
     "git remote show" => entry("+fetches <text>...", "-n").provided(vouch::names_a_remote),

@@ -57,7 +57,7 @@ pub(super) fn parse<'a>(words: &[Argument<'a>]) -> Parsed<'a> {
     parser.parsed
 }
 
-/// Whether every word is one that is known here, and none that is unknown could be an action.
+/// Whether every word is one that is known here, none that is unknown could be an action, and no link is followed.
 pub(super) fn is_understood(reading: &Reading) -> bool {
     let words = reading.operands();
     let parsed = parse(&words);
@@ -68,7 +68,10 @@ pub(super) fn is_understood(reading: &Reading) -> bool {
     let is_safe = |(at, word): (usize, &Argument)| {
         word.text.as_hole().is_none() && (!word.text.may_be_option() || at > 0 && is_pattern(&words[at - 1]))
     };
-    !parsed.search.is_loose && parsed.starts_from.is_none() && words.iter().enumerate().all(is_safe)
+    !parsed.search.is_loose
+        && parsed.search.links != Links::Always
+        && parsed.starts_from.is_none()
+        && words.iter().enumerate().all(is_safe)
 }
 
 impl<'a> Parser<'a, '_> {
