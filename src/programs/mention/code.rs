@@ -1,4 +1,5 @@
-//! The paths that inline code may use, judged by its string literals.
+//! The paths that code may use, judged by its string literals: for the languages that are not parsed, and for
+//! Python or JavaScript that cannot be followed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -252,7 +253,7 @@ mod tests {
     #[track_caller]
     fn check(cases: &[(&str, &str)]) {
         compare(cases, |code| {
-            let files = Bench::new().with_input(code).meaning("python3 -").files;
+            let files = Bench::new().with_input(code).meaning("ruby -").files;
             let paths = files.iter().filter(|file| file.path.contains(['.', '/']));
             let shown = |FileUse { path, role, .. }: &FileUse| {
                 format!("{path}{}", if *role == (Role::Mention { may_edit: true }) { "!" } else { "" })
@@ -301,11 +302,9 @@ mod tests {
 
     #[test]
     fn a_name_may_come_from_outside_the_code() {
-        Bench::new().check(&[(r#"python -c 'open("…")'"#, "read …"), (r#"python -c 'print("…")'"#, "")]);
+        Bench::new().check(&[(r#"ruby -e 'open("…")'"#, "read …"), (r#"ruby -e 'print("…")'"#, "")]);
         check(&[("open(os.environ['HOME'])", "/home/dev"), ("print(os.environ['HOME'])", "")]);
-        Bench::new()
-            .with_input("a\n")
-            .check(&[("python -c 'open(input())'", "input a"), ("python -c 'input()'", "")]);
+        Bench::new().with_input("a\n").check(&[("ruby -e 'open(gets)'", "input a"), ("ruby -e gets", "")]);
     }
 
     #[test]

@@ -67,8 +67,8 @@ struct Script {
 
 impl Script {
     fn read(&mut self, sql: &str, depth: usize) {
-        let sql: String =
-            sql.trim_start_matches('\u{FEFF}').split_inclusive('\n').map(without_directive).collect();
+        let sql = sql.trim_start_matches('\u{FEFF}').replace('\r', "\n");
+        let sql: String = sql.split_inclusive('\n').map(without_directive).collect();
         let mut spans = Vec::new();
         // After an error, such as an open quote, a client runs nothing more. The tokens so far are kept.
         _ = Tokenizer::new(&self.flavor, &sql).tokenize_with_location_into_buf(&mut spans);

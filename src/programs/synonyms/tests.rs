@@ -60,6 +60,8 @@ fn statements_are_told_by_their_tokens() {
         ("select 'drop table a'; drop /* now */ table b.c", "DROP TABLE b.c"),
         ("\u{FEFF}delete from t\r\n", "DELETE FROM t; TRUNCATE t"),
         ("delete from t where a = 'secret'", "DELETE FROM t WHERE a = ?"),
+        ("-- old\rdrop table t", "DROP TABLE t"),
+        ("alter table t drop if exists b", "ALTER TABLE t DROP IF EXISTS b; ALTER TABLE t DROP COLUMN b"),
         ("drop table t; select 'open", "DROP TABLE t"),
         ("create table if not exists t(a); drop table t", "DROP TABLE t"),
         ("create function f() as $$ drop table t; $$", ""),

@@ -290,7 +290,7 @@ fn xargs_and_parallel_turn_input_into_arguments() {
         ("xargs -d '\\n' cat", "run [cat|a 'b c'| d\\ e]"),
         ("xargs -a list cat", "read list, run [cat|…]"),
         ("xargs -a list grep", "read list, run [grep|…|…]"),
-        ("parallel cp {1} {2/.} ::: a b ::: d/c.rs", "shell [cp 'a' 'c'], shell [cp 'b' 'c']"),
+        ("parallel cp {1} {2/.} ::: a b ::: d/c.rs", "shell [cp a c], shell [cp b c]"),
         ("parallel -j2 gzip :::: list", "read list, shell [gzip '…']"),
         ("parallel ::: 'cat a'", "shell [cat a]"),
     ]);

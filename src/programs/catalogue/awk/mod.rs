@@ -304,10 +304,10 @@ mod tests {
             (r#"awk -v f=a '{ f = "b"; getline < f }'"#, "input a, input b"),
             ("awk '{ getline line < $1 }'", "read …"),
             (r#"awk 'BEGIN { ARGV[ARGC++] = "b" } 1'"#, "input b"),
-            (r#"awk '{ system("cat " $1) }'"#, "shell [cat …]"),
+            (r#"awk '{ system("cat " $1) }'"#, "shell [cat …] printed=…"),
             (
                 r#"awk '{ print | "sort -n"; "date" | getline d }'"#,
-                "shell [{ sort -n\n} <<< '…'], shell [date]",
+                "shell [{ sort -n\n} <<< \"$printed\"] printed=…, shell [date] printed=…",
             ),
         ]);
     }
