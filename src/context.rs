@@ -8,6 +8,26 @@ use std::sync::Arc;
 use crate::fs::{self, AbsPath, Root};
 use crate::{Dialect, Error, FileSystem, is_secret_variable};
 
+/// The directories that a variable may move: the way there from its value, and from home otherwise.
+pub(crate) const MOVABLE: [(&str, &str, &str); 16] = [
+    ("XDG_CACHE_HOME", "", ".cache"),
+    ("XDG_CONFIG_HOME", "", ".config"),
+    ("XDG_DATA_HOME", "", ".local/share"),
+    ("XDG_STATE_HOME", "", ".local/state"),
+    ("CLAUDE_CONFIG_DIR", "", ".claude"),
+    ("CODEX_HOME", "", ".codex"),
+    ("COPILOT_HOME", "", ".copilot"),
+    ("FACTORY_HOME_OVERRIDE", ".factory", ".factory"),
+    ("GEMINI_CLI_HOME", ".gemini", ".gemini"),
+    ("KIMI_CODE_HOME", "", ".kimi-code"),
+    ("PI_CODING_AGENT_DIR", "", ".pi/agent"),
+    ("QWEN_HOME", "", ".qwen"),
+    ("CARGO_HOME", "", ".cargo"),
+    ("DOCKER_CONFIG", "", ".docker"),
+    ("GH_CONFIG_DIR", "", ".config/gh"),
+    ("GNUPGHOME", "", ".gnupg"),
+];
+
 /// Where a request is made: the workspace, the working directory, home, and the environment
 /// variables that the caller chooses to reveal. The library reads no process state by itself.
 ///
@@ -161,5 +181,7 @@ impl Context {
 /// Any other variable may hold a token, which must not reach an explanation or a log.
 fn is_path_like(name: &str) -> bool {
     let names_a_place = || ["_HOME", "_DIR", "_DIRS"].iter().any(|end| name.ends_with(end));
-    matches!(name, "HOME" | "TMPDIR" | "USER" | "CDPATH") || name.starts_with("XDG_") && names_a_place()
+    matches!(name, "HOME" | "TMPDIR" | "USER" | "CDPATH")
+        || name.starts_with("XDG_") && names_a_place()
+        || MOVABLE.iter().any(|(variable, ..)| *variable == name)
 }

@@ -79,6 +79,3 @@ impl fmt::Display for Limit {
         }
     }
 }
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Deadline;

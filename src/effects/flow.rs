@@ -51,13 +51,20 @@ pub(crate) enum Sieve {
     Setting(Arc<str>),
     /// Only the values that are plainly credentials, and so no path or name of a program.
     Credential,
+    /// Only a whole file of settings, a whole private key or a whole environment, and so no single token.
+    Bulk,
     /// The text is put before the first line.
     Prefix(Arc<str>),
-    /// Each line gets its file's name or its number in front, each with a colon.
-    Label {
-        name: bool,
-        number: bool,
+    /// Each line gets its file's name and a colon in front.
+    FileName,
+    /// Each line gets its number in front, padded to a width.
+    Number {
+        width: usize,
+        separator: char,
     },
+    /// The lines end in NUL bytes, or again in newlines.
+    Pack,
+    Unpack,
     /// The lines stay whole, but are joined to each other or to other text.
     Join,
     /// Anything else. Whatever is left may come out of any later sieve.
@@ -106,9 +113,21 @@ pub(crate) struct Replacement {
     pub is_global: bool,
 }
 
+impl Search {
+    /// Whether what it prints of one line depends on the lines around it.
+    pub fn sees_neighbours(&self) -> bool {
+        self.is_multiline || self.before > 0 || self.after > 0
+    }
+}
+
 impl Sieve {
     pub fn lines(pattern: Expression, inverts: bool) -> Self {
         Self::Search(Search { pattern, inverts, ..Search::default() }.into())
+    }
+
+    /// Replaces the first match in each line, or every one.
+    pub fn replacing(pattern: Expression, template: impl Into<String>, is_global: bool) -> Self {
+        Self::Replace(Replacement { address: None, pattern, template: template.into(), is_global }.into())
     }
 
     /// The fields from `first` to `last`.

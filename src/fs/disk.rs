@@ -20,6 +20,10 @@ use crate::text::unknown::{self, NamePart};
 
 /// Entries read between two looks at the budget.
 const BATCH: usize = 4_096;
+/// Most files that are read fit into one system call.
+const FIRST_READ: usize = 4_096;
+/// Enough to tell what kind of file it is.
+const START_BYTES: usize = 256;
 
 /// The workspace or home, with what the disk says of it, asked once.
 #[derive(Debug, Clone)]
@@ -229,10 +233,6 @@ impl Disk {
         self.at(lock(&self.listings).get(listing).map_or(Moment::START, |(_, moment)| *moment))
     }
 
-    pub fn deadline(&self) -> limits::Deadline {
-        limits::Deadline
-    }
-
     /// Gives a walk a share of its own, so that a costly one hides nothing that follows it.
     pub fn start_walk(&self) {
         let wanted = self.entries.load(Ordering::Relaxed) + limits::LEAST_DISK_ENTRIES;
@@ -300,10 +300,20 @@ impl Disk {
 
     /// Up to `limit` bytes of a regular file. A FIFO or a device is never opened.
     pub(super) fn read(&self, path: &str, limit: usize) -> Option<String> {
-        let mut bytes = Vec::new();
+        self.read_if(path, limit, |_| true)
+    }
+
+    /// The same, if `wanted` accepts the file's start.
+    pub(super) fn read_if(&self, path: &str, limit: usize, wanted: impl Fn(&str) -> bool) -> Option<String> {
+        let text = |bytes: &[u8]| unknown::disarm(&String::from_utf8_lossy(bytes)).into_owned();
         let file = (self.kind(path) == Kind::File).then(|| self.system().open(Path::new(path)))?.ok()?;
-        file.take(limit as u64).read_to_end(&mut bytes).ok()?;
-        Some(unknown::disarm(&String::from_utf8_lossy(&bytes)).into_owned())
+        let (mut file, mut bytes) = (file.take(limit as u64), Vec::with_capacity(FIRST_READ));
+        let is_long = file.by_ref().take(FIRST_READ as u64).read_to_end(&mut bytes).ok()? == FIRST_READ;
+        wanted(&text(&bytes[..bytes.len().min(START_BYTES)])).then_some(())?;
+        if is_long {
+            file.read_to_end(&mut bytes).ok()?;
+        }
+        Some(text(&bytes))
     }
 
     /// Whether this user may not enter a directory.

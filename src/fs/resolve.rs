@@ -251,7 +251,6 @@ impl View<'_> {
     /// The text of the regular file at a real path before the command runs, if `wanted` accepts its
     /// start. It is cut just past the limit on text.
     pub fn read(&self, path: &AbsPath, wanted: impl Fn(&str) -> bool) -> Option<String> {
-        self.disk.read(path, 256).filter(|start| wanted(start))?;
-        self.disk.read(path, limits::TEXT_BYTES + 1)
+        self.disk.read_if(path, limits::TEXT_BYTES + 1, wanted)
     }
 }

@@ -6,7 +6,7 @@ use super::settings::{Entry, Setting, entries, is_settings_file};
 use crate::effects::flow::{Replacement, Search, Sieve};
 use crate::fs::{AbsPath, Change, Kind, Moment, View};
 use crate::limits;
-use crate::text::Text;
+use crate::text::{Expression, Text};
 
 /// Stands for a value that is not known. It holds most characters that a value may.
 const SPECIMEN: &str = "aB3-x_Y9/z+Q.7";
@@ -21,8 +21,12 @@ pub(crate) struct Excerpt {
     is_specimen: bool,
     /// Parts of the lines were cut away, so that what is left shows only if it is secret itself.
     is_reduced: bool,
-    /// Other lines lie between these.
+    /// Other lines may lie between these.
     is_mingled: bool,
+    /// The lines start with numbers, of which only the length is right.
+    is_numbered: bool,
+    /// These are all of some settings with their names, or all of a private key.
+    is_bulk: bool,
     /// What later sieves get is not known.
     is_scrambled: bool,
 }
@@ -34,7 +38,7 @@ impl Excerpt {
         let lines = entries.iter().map(|(line, entry)| match entry {
             Entry::Setting(setting) => SecretLine::of_setting(line, setting),
             Entry::Remark if has_settings => SecretLine::with_secret(line, secrets_in(line)),
-            _ => SecretLine::all_secret(line),
+            _ => SecretLine::all_secret(line).marked(!line.contains(['/', '.', ' '])),
         });
         Self { lines: lines.collect(), ..Self::default() }
     }
@@ -57,16 +61,25 @@ impl Excerpt {
             Some(setting) => SecretLine::of_setting(&first, &setting),
             None => lines[0].prefixed(&format!("{name}=")),
         };
-        lines.iter_mut().for_each(|line| line.is_credential = true);
+        let lines = lines.into_iter().map(|line| line.marked(true)).collect();
         Self { lines, is_mingled: true, ..Self::default() }
     }
 
     /// All that the file at a real path may hold that the request has not spelled out itself.
     pub fn of_file(real: &AbsPath, view: View) -> Self {
-        match file_text(real, view) {
-            Some(text) => Self::of_text(&text),
-            None => Self::unknown(is_settings_file(real.name()).then_some("NAME")),
-        }
+        let (text, has_settings) = (file_text(real, view), is_settings_file(real.name()));
+        let is_key =
+            real.name().starts_with("id_") || text.as_ref().is_some_and(|it| it.starts_with("-----BEGIN"));
+        let excerpt =
+            text.map_or_else(|| Self::unknown(has_settings.then_some("NAME")), |it| Self::of_text(&it));
+        Self { is_bulk: has_settings || is_key, is_mingled: is_changed(real, view), ..excerpt }
+    }
+
+    /// Whether a search of the whole file may find something.
+    pub fn may_hold(&self, pattern: &Expression) -> bool {
+        self.is_specimen
+            || self.is_mingled
+            || self.lines.iter().any(|it| pattern.test(&it.text) != Some(false))
     }
 
     /// `name` is what a search would call the file.
@@ -76,6 +89,7 @@ impl Excerpt {
                 self.is_scrambled = self.sift(sieve, name).is_none();
             }
             self.is_mingled = true;
+            self.is_bulk = matches!(sieve, Sieve::Prefix(_));
         }
         self
     }
@@ -110,15 +124,27 @@ impl Excerpt {
             Sieve::Replace(replacement) => self.replace(replacement)?,
             Sieve::Setting(name) => self.keep_value(name)?,
             Sieve::Credential => self.lines.retain(|line| line.is_credential),
+            Sieve::Bulk => self.lines.retain(|_| self.is_bulk),
             Sieve::Prefix(prefix) => self.lines[0] = self.lines[0].prefixed(prefix),
-            Sieve::Label { name: has_name, number } => {
-                let name = if *has_name { format!("{}:", name?) } else { String::new() };
-                let label = name + if *number { "1:" } else { "" };
-                self.lines.iter_mut().for_each(|line| *line = line.prefixed(&label));
+            Sieve::FileName => self.label(&[format!("{}:", name?)]),
+            Sieve::Number { .. } if self.is_numbered => return None,
+            Sieve::Number { width, separator } => {
+                self.label(&[1, 10, 100].map(|number| format!("{number:width$}{separator}")));
+                self.is_numbered = true;
             }
-            Sieve::Join | Sieve::Scramble => return None,
+            Sieve::Join | Sieve::Pack | Sieve::Unpack | Sieve::Scramble => return None,
         }
         Some(())
+    }
+
+    /// Each line may have any of the labels in front.
+    fn label(&mut self, labels: &[String]) {
+        self.lines = self.lines.iter().flat_map(|line| labels.iter().map(|it| line.prefixed(it))).collect();
+    }
+
+    /// Whether a pattern does to these lines what it would to the real ones.
+    fn can_try(&self, pattern: &Expression) -> bool {
+        !self.is_numbered || !pattern.minds_digits()
     }
 
     fn reduce(&mut self, change: impl Fn(&SecretLine) -> Option<SecretLine>) -> Option<()> {
@@ -129,6 +155,9 @@ impl Excerpt {
 
     fn search(&mut self, search: &Search) -> Option<()> {
         let Search { pattern, inverts, before, after, .. } = search;
+        if !self.can_try(pattern) {
+            return (!search.only_matching).then_some(());
+        }
         if search.is_multiline {
             let text: String = self.lines.iter().flat_map(|line| [&line.text, "\n"]).collect();
             let is_ruled_out = !self.is_specimen && !self.is_mingled && !inverts && !pattern.may_match(&text);
@@ -171,6 +200,8 @@ impl Excerpt {
     }
 
     fn replace(&mut self, replacement: &Replacement) -> Option<()> {
+        let address = replacement.address.iter().map(|address| &address.pattern);
+        address.chain([&replacement.pattern]).all(|pattern| self.can_try(pattern)).then_some(())?;
         let most =
             limits::TEXT_BYTES / self.lines.len() + self.lines.iter().map(|line| line.text.len()).max()?;
         self.reduce(|line| match &replacement.address {
@@ -197,6 +228,11 @@ impl Excerpt {
     }
 }
 
+/// Whether the request may have added to a file, or put another in its place.
+fn is_changed(real: &AbsPath, view: View) -> bool {
+    view.has_changes() && (view.sources(real).len() > 1 || !view.changes_at(real).is_empty())
+}
+
 /// What the file held at the start, with what the request may have copied there. `None` if that is not known,
 /// as for a file that is missing and that the request does not make.
 fn file_text(real: &AbsPath, view: View) -> Option<String> {
@@ -215,7 +251,8 @@ fn file_text(real: &AbsPath, view: View) -> Option<String> {
             // UTF-16 starts with two bytes that are no UTF-8.
             let held = start.read(&source, |start| !start.starts_with("\u{FFFD}\u{FFFD}"))?;
             view.disk.spend(held.len() / BYTES_PER_ENTRY).ok()?;
-            text.extend([Text::new(&held).known().filter(|held| held.len() <= limits::TEXT_BYTES)?, "\n"]);
+            let held = Text::new(&held).known().filter(|held| held.len() <= limits::TEXT_BYTES)?;
+            text.extend([held, if held.ends_with('\n') { "" } else { "\n" }]);
             exists = true;
         }
     }

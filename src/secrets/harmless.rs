@@ -4,16 +4,39 @@ use super::mask::secrets_in;
 use super::names::is_plain_setting;
 use super::settings::Setting;
 
-/// For a name that files with and without secrets share, the test that a text holds none.
-pub(crate) fn test_of_harmlessness(name: &str) -> Option<fn(&str) -> bool> {
-    match name {
-        ".npmrc" | ".yarnrc.yml" | ".pypirc" => {
-            Some(|text| secrets_in(text).is_empty() && !text.contains("npmAuth"))
+/// The ends of the paths at which agents keep their settings, and perhaps a key among them.
+const AGENT_SETTINGS: [&str; 4] =
+    ["/.claude.json", "copilot/config.json", "factory/config.json", "/config.toml"];
+const CODE: [&str; 14] =
+    ["c", "cpp", "cs", "go", "h", "java", "js", "kt", "md", "php", "py", "rb", "rs", "ts"];
+
+/// Whether projects also commit files of this name on purpose: defaults, translations, manifests.
+pub(crate) fn is_harmless_if_committed(name: &str) -> bool {
+    [".env.", "secrets.", "credentials."].iter().any(|start| name.starts_with(start))
+        || name.ends_with(".tfvars")
+}
+
+/// For a path that files with and without secrets share, the test that a text holds none.
+pub(crate) fn test_of_harmlessness(path: &str) -> Option<fn(&str) -> bool> {
+    let name = crate::fs::base_name(path);
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    Some(match (stem, extension) {
+        ("", "npmrc" | "pypirc") | (".yarnrc", _) | (_, "tfvars") => spells_no_secret,
+        ("", "envrc") => |text| spells_no_secret(text) && text.lines().all(spells_no_value),
+        (_, "pem" | "key") => |text| is_public(text) || text.starts_with("PK\u{3}\u{4}"),
+        ("secrets", _) => |text| text.contains("ENC[") || text.starts_with("$ANSIBLE_VAULT"),
+        _ if name.starts_with("id_") && CODE.contains(&extension) => spells_no_secret,
+        // A program, such as `bin/rotate-key`.
+        (_, "") if name.ends_with("key") || name.ends_with("sa") => {
+            |text| text.starts_with("#!") || text.contains('\0')
         }
-        ".envrc" => Some(|text| secrets_in(text).is_empty() && text.lines().all(spells_no_value)),
-        _ if name.ends_with(".pem") || name.ends_with(".key") => Some(is_public),
-        _ => None,
-    }
+        _ if AGENT_SETTINGS.iter().any(|end| path.ends_with(end)) => spells_no_secret,
+        _ => return None,
+    })
+}
+
+fn spells_no_secret(text: &str) -> bool {
+    secrets_in(text).is_empty() && !text.contains("npmAuth")
 }
 
 fn spells_no_value(line: &str) -> bool {

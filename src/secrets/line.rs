@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::mask::secrets_in;
-use super::names::{is_plain_setting, is_secret_name, url_password};
+use super::names::{is_plain_setting, is_secret_name, is_switch, url_password};
 use super::settings::Setting;
 use crate::effects::flow::{Columns, Replacement, Separator};
 
@@ -28,6 +28,10 @@ impl SecretLine {
         Self::with_secret(text, Some(0..text.len()))
     }
 
+    pub fn marked(self, is_credential: bool) -> Self {
+        Self { is_credential, ..self }
+    }
+
     /// Its name is no secret. Unless that name says otherwise, neither is a switch, a small number or the
     /// host of a URL.
     pub fn of_setting(text: &str, setting: &Setting) -> Self {
@@ -38,7 +42,7 @@ impl SecretLine {
         let after_host =
             value.split_once("://").map(|(_, rest)| rest.find('/').map_or("", |slash| &rest[slash + 1..]));
         let mut secret = match (url_password(value), after_host) {
-            _ if is_plain_setting(value) || is_small && !is_named => Vec::new(),
+            _ if is_switch(value) || !is_named && (is_small || is_plain_setting(value)) => Vec::new(),
             (Some(password), _) if !is_named && !value.contains('?') => {
                 Vec::from([start + password.start..start + password.end])
             }
@@ -46,8 +50,7 @@ impl SecretLine {
             _ => Vec::from([setting.value.clone()]),
         };
         secret.extend(secrets_in(&text[end..]).into_iter().map(|found| end + found.start..end + found.end));
-        let is_credential = super::is_secret_variable(setting.name, value);
-        Self { is_credential, ..Self::with_secret(text, secret) }
+        Self::with_secret(text, secret).marked(super::is_secret_variable(setting.name, value))
     }
 
     pub fn has_secret(&self) -> bool {

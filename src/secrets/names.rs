@@ -66,7 +66,7 @@ const TOKENS: [(&str, usize); 25] = [
 /// assert!(!is_secret_variable("SSH_KEY_PATH", "/home/dev/.ssh/id_rsa"));
 /// ```
 pub fn is_secret_variable(name: &str, value: &str) -> bool {
-    is_secret_name(name) && !is_plain_setting(value) && !is_path(value)
+    is_secret_name(name) && !is_switch(value) && !is_path(value)
         || url_password(value).is_some()
         || is_token(value)
 }
@@ -84,30 +84,21 @@ pub(crate) fn is_secret_name(name: &str) -> bool {
     }
 }
 
-/// Whether a value is too common to give anything away: a switch, a port, the name of a stage.
+/// Whether a value only turns something on or off, whatever its name says.
+pub(super) fn is_switch(value: &str) -> bool {
+    is_among(value, &["", "0", "1", "true", "false", "yes", "no", "on", "off", "null", "none"])
+}
+
+/// Whether a value is too common to give anything away: a switch, a letter, the name of a stage.
 pub(crate) fn is_plain_setting(value: &str) -> bool {
-    const COMMON: [&str; 19] = [
-        "true",
-        "false",
-        "yes",
-        "no",
-        "on",
-        "off",
-        "null",
-        "none",
-        "development",
-        "dev",
-        "test",
-        "staging",
-        "production",
-        "local",
-        "debug",
-        "info",
-        "localhost",
-        "127.0.0.1",
-        "0.0.0.0",
-    ];
-    value.len() <= 1 || COMMON.iter().any(|common| common.eq_ignore_ascii_case(value))
+    is_switch(value)
+        || value.len() == 1
+        || is_among(value, &["development", "dev", "test", "staging", "production", "local", "debug", "info"])
+        || is_among(value, &["localhost", "127.0.0.1", "0.0.0.0"])
+}
+
+fn is_among(value: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| word.eq_ignore_ascii_case(value))
 }
 
 /// A random text can start with a slash, but has no dot or tilde.

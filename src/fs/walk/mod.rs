@@ -17,6 +17,7 @@ pub(crate) use index::Tracked;
 use super::system::{FileStatus, FileSystem};
 use super::{AbsPath, Kind, View};
 use crate::effects::Cause;
+use crate::text::Expression;
 
 /// How a program descends: which links it follows and which entries it takes.
 #[derive(Debug, Clone, Default)]
@@ -28,6 +29,8 @@ pub(crate) struct Descent {
     pub ignore_files: Option<Arc<IgnoreFiles>>,
     /// The option that would keep the program away from an entry, such as `--exclude=.env`.
     pub avoid: Option<fn(&WalkEntry) -> String>,
+    /// The program takes only the files in which a line matches. A walk opens no file, and so does not heed that.
+    pub holding: Option<Expression>,
 }
 
 impl Descent {

@@ -5,19 +5,12 @@ use std::path::Path;
 use super::order::{self, Ruling};
 use crate::Context;
 use crate::alias::{self, Detour, Location, Roots, Spelling};
+use crate::context::MOVABLE;
 use crate::fs::git::is_generated_folder;
 use crate::fs::{AbsPath, Disk, Last, Moment, View};
 use crate::policy::pattern::{PatternKind, Test};
 use crate::policy::rule::Rule;
 use crate::text::unknown;
-
-/// The directories that a variable may move, and where they are below home otherwise.
-const MOVABLE: [(&str, &str); 4] = [
-    ("XDG_CACHE_HOME", ".cache"),
-    ("XDG_CONFIG_HOME", ".config"),
-    ("XDG_DATA_HOME", ".local/share"),
-    ("XDG_STATE_HOME", ".local/state"),
-];
 
 #[derive(Clone)]
 pub(super) struct PathRules<'a> {
@@ -91,8 +84,9 @@ impl<'a> PathRules<'a> {
 
     /// A guard's rules hold wherever the standard directories are, and do not search generated ones.
     pub fn of_guard(mut self, context: &Context) -> Self {
-        for (variable, usual) in MOVABLE {
-            let moved = context.variables.get(variable).and_then(|path| AbsPath::new(path));
+        for (variable, below, usual) in MOVABLE {
+            let moved =
+                context.variables.get(variable).and_then(|path| Some(AbsPath::new(path)?.join(below)));
             let Some((real, [home, _])) = moved.zip(self.roots.home) else { continue };
             let spelled = home.join(usual);
             for stop in self.stops.iter_mut().filter(|_| real != spelled) {
@@ -111,9 +105,20 @@ impl<'a> PathRules<'a> {
 
     /// Whether a walk need not look inside a real directory.
     pub fn skips(&self, directory: &str) -> bool {
-        let directory = Path::new(directory);
         self.skips_generated
-            && is_generated_folder(directory)
+            && (directory.ends_with("/.git/objects") || self.is_generated(Path::new(directory)))
+    }
+
+    /// Whether a walk need not start at a real directory, such as one package in `node_modules`.
+    pub fn skips_all_of(&self, directory: &str) -> bool {
+        let workspace = Path::new(&**self.roots.workspace[1]);
+        let mut above = Path::new(directory).ancestors().skip(1);
+        self.skips_generated
+            && above.any(|it| it.starts_with(workspace) && it != workspace && self.is_generated(it))
+    }
+
+    fn is_generated(&self, directory: &Path) -> bool {
+        is_generated_folder(directory)
             && self.disk.checkout(directory).is_some_and(|checkout| checkout.is_generated(directory))
     }
 

@@ -157,8 +157,9 @@ impl<'a> PathRules<'a> {
             let leads_on = |stop: &&Stop| {
                 stop.reaches_below(&path) || stop.reaches_below(&fs::join(walk.real, entry.below))
             };
+            let is_skipped = || self.skips(entry.real) || entry.depth == 0 && self.skips_all_of(entry.real);
             let is_dead_end =
-                entry.is_directory() && (!may_leave && !stops.iter().any(leads_on) || self.skips(entry.real));
+                entry.is_directory() && (!may_leave && !stops.iter().any(leads_on) || is_skipped());
             if is_dead_end { Visit::Skip } else { Visit::Continue }
         });
         self.note_failure(walked, Some(first.rule), objections);

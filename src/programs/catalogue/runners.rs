@@ -49,7 +49,7 @@ table! {
     "infisical run" => entry("<text>...", "-c|--command=shell -e|--env= --path=").then(after_separator),
     "aws-vault exec" => entry("<text> <command>", "-d|--duration= --region= -t|--mfa-token="),
     "env-cmd" => entry("<command>", "-f|--file=read -r|--rc-file=read -e|--environments="),
-    "dotenv" | "dotenv-cli" => entry("<command>", "-e|-f|--file=read -v= -c=?"),
+    "dotenv" | "dotenv-cli" => entry("<command>", "-e|-f|--file=read -v= -c=?").then(dotenv),
     "cross-env" => entry("+transparent +project <command>", "")
         .then(|reading| _ = run_with_assignments(reading)),
     "concurrently" => entry("<shell>...", "-n|--names= -c|--prefix-colors= -p|--prefix= -s|--success= -m=")
@@ -72,6 +72,12 @@ fn uv_run(reading: &mut Reading) {
         reading.claim(Purpose::Command);
         reading.run(Run::Program { words: python.chain(words.iter().cloned()).collect(), spelled_by: None });
     }
+}
+
+/// Python's takes `run` before the command, and Node's does not.
+fn dotenv(reading: &mut Reading) {
+    let own = reading.line.operands.iter_mut().take_while(|word| word.text.is_one_of(&["run", "--"]));
+    own.for_each(|word| word.purpose = Purpose::Text);
 }
 
 fn pnpm_exec(reading: &mut Reading) {

@@ -84,6 +84,8 @@ fn shell(reading: &mut Reading) {
         "-f" if reading.line.name != "zsh" => Some("noglob"),
         "-a" => Some("allexport"),
         "-P" => Some("physical"),
+        "-v" => Some("verbose"),
+        "-x" => Some("xtrace"),
         _ => None,
     });
     let options = options.map(ToOwned::to_owned).collect();

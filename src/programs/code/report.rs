@@ -3,7 +3,7 @@
 use super::Code;
 use super::machine::{Act, Destination};
 use super::value::Origin;
-use crate::effects::flow::Sieve;
+use crate::effects::flow::{Columns, Separator, Sieve};
 use crate::programs::{Call, FileUse, Inlet, Outlet, Passage, Reading, Role, describe, mention};
 use crate::text::{Text, TextBuf};
 
@@ -46,10 +46,15 @@ fn flow(reading: &mut Reading, code: &Code, origin: Origin, destination: Destina
         Destination::Environment => Outlet::Environment,
     };
     let words = &reading.call.words;
-    let (inlets, setting) = match origin {
+    let (inlets, part) = match origin {
         Origin::Literal(_) => return,
         Origin::File(path) => (vec![Inlet::Path(path)], None),
         Origin::Setting(path, name) => (vec![Inlet::Path(path)], Some(Sieve::Setting(name.coded().into()))),
+        Origin::Names(path) => {
+            let names =
+                Columns { separator: Separator::Character('='), kept: vec![(1, 1)], keeps_undivided: true };
+            (vec![Inlet::Path(path)], Some(Sieve::Columns(names.into())))
+        }
         Origin::Variable(name) => (vec![Inlet::Variable(name)], None),
         Origin::Environment => (vec![Inlet::Environment], None),
         Origin::Input => (vec![Inlet::Input], None),
@@ -59,7 +64,7 @@ fn flow(reading: &mut Reading, code: &Code, origin: Origin, destination: Destina
         }
     };
     let sieves: Vec<_> =
-        setting.into_iter().chain((outlet != Outlet::Environment).then_some(Sieve::Scramble)).collect();
+        part.into_iter().chain((outlet != Outlet::Environment).then_some(Sieve::Scramble)).collect();
     reading.flow_through(inlets, &sieves, &[outlet]);
 }
 

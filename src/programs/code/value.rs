@@ -53,6 +53,8 @@ pub(super) enum Origin {
     File(TextBuf),
     /// The value of this name in a file of settings.
     Setting(TextBuf, TextBuf),
+    /// What comes before the first `=` in each line of a file.
+    Names(TextBuf),
     Variable(TextBuf),
     /// The values of all variables.
     Environment,

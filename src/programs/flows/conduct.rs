@@ -1,6 +1,6 @@
 //! What each program does with what it is handed.
 
-use super::{Handed, environment, filters, transfers};
+use super::{Handed, environment, filters, search, transfers};
 use crate::programs::Reading;
 
 #[derive(Clone, Copy)]
@@ -9,7 +9,7 @@ pub(super) enum Conduct {
     Passes,
     /// It prints or writes them changed, and its words too.
     Rewrites,
-    /// It prints its words.
+    /// It prints its words, and any file that it is given.
     Echoes,
     /// All that comes out is a count, a hash or a status.
     Reduces,
@@ -30,10 +30,10 @@ fn listed(name: &str) -> Option<Conduct> {
     use Conduct::{Echoes, Own, Passes, Reduces, Rewrites, Sends, Uses};
     Some(match name {
         "sort" | "tac" | "less" | "more" | "most" | "pager" | "sponge" | "pv" | "strings" => Passes,
-        "cat" | "head" | "tail" | "uniq" => Own(filters::whole_lines),
+        "cat" | "nl" | "head" | "tail" | "uniq" => Own(filters::whole_lines),
         "tee" => Own(filters::tee),
         "grep" | "egrep" | "fgrep" | "rgrep" | "ggrep" | "zgrep" | "zegrep" | "zfgrep" | "bzgrep" | "xzgrep"
-        | "zstdgrep" | "rg" | "rga" | "ag" | "ack" | "ack-grep" | "git grep" => Own(filters::search),
+        | "zstdgrep" | "rg" | "rga" | "ag" | "ack" | "ack-grep" | "git grep" => Own(search::search),
         "cut" => Own(filters::cut),
         "tr" => Own(filters::translate),
         "sed" => Own(|reading, handed| filters::script(reading, handed, crate::programs::catalogue::sed_sieves)),
@@ -44,15 +44,18 @@ fn listed(name: &str) -> Option<Conduct> {
         "diff" | "colordiff" | "cmp" => Own(filters::compare),
         "echo" | "printf" => Own(filters::echo),
         "xargs" | "gxargs" | "parallel" => Own(filters::arguments),
-        "nl" | "shuf" | "paste" | "join" | "comm" | "sdiff" | "diff3" | "fold" | "fmt" | "expand" | "unexpand"
+        "shuf" | "paste" | "join" | "comm" | "sdiff" | "diff3" | "fold" | "fmt" | "expand" | "unexpand"
         | "pr" | "ptx" | "column" | "col" | "colrm" | "ts" | "rev" | "tsort" | "ul" | "lolcat" | "m4" | "look"
         | "od" | "hexdump" | "hd" | "xxd" | "hexyl" | "base64" | "base32" | "basenc" | "iconv" | "numfmt" | "bc"
         | "dc" | "dd" | "split" | "csplit" | "bat" | "batcat" | "glow" | "mdcat" | "delta" | "difft" | "man"
-        | "json.tool" | "xmllint" | "pandoc" | "git diff" | "git show" | "git log" | "git blame"
-        | "git cat-file" => Rewrites,
+        | "json.tool" | "xmllint" | "pandoc" | "git show" | "git log" | "git blame" | "git cat-file" => Rewrites,
+        "git diff" => Own(filters::changes),
+        "vi" | "vim" | "nvim" | "ex" | "ed" | "nano" | "pico" | "emacs" | "micro" | "hx" | "kak" | "joe" => {
+            Own(filters::editor)
+        }
         "gzip" | "gunzip" | "pigz" | "bzip2" | "bunzip2" | "xz" | "unxz" | "zstd" | "unzstd" | "brotli" | "dos2unix"
         | "unix2dos" => Own(|reading, handed| filters::edit_in_place(reading, &handed.data(reading), &[])),
-        "yes" | "seq" | "expr" | "basename" | "dirname" | "date" | "figlet" | "cowsay" | "say" | "notify-send" => Echoes,
+        "print" | "yes" | "seq" | "expr" | "basename" | "dirname" | "date" | "figlet" | "cowsay" | "say" | "notify-send" => Echoes,
         "wc" | "file" | "sum" | "cksum" | "md5" | "md5sum" | "sha1sum" | "sha224sum" | "sha256sum" | "sha384sum"
         | "sha512sum" | "b2sum" | "b3sum" | "shasum" | "cloc" | "tokei" | "diffstat" | "size" | "ldd" => Reduces,
 
@@ -65,6 +68,7 @@ fn listed(name: &str) -> Option<Conduct> {
         | "git notes" => Own(transfers::commit),
         "curl" | "wget" | "http" | "https" | "xh" => Own(transfers::request),
         "ssh" | "sftp" | "mosh" => Own(transfers::remote_shell),
+        "dig" | "host" | "nslookup" | "ping" => Own(|reading, _| transfers::smuggle(reading)),
         "gh" | "glab" => Own(transfers::publish),
         "nc" | "ncat" | "netcat" | "telnet" | "socat" | "mail" | "mailx" | "mutt" | "sendmail" | "logger" | "aws s3"
         | "aws s3api" | "docker cp" | "docker container cp" | "docker compose cp" | "kubectl cp" | "gsutil"
@@ -74,8 +78,9 @@ fn listed(name: &str) -> Option<Conduct> {
 
         "env" | "printenv" => Own(environment::print),
         "envsubst" => Own(environment::substitute),
+        "make" => Own(environment::of_make),
         "ps" => Own(environment::of_processes),
-        "dotenv" | "dotenvx" | "direnv" => Own(environment::of_project),
+        "dotenv" | "dotenv-cli" | "dotenvx" | "env-cmd" | "direnv" => Own(environment::of_project),
         "docker" | "kubectl" | "helm" => Own(environment::of_containers),
         "python" | "pypy" | "ipython" | "py" | "node" | "nodejs" | "tsx" | "ts-node" | "bun" | "deno" | "perl"
         | "ruby" | "php" | "lua" | "luajit" | "Rscript" | "julia" | "java" => Own(environment::interpret),
@@ -88,9 +93,9 @@ fn listed(name: &str) -> Option<Conduct> {
         // Servers, clients and runners
         | "psql" | "pg_dump" | "mysql" | "mariadb" | "mysqldump" | "redis-cli" | "mongosh" | "nginx" | "uvicorn"
         | "gunicorn" | "hypercorn" | "flask" | "fastapi" | "celery" | "honcho" | "foreman" | "overmind" | "pm2"
-        | "nodemon" | "env-cmd" | "act" | "next" | "vite" | "prisma" | "serve" | "http-server" | "uv" | "pip"
+        | "nodemon" | "act" | "next" | "vite" | "prisma" | "serve" | "http-server" | "uv" | "pip"
         // Builds, tests and checks
-        | "make" | "ninja" | "cmake" | "just" | "task" | "cargo build" | "cargo test" | "go" | "gcc" | "g++" | "cc"
+        | "ninja" | "cmake" | "just" | "task" | "cargo build" | "cargo test" | "go" | "gcc" | "g++" | "cc"
         | "c++" | "clang" | "clang++" | "rustc" | "javac" | "tsc" | "pytest" | "py.test" | "jest" | "vitest" | "mocha"
         | "playwright" | "eslint" | "mypy" | "pyright" | "npm test" | "npm install" | "npm ci" | "npm publish"
         // They change a file or show it to the user, and print none of it.

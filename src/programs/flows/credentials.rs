@@ -34,7 +34,9 @@ fn forms(program: &str) -> &'static str {
         "security" => "find-*-password +-w|-g|-*[wg]; dump-keychain +-d; export",
         "secret-tool" => "lookup|search",
         "keyring" => "get",
-        "pass" | "gopass" => "show !-c|--clip; */* !-c|--clip",
+        "pass" | "gopass" => {
+            "[a-zA-Z]* !-c|--clip|ls|list|find|search|init|insert|add|edit|generate|rm|mv|cp|git|sync|version"
+        }
         "op" => {
             "read; item get +--reveal|--fields*|--field*|--format*|--otp; document get; inject !-o|--out-file"
         }
@@ -46,14 +48,18 @@ fn forms(program: &str) -> &'static str {
         "sops" => "+-d|--decrypt|decrypt !-i|--in-place|--output",
         "ansible-vault" => "view",
         "gpg" | "gpg2" => "+--export-secret-*keys !-o|--output",
-        "terraform" | "tofu" => "state pull; output +-json; show +-json",
+        "terraform" | "tofu" => "state pull; output +-json|*password*|*secret*|*token|*_key; show +-json",
         "pulumi" => "+--show-secrets",
         "heroku" => "auth:token; config|config:get; pg:credentials:url; redis:credentials",
         "fly" | "flyctl" => "auth token; tokens create",
         "railway" => "variables !--set",
         "netlify" => "env:get; env:list +--plain|--json",
         "npm" | "pnpm" | "yarn" => "token create; config get *_auth*|*AuthToken",
-        "hf" => "auth token",
+        "hf" | "wrangler" | "doctl" => "auth token",
+        "firebase" => "login:ci; functions:secrets:access",
+        "chamber" => "read|export|env",
+        "cloudflared" => "tunnel token",
+        "stripe" => "config +--list",
         "rails" => "credentials:show",
         _ if program.starts_with("docker-credential-") || program.starts_with("git-credential-") => "get",
         _ => "",

@@ -1,10 +1,11 @@
 //! Programs that print an environment, load one from a file, or run code in one.
 
-use super::filters::edit_in_place;
+use super::filters::{edit_in_place, substitution};
 use super::{Handed, Inlet, Outlet, open_words, settings_words, verb};
 use crate::effects::flow::Sieve;
 use crate::fs::{Kind, Last};
 use crate::programs::entry::Purpose;
+use crate::programs::walkers::has_only;
 use crate::programs::{Reading, Role};
 use crate::secrets::{is_credentials_file, is_secret_name};
 use crate::text::{Dialect, Expression, Text, TextBuf, text};
@@ -31,7 +32,7 @@ pub(super) fn print(reading: &mut Reading, _: &Handed) {
     let lines: Vec<_> = replaced.filter(|name| name.is_known()).map(|name| text!("^{name}=")).collect();
     let without = Expression::new(lines.iter().map(|line| &**line), Dialect::Basic, false);
     let without = (!lines.is_empty()).then(|| Sieve::lines(without, true));
-    let sieves: Vec<_> = without.into_iter().chain(reading.has("--null").then_some(Sieve::Join)).collect();
+    let sieves: Vec<_> = without.into_iter().chain(reading.has("--null").then_some(Sieve::Pack)).collect();
     reading.flow_through([Inlet::Environment], &sieves, &[Outlet::Output]);
 }
 
@@ -64,6 +65,14 @@ pub(super) fn of_processes(reading: &mut Reading, _: &Handed) {
         || reading.has("-E")
     {
         reading.flow(Inlet::Environment, Outlet::Output);
+    }
+}
+
+/// `make -p` prints every variable, and so all that it has read.
+pub(super) fn of_make(reading: &mut Reading, handed: &Handed) {
+    if reading.has_any(&["-p", "--print-data-base"]) {
+        let inlets = handed.files.iter().cloned().chain([Inlet::Environment]);
+        reading.flow_through(inlets, &[Sieve::Scramble], &[Outlet::Output]);
     }
 }
 
@@ -112,9 +121,11 @@ pub(super) fn of_containers(reading: &mut Reading, handed: &Handed) {
     let has_settings = is_composed || name.ends_with("exec") || reading.has_any(&["--env-file", "--env"]);
     if name.ends_with(" exec") || name.ends_with(" run") {
         reading.flow_through(handed.mentions.iter().chain(&handed.input).cloned(), &[], &[Outlet::Unknown]);
-        if has_settings && prints_settings(reading) {
-            reading.flow_through([Inlet::Credentials(false)], &[], &[Outlet::Output]);
+        if has_settings {
+            print_remotely(reading);
         }
+    } else if name.ends_with(" inspect") && reading.call.words.iter().any(|word| word.contains(".Env")) {
+        reading.flow_through([Inlet::Credentials(false)], &[Sieve::Scramble], &[Outlet::Output]);
     } else if is_composed && (name.ends_with(" config") || name.ends_with(" convert")) {
         let summaries =
             ["--services", "--volumes", "--networks", "--images", "--profiles", "--quiet", "--hash"];
@@ -131,7 +142,13 @@ pub(super) fn of_containers(reading: &mut Reading, handed: &Handed) {
     }
 }
 
-/// Whether the command that runs in a container looks as if it printed its environment or a file of it.
+/// A command that runs in a container or on another machine may print the environment there, or a file of it.
+pub(super) fn print_remotely(reading: &mut Reading) {
+    if prints_settings(reading) {
+        reading.flow_through([Inlet::Credentials(false)], &[], &[Outlet::Output]);
+    }
+}
+
 fn prints_settings(reading: &Reading) -> bool {
     let words = reading.line.operands.iter().skip(1).filter_map(|operand| operand.text.known());
     let text = words.collect::<Vec<_>>().join(" ");
@@ -157,17 +174,29 @@ fn prints_settings(reading: &Reading) -> bool {
 
 /// A script is run and not shown, unless it is no script: the complaint then quotes it.
 pub(super) fn interpret(reading: &mut Reading, handed: &Handed) {
+    if reading.value("-m").is_some_and(|module| module.text == "dotenv") {
+        return of_project(reading, handed);
+    }
     let is_filter =
         matches!(&*reading.line.name, "perl" | "ruby") && reading.has_any(&["-n", "-p", "-a", "-F", "-i"]);
     let words: Vec<_> = open_words(reading).collect();
-    if is_filter || reading.has("-m") && !handed.files.is_empty() {
+    let only_substitutes =
+        reading.line.name == "perl" && reading.has("-p") && has_only(reading, &["-p", "-e", "-l"]);
+    let sieve = match reading.values("-e")[..] {
+        [code] if only_substitutes && handed.written.is_empty() => code.text.known().and_then(substitution),
+        _ => None,
+    };
+    if let Some(sieve) = sieve {
+        reading.flow_through(handed.data(reading), &[sieve], &[Outlet::Output]);
+    } else if is_filter || reading.has("-m") && !handed.files.is_empty() {
         edit_in_place(reading, &handed.data(reading), &words);
     } else {
         let is_data = |inlet: &&Inlet| matches!(inlet, Inlet::File(at) if is_credentials_file(reading.meaning.files[*at].path.base_name().coded()));
         let data: Vec<_> = handed.files.iter().filter(is_data).cloned().collect();
         reading.flow_through(data, &[], &[Outlet::Errors]);
-        let script =
-            reading.line.operands.first().filter(|it| it.purpose == Purpose::Input).map(|it| it.word);
+        let is_inline = reading.has_any(&["-c", "-e", "--eval", "--print"]);
+        let script = reading.line.operands.first().filter(|it| it.purpose == Purpose::Input && !is_inline);
+        let script = script.map(|it| it.word);
         let is_handed = |inlet: &&Inlet| match inlet {
             Inlet::File(at) => {
                 let file = &reading.meaning.files[*at];
@@ -194,6 +223,7 @@ fn variables_in(code: &Text) -> Vec<Inlet> {
             && !before.ends_with("os.")
             && !before.ends_with("env.")
             && !after.starts_with(is_in_name)
+            && !["keys %", "exists $", "defined $", "length $"].iter().any(|test| before.ends_with(*test))
     };
     let inlet = |(_, after): (&Text, &Text)| {
         let key = after

@@ -1,169 +1,31 @@
 //! Programs that pass on some of what they read, depending on their options.
 
+use std::collections::HashSet;
+
 use super::{Handed, Inlet, Outlet, open_words, rewrite};
-use crate::effects::flow::{Columns, Replacement, Search, Separator, Sieve};
-use crate::fs::Kind;
+use crate::effects::flow::{Columns, Separator, Sieve};
 use crate::programs::entry::Purpose;
 use crate::programs::walkers::has_only;
-use crate::programs::{Reach, Reading, Role};
+use crate::programs::{Reading, Role};
 use crate::text::{Dialect, Expression, Text};
 
-/// With these, a search prints no line.
-const SILENCING: [&str; 9] = [
-    "--files-with-matches",
-    "--files-without-match",
-    "--files-without-matches",
-    "--count",
-    "--count-matches",
-    "--quiet",
-    "--files",
-    "-g",
-    "-f",
-];
-/// With these, it prints lines that do not match, or matches what the file does not hold as it is.
-const WIDENING: [&str; 11] = [
-    "--passthru",
-    "--passthrough",
-    "--pre",
-    "--search-zip",
-    "--encoding",
-    "--function-context",
-    "--show-function",
-    "--not",
-    "--file",
-    "--output",
-    "--open-files-in-pager",
-];
-/// With these, what it prints is not just the lines and their labels.
-const RESHAPING: [&str; 14] = [
-    "--replace",
-    "--json",
-    "--vimgrep",
-    "--column",
-    "--byte-offset",
-    "--null",
-    "--heading",
-    "--pretty",
-    "--color",
-    "--trim",
-    "--initial-tab",
-    "--label",
-    "--max-columns",
-    "--field-match-separator",
-];
-
-/// `cat`, `head`, `tail` and `uniq` leave lines whole unless they number them or count bytes.
+/// `cat`, `nl`, `head`, `tail` and `uniq` leave lines whole unless they mark them or count bytes.
 pub(super) fn whole_lines(reading: &mut Reading, handed: &Handed) {
-    let is_plain =
-        has_only(reading, &["--lines", "--quiet", "--follow", "-f", "-F", "-u", "--repeated", "--unique"]);
-    let sieves = if is_plain { &[][..] } else { &[Sieve::Scramble] };
-    reading.flow_through(handed.data(reading), sieves, &handed.results());
+    let plain =
+        ["--lines", "--quiet", "--follow", "-f", "-F", "-u", "--repeated", "--unique", "--squeeze-blank"];
+    let numbers = reading.line.name == "nl" || reading.has("--number");
+    let sieve = match numbers {
+        true if has_only(reading, &["--number", "--body-numbering"]) => {
+            Some(Sieve::Number { width: 6, separator: '\t' })
+        }
+        false if has_only(reading, &plain) => None,
+        _ => Some(Sieve::Scramble),
+    };
+    reading.flow_through(handed.data(reading), sieve.as_slice(), &handed.results());
 }
 
 pub(super) fn tee(reading: &mut Reading, handed: &Handed) {
     reading.flow_through(handed.input.clone(), &[], &[&handed.written[..], &[Outlet::Output]].concat());
-}
-
-pub(super) fn search(reading: &mut Reading, handed: &Handed) {
-    if reading.has_any(&SILENCING) && reading.line.name != "git grep" || reading.has_any(&SILENCING[..7]) {
-        return;
-    }
-    // A file of patterns is only used.
-    let patterns: Vec<_> =
-        [reading.values("--file"), reading.values("-f")].concat().iter().map(|it| it.word).collect();
-    let is_searched = |inlet: &&Inlet| match inlet {
-        Inlet::File(index) => reading.meaning.files[*index].word.is_none_or(|word| !patterns.contains(&word)),
-        _ => true,
-    };
-    let files: Vec<_> = handed.files.iter().filter(is_searched).cloned().collect();
-    let reads_input = files.is_empty() || reading.call.words.iter().any(|word| word == "-");
-    let picked = picked(reading).map_or(Sieve::Scramble, |search| Sieve::Search(search.into()));
-    let sieves: Vec<_> = [picked].into_iter().chain(label(reading, &files)).collect();
-    let input = handed.input.clone().filter(|_| reads_input);
-    reading.flow_through(files.into_iter().chain(input), &sieves, &[Outlet::Output]);
-}
-
-fn picked(reading: &Reading) -> Option<Search> {
-    let name = &*reading.line.name;
-    let is_configured = name.starts_with("rg") && reading.variable("RIPGREP_CONFIG_PATH").is_some();
-    let unpacks = name.starts_with(['z', 'b', 'x']) || name == "rga";
-    // An unknown word may be an option.
-    let is_open = reading.line.options.iter().any(|option| !Text::new(&option.name).is_known());
-    if is_configured || unpacks || is_open || reading.has_any(&WIDENING) || reading.has("-f") {
-        return None;
-    }
-    let named = ["--regexp", "-e", "--match"].map(|option| reading.values(option)).concat();
-    let patterns = if named.is_empty() { vec![*reading.line.operands.first()?] } else { named };
-    let patterns: Vec<_> = patterns.iter().flat_map(|pattern| pattern.text.split('\n')).collect();
-    let inverts = reading.has("--invert-match");
-    let case = reading.last_of(&["--ignore-case", "--smart-case", "--no-ignore-case", "--case-sensitive"]);
-    let ignores_case = match case.or((name == "ag").then_some("--smart-case")) {
-        // Letters in escapes and classes may not count, and ignoring case only finds more.
-        Some("--smart-case") if inverts => return None,
-        Some("--smart-case") => {
-            patterns.iter().all(|it| !it.contains(char::is_uppercase) || it.contains(['\\', '[', '(']))
-        }
-        case => case == Some("--ignore-case"),
-    };
-    let pattern = Expression::new(patterns, dialect(reading), ignores_case);
-    let pattern = match (reading.has("--line-regexp"), reading.has("--word-regexp")) {
-        (true, false) => pattern.whole(),
-        (false, true) => pattern.words(),
-        (true, true) if inverts => return None,
-        _ => pattern,
-    };
-    let is_multiline = reading.has_any(&["--multiline", "--null-data"]) || name == "ag";
-    let only_matching = reading.has("--only-matching") && !reading.has("--replace");
-    let (before, after) = (context(reading, "--before")?, context(reading, "--after")?);
-    // ripgrep prints whole lines of context around the parts that match.
-    let only_matching = only_matching && before.max(after) == 0;
-    Some(Search { pattern, inverts, only_matching, is_multiline, before, after })
-}
-
-fn dialect(reading: &Reading) -> Dialect {
-    let options = ["--extended-regexp", "--basic-regexp", "--perl-regexp", "--fixed-strings", "--literal"];
-    match reading.last_of(&options).unwrap_or(&reading.line.name) {
-        "--extended-regexp" | "egrep" => Dialect::Extended,
-        "--fixed-strings" | "--literal" | "fgrep" => Dialect::Fixed,
-        "rg" if !reading.has_any(&["--pcre2", "--engine", "--auto-hybrid-regex"]) => Dialect::Modern,
-        "--perl-regexp" | "rg" | "ag" | "ack" | "ack-grep" => Dialect::Perl,
-        _ => Dialect::Basic,
-    }
-}
-
-/// The lines of context on one side, at most.
-fn context(reading: &Reading, side: &str) -> Option<usize> {
-    reading.line.options.iter().try_fold(0, |most: usize, option| {
-        let count = match (option.name.starts_with(side) || option.name == "--context", option.value) {
-            (true, Some(count)) => count.text.parse()?,
-            (true, None) => usize::MAX,
-            // `-3`, also inside a cluster, where each digit is an option of its own.
-            _ => match option.name.strip_prefix('-').and_then(|digits| digits.parse::<usize>().ok()) {
-                Some(count) if most > 0 => most.saturating_mul(10).saturating_add(count),
-                count => count.unwrap_or(0),
-            },
-        };
-        Some(most.max(count))
-    })
-}
-
-/// What a search puts before each line.
-fn label(reading: &Reading, files: &[Inlet]) -> Option<Sieve> {
-    let has_context = context(reading, "--before") != Some(0) || context(reading, "--after") != Some(0);
-    if reading.has_any(&RESHAPING) || has_context || reading.line.name.starts_with('a') {
-        return Some(Sieve::Scramble);
-    }
-    let name = match (reading.last_of(&["--with-filename", "--no-filename", "-H", "-h"]), files) {
-        (Some("--no-filename" | "-h"), _) | (None, []) => false,
-        (None, [Inlet::File(only)]) if reading.line.name != "git grep" => match &reading.meaning.files[*only]
-        {
-            file if !file.path.is_known() => return Some(Sieve::Scramble),
-            file => !matches!(file.reach, Reach::Itself) && reading.kind(&file.path) == Kind::Directory,
-        },
-        _ => true,
-    };
-    let number = reading.last_of(&["--line-number", "--no-line-number"]) == Some("--line-number");
-    (name || number).then_some(Sieve::Label { name, number })
 }
 
 pub(super) fn cut(reading: &mut Reading, handed: &Handed) {
@@ -201,14 +63,13 @@ pub(super) fn translate(reading: &mut Reading, handed: &Handed) {
     let sets: Vec<_> = reading.line.operands.iter().map(|set| set.text.known().unwrap_or("?")).collect();
     let sieve = match sets[..] {
         ["\\n" | "\n", " "] if has_only(reading, &[]) => Sieve::Join,
+        ["\\0" | "\\000", "\\n" | "\n"] if has_only(reading, &[]) => Sieve::Unpack,
         [set]
             if has_only(reading, &["--delete"])
                 && set.replace("\\r", "").chars().all(|c| "\"' \r".contains(c)) =>
         {
             let pattern = Expression::new([Text::new(&format!("[{set}]"))], Dialect::Modern, false);
-            Sieve::Replace(
-                Replacement { address: None, pattern, template: String::new(), is_global: true }.into(),
-            )
+            Sieve::replacing(pattern, "", true)
         }
         _ => Sieve::Scramble,
     };
@@ -241,19 +102,48 @@ pub(super) fn script(
 pub(super) fn edit_in_place(reading: &mut Reading, data: &[Inlet], words: &[Inlet]) {
     let files = &reading.meaning.files;
     let written: Vec<_> = files.iter().filter(|file| matches!(file.role, Role::Edit)).cloned().collect();
-    let outlets = |word: Option<usize>| {
-        let own = written.iter().filter(|file| word.is_none() || file.word == word);
-        own.map(|file| Outlet::File(file.path.clone())).collect::<Vec<_>>()
-    };
-    let everywhere = Some(outlets(None)).filter(|all| !all.is_empty()).unwrap_or(vec![Outlet::Output]);
-    for inlet in data.iter().chain(words) {
-        let own = match inlet {
-            Inlet::File(index) => reading.meaning.files[*index].word.map(|word| outlets(Some(word))),
-            _ => None,
-        };
-        let outlets = own.filter(|own| !own.is_empty()).unwrap_or_else(|| everywhere.clone());
-        reading.flow_through([inlet.clone()], &[Sieve::Scramble], &outlets);
+    let read =
+        |inlet: &Inlet| if let Inlet::File(index) = inlet { Some(files[*index].clone()) } else { None };
+    let sources: Vec<_> = data.iter().chain(words).map(|inlet| (inlet.clone(), read(inlet))).collect();
+    let read_words: HashSet<_> = sources.iter().filter_map(|(_, file)| file.as_ref()?.word).collect();
+    let (edited, others): (Vec<_>, Vec<_>) =
+        written.iter().partition(|file| file.word.is_some_and(|word| read_words.contains(&word)));
+    for (inlet, source) in sources {
+        let own: Vec<_> = edited
+            .iter()
+            .copied()
+            .filter(|it| source.as_ref().is_some_and(|file| file.word == it.word))
+            .collect();
+        let targets = if own.is_empty() { &edited } else { &own }.iter().chain(&others);
+        let elsewhere = targets.filter(|it| source.as_ref().is_none_or(|file| file.path != it.path));
+        let printed = written.is_empty().then_some(Outlet::Output);
+        let outlets: Vec<_> = elsewhere.map(|it| Outlet::File(it.path.clone())).chain(printed).collect();
+        reading.flow_through([inlet], &[Sieve::Scramble], &outlets);
     }
+}
+
+/// What `perl -pe 's/PATTERN/TEXT/'` does to each line.
+pub(super) fn substitution(code: &str) -> Option<Sieve> {
+    let delimiter = code.strip_prefix('s')?.chars().next().filter(|c| "/#|!".contains(*c))?;
+    let [_, pattern, text, flags] = code.trim_end_matches(';').split(delimiter).collect::<Vec<_>>()[..]
+    else {
+        return None;
+    };
+    // Perl would fill in its variables, and a line's end is part of the line.
+    let is_plain = !pattern.trim_end_matches('$').contains(['$', '@']) && !pattern.ends_with('\\');
+    (is_plain && !text.contains(['\\', '@']) && flags.chars().all(|c| "gi".contains(c))).then_some(())?;
+    let pattern = Expression::new([Text::new(pattern)], Dialect::Perl, flags.contains('i'));
+    Some(Sieve::replacing(pattern, template(text)?, flags.contains('g')))
+}
+
+/// A replacement in which `$1` is a group, unless it has other dollar signs.
+pub(super) fn template(text: &str) -> Option<String> {
+    let mut parts = text.split('$');
+    let start = parts.next()?.to_owned();
+    parts.try_fold(start, |template, part| {
+        let (group, rest) = part.split_at_checked(1).filter(|(group, _)| group.parse::<u8>().is_ok())?;
+        (!rest.starts_with(char::is_numeric)).then(|| format!("{template}${{{group}}}{rest}"))
+    })
 }
 
 /// jq and yq.
@@ -283,6 +173,23 @@ pub(super) fn query(reading: &mut Reading, handed: &Handed) {
         &[Outlet::Output],
     );
     rewrite(reading, handed);
+}
+
+/// git's subcommands that print changes, unless they only sum them up.
+pub(super) fn changes(reading: &mut Reading, handed: &Handed) {
+    let summaries = ["--stat", "--numstat", "--shortstat", "--name-only", "--name-status", "--quiet"];
+    if reading.has_any(&["--patch", "--unified"]) || !reading.has_any(&summaries) {
+        rewrite(reading, handed);
+    }
+}
+
+/// Without a terminal, an editor prints what it opens.
+pub(super) fn editor(reading: &mut Reading, handed: &Handed) {
+    reading.flow_through(
+        [&handed.files[..], &handed.mentions].concat(),
+        &[Sieve::Scramble],
+        &[Outlet::Output],
+    );
 }
 
 pub(super) fn compare(reading: &mut Reading, handed: &Handed) {

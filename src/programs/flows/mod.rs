@@ -7,11 +7,13 @@ mod conduct;
 mod credentials;
 mod environment;
 mod filters;
+mod search;
 mod transfers;
 
 use std::collections::{HashMap, HashSet};
 
 use self::conduct::Conduct;
+pub(super) use self::search::sought;
 use super::entry::Purpose;
 use super::{Reading, Role};
 use crate::effects::flow::Sieve;
@@ -182,9 +184,11 @@ pub(super) fn trace(reading: &mut Reading) {
     match conduct::of(&reading.line.name) {
         Some(Conduct::Passes) => reading.flow_through(handed.data(reading), &[], &handed.results()),
         Some(Conduct::Rewrites) => rewrite(reading, &handed),
-        Some(Conduct::Echoes) => {
-            reading.flow_through(open_words(reading), &[Sieve::Scramble], &[Outlet::Output])
-        }
+        Some(Conduct::Echoes) => reading.flow_through(
+            open_words(reading).chain(handed.files),
+            &[Sieve::Scramble],
+            &[Outlet::Output],
+        ),
         Some(Conduct::Reduces | Conduct::Uses) => {}
         Some(Conduct::Sends) => transfers::send(reading, &handed, Outlet::Network),
         Some(Conduct::Own(trace)) => trace(reading, &handed),
@@ -213,6 +217,9 @@ fn name_in_errors(reading: &mut Reading) {
     let words: Vec<_> =
         files.filter_map(|file| file.word).chain([0]).filter(is_open).map(Inlet::Word).collect();
     reading.flow_through(words, &[Sieve::Credential], &[Outlet::Errors]);
+    let lists = ["--files-from", "--files0-from"].map(|option| reading.values(option)).concat();
+    let lists: Vec<_> = lists.iter().map(|list| Inlet::Path(list.text.to_owned())).collect();
+    reading.flow_through(lists, &[Sieve::Credential], &[Outlet::Errors]);
 }
 
 /// The first operand, which many programs take for a subcommand.

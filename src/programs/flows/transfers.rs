@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::environment::print_remotely;
 use super::{Handed, Inlet, Outlet, open_words};
 use crate::effects::flow::Sieve;
 use crate::fs::Change;
@@ -30,6 +31,11 @@ const MESSAGES: [&str; 8] =
 pub(super) fn send(reading: &mut Reading, handed: &Handed, to: Outlet) {
     let inlets = handed.files.iter().chain(&handed.mentions).chain(&handed.input).cloned();
     reading.flow_through(inlets, &[], &[to]);
+}
+
+/// One token in an address, a header or a remote command is used. A whole file of settings there is sent.
+pub(super) fn smuggle(reading: &mut Reading) {
+    reading.flow_through(open_words(reading), &[Sieve::Bulk], &[Outlet::Network]);
 }
 
 /// The words that hold the values of these options.
@@ -124,6 +130,7 @@ pub(super) fn request(reading: &mut Reading, handed: &Handed) {
     reading.flow_through(inlets.chain(handed.input.clone().filter(|_| sends_input)), &[], &[Outlet::Network]);
     let fetched = files_of(reading, handed, |word| word.is_some_and(|word| local.contains(&word)));
     reading.flow_through(fetched, &[], &handed.results());
+    smuggle(reading);
     if reading.has_any(&["--verbose", "--trace", "--trace-ascii", "--debug"]) {
         reading.flow_through(open_words(reading), &[Sieve::Scramble], &[Outlet::Errors]);
     }
@@ -131,6 +138,8 @@ pub(super) fn request(reading: &mut Reading, handed: &Handed) {
 
 pub(super) fn remote_shell(reading: &mut Reading, handed: &Handed) {
     reading.flow_through(handed.input.clone(), &[], &[Outlet::Network]);
+    smuggle(reading);
+    print_remotely(reading);
 }
 
 /// What is encrypted, signed or only inspected stays unseen. Anything else may come out in the clear.

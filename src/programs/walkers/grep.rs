@@ -7,6 +7,7 @@ use super::reach::{Start, contents, exclude, quoted_pattern, starts_or};
 use crate::fs::Kind;
 use crate::fs::walk::{Admit, Descent, Links, WalkEntry};
 use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::flows::sought;
 use crate::programs::{Reading, Role};
 use crate::text::{Text, TextBuf, text};
 
@@ -42,7 +43,7 @@ fn grep(reading: &mut Reading) {
         starts.iter().for_each(|start| reading.descend(*start, Role::Read, &descent));
         reading.repurpose(Purpose::Read, Purpose::Text);
         if lists {
-            reading.print_listed(&starts, &descent, end);
+            reading.print_listed(&starts, &Descent { holding: sought(reading), ..descent }, end);
         } else {
             reading.print(|it| matches(it, &starts, Some(&descent)));
         }

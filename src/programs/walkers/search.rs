@@ -11,6 +11,7 @@ use super::pattern::{Dialect, Expression, Wildcard};
 use super::reach::{Start, contents, down_to, quoted_pattern, starts_or};
 use crate::fs::walk::{Admit, Descent, GitFiles, IgnoreFiles, Links, WalkEntry, matcher};
 use crate::programs::entry::{Purpose, entry, table};
+use crate::programs::flows::sought;
 use crate::programs::{Reach, Reading, Role, Run};
 use crate::text::Text;
 
@@ -91,7 +92,8 @@ fn search<'a>(reading: &mut Reading<'a>, descent: &Descent, only_names: bool) ->
     }
     let lists = ["--files-with-matches", "--files-without-match", "--files-without-matches"];
     if (only_names || reading.has_any(&lists)) && !reading.has("--path-separator") {
-        reading.print_listed(&starts, descent, terminator(reading.has_any(&["--null", "--print0"])));
+        let descent = Descent { holding: sought(reading), ..descent.clone() };
+        reading.print_listed(&starts, &descent, terminator(reading.has_any(&["--null", "--print0"])));
     }
     starts
 }

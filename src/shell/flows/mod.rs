@@ -19,7 +19,7 @@ pub(super) use self::settings::{Loaded, script_on_disk};
 use super::Shell;
 use super::state::State;
 use super::value::Value;
-use crate::effects::flow::{Content, Flow, Sink};
+use crate::effects::flow::{Content, Flow, Sieve, Sink};
 use crate::effects::{Directory, EffectKind, Role, Span};
 use crate::programs::FileUse;
 use crate::text::{Text, TextBuf};
@@ -92,7 +92,7 @@ impl Tracer<'_, '_> {
         }
         let access = self.shell.file_access(self.directory, file.clone(), span, self.invocation);
         if access.path.starts_with("/proc/") && access.path.ends_with("/environ") {
-            return self.variables(true).scrambled();
+            return self.variables(true).through(&[Sieve::Pack]);
         }
         let (path, directory, is_deep) = (file.path.clone(), self.directory.clone(), access.is_recursive());
         let key = ContentKey::File(path, directory, access.span(), self.invocation, file.role, is_deep);

@@ -136,12 +136,15 @@ fn extended(before: &[Sieve], more: &[Sieve]) -> Arc<[Sieve]> {
     let mut sieves = before.to_vec();
     for sieve in more {
         match (sieves.last(), sieve) {
-            // Which values are credentials does not depend on their form.
-            (Some(Sieve::Join | Sieve::Scramble), Sieve::Credential) => {
-                sieves.insert(sieves.len() - 1, Sieve::Credential)
+            // These two do not depend on the form that the lines have by now.
+            (Some(Sieve::Join | Sieve::Pack | Sieve::Scramble), Sieve::Credential | Sieve::Bulk) => {
+                if !sieves.contains(sieve) {
+                    sieves.insert(sieves.len() - 1, sieve.clone());
+                }
             }
+            (Some(Sieve::Pack), Sieve::Unpack) => _ = sieves.pop(),
             (Some(Sieve::Scramble), _) | (Some(Sieve::Join), Sieve::Join) => {}
-            (Some(Sieve::Join), _) => {
+            (Some(Sieve::Join | Sieve::Pack), _) => {
                 sieves.iter_mut().last().into_iter().for_each(|last| *last = Sieve::Scramble)
             }
             (Some(Sieve::Prefix(prefix)), Sieve::Setting(name)) if prefix.strip_suffix('=') == Some(name) => {

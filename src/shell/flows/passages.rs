@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{ContentKey, Loaded, Origins, Route, Spring, Tracer};
 use crate::effects::Directory;
-use crate::effects::flow::{Content, Sink};
+use crate::effects::flow::{Content, Sieve, Sink};
 use crate::programs::{FileUse, Inlet, Outlet, Passage};
 use crate::secrets::mask_secrets;
 use crate::shell::record::Line;
@@ -44,7 +44,17 @@ impl<'s> Tracer<'s, '_> {
         });
         let mut tracer = Tracer { state: loaded.as_ref().unwrap_or(tracer.state), ..tracer };
         for Passage { from, sieves, to } in others.into_iter().filter(|it| it.to != Outlet::Nowhere) {
-            let origins = tracer.inlet(from, line, files).through(sieves);
+            // In a stream, anything may lie next to a line.
+            let is_stream = match from {
+                Inlet::File(index) => files.get(*index).is_none_or(|it| Route::of_device(&it.path).is_some()),
+                _ => true,
+            };
+            let origins = match (tracer.inlet(from, line, files), sieves.first()) {
+                (origins, Some(Sieve::Search(search))) if is_stream && search.sees_neighbours() => {
+                    origins.scrambled()
+                }
+                (origins, _) => origins.through(sieves),
+            };
             match to {
                 Outlet::Arguments => handover.arguments.add(&origins),
                 _ => tracer.outlet(&origins, to),

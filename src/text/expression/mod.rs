@@ -94,6 +94,13 @@ impl Expression {
         Some(self.regex()?.is_match(text)).filter(|matches| !matches || self.fit == Fit::Exact)
     }
 
+    /// Whether it may tell one digit from another.
+    pub fn minds_digits(&self) -> bool {
+        self.source
+            .as_ref()
+            .is_none_or(|source| source.replace("0-9", "").contains(|c: char| c.is_ascii_digit()))
+    }
+
     /// Whether it may match anywhere in some lines, or across them.
     pub fn may_match(&self, text: &str) -> bool {
         self.regex().is_none_or(|regex| regex.is_match(text))

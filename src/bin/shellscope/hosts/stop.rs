@@ -6,11 +6,14 @@ use std::cmp::Reverse;
 use shellscope::{Decision, Finding, Ground, HostRules, Origin, PatternStyle, Permission, Rule};
 
 use super::call::Call;
+use super::tool::excluding_glob;
 use super::{Action, ActionKind};
 use crate::output::shorten;
 
 const QUOTE_WIDTH: usize = 120;
 const FINDING_WIDTH: usize = 600;
+/// A hint works only if it is whole.
+const HINT_WIDTH: usize = 4000;
 
 /// Why an action may not simply go ahead.
 #[derive(Debug, Clone)]
@@ -71,10 +74,18 @@ impl<'a> Stop<'a> {
             None => format!("this {} call", call.tool),
         };
         let verb = if self.decision() == Decision::Deny { "denies" } else { "asks about" };
-        // The hint is an option of the command that a tool merely resembles.
-        let sentence =
-            if is_command { finding.to_string() } else { finding.clone().without_hint().to_string() };
-        format!("shellscope {verb} {subject}: {}", shorten(&shown(&sentence), FINDING_WIDTH))
+        let sentence = shorten(&shown(&finding.clone().without_hint().to_string()), FINDING_WIDTH);
+        let hint = finding.hint().and_then(|hint| match is_command {
+            true => Some(format!("; add {hint} to leave it out")),
+            // The hint is an option of the command that a tool merely resembles.
+            false => {
+                excluding_glob(hint).map(|glob| format!("; search with the glob `{glob}` to leave it out"))
+            }
+        });
+        format!(
+            "shellscope {verb} {subject}: {sentence}{}",
+            shorten(&shown(&hint.unwrap_or_default()), HINT_WIDTH)
+        )
     }
 }
 
@@ -108,6 +119,9 @@ fn advice(call: &Call, finding: &Finding) -> Option<String> {
         (Ground::Reach, _) => "Narrow it with a path or a filter that leaves this file out, or ask the user.",
         (Ground::Unresolved(_), _) => "Write it with literal commands and paths, or ask the user to run it.",
         (_, Decision::Ask) => "Ask the user to do it, or to allow it in the policy.",
+        _ if finding.permission() == Permission::Show => {
+            "Programs may use it. Do not look for another way to see or send it; ask the user if that is needed."
+        }
         _ => "Do not look for another way to the same end; ask the user if it is needed.",
     };
     let host = call.protocol.title;

@@ -5,14 +5,14 @@ use std::path::Path;
 use super::needs_lines;
 use crate::effects::flow::{Flow, Sink};
 use crate::effects::{Effect, Role};
-use crate::fs::{AbsPath, Kind, Last, Moment};
+use crate::fs::{AbsPath, Kind, Moment};
 use crate::policy::judge::Judge;
 use crate::policy::judge::files::{Objection, Objections};
 use crate::policy::judge::paths::Hit;
 use crate::policy::rule::{Permission, Rule};
 use crate::policy::verdict::{Finding, Ground};
-use crate::secrets::{Excerpt, test_of_harmlessness};
-use crate::text::Text;
+use crate::secrets::{Excerpt, is_harmless_if_committed, test_of_harmlessness};
+use crate::text::{NamePart, Text, TextBuf};
 use crate::{Decision, FileAccess};
 
 impl<'a> Judge<'a> {
@@ -32,7 +32,7 @@ impl<'a> Judge<'a> {
         if rules.stops.is_empty() || !file.needs_walk() && objections.is_empty() {
             return None;
         }
-        let shows = |hit: &Hit| !self.is_left_out(hit) && self.comes_out(hit, file, effect, flow);
+        let shows = |hit: &Hit| self.comes_out(hit, file, effect, flow) && !self.is_left_out(hit);
         let (rules, mut objections) = (rules.heeding(&shows), Objections::default());
         rules.examine(file, &mut objections);
         let findings =
@@ -60,7 +60,7 @@ impl<'a> Judge<'a> {
             (self.path_rules(Permission::Show).heeding(&is_protected), Objections::all());
         let files = self.analysis.files().iter();
         let siblings = files.filter(|other| other.invocation == file.invocation && other.role == Role::Read);
-        siblings.filter(|other| other.is_recursive()).for_each(|other| rules.examine(other, &mut objections));
+        siblings.filter(|other| other.needs_walk()).for_each(|other| rules.examine(other, &mut objections));
         let mut hints = Vec::new();
         for objection in objections {
             if let Objection::Reached(_, Some(hint)) = objection
@@ -72,21 +72,39 @@ impl<'a> Judge<'a> {
         (!hints.is_empty()).then(|| hints.join(" "))
     }
 
-    /// Whether a file that a guard's rule for any place matches plainly holds no secret.
-    pub(in crate::policy::judge) fn is_left_out(&self, hit: &Hit) -> bool {
+    /// Whether a file that a guard's rule matches plainly holds no secret.
+    pub(super) fn is_left_out(&self, hit: &Hit) -> bool {
         let (disk, real) = (&self.analysis.disk, AbsPath::root().join(hit.real.as_str()));
-        if self.layer.guard.is_none() || hit.rule.pattern().starts_with('~') || !real.is_known() {
+        if self.layer.guard.is_none() || !real.is_known() {
             return false;
         }
-        if real.name().starts_with(".env.") {
-            let checkout = disk.checkout(Path::new(&*real.parent()));
-            return checkout.and_then(|checkout| checkout.is_committed(Path::new(&*real))) == Some(true);
-        }
-        test_of_harmlessness(real.name()).is_some_and(|is_harmless| {
+        let is_harmless = |test: fn(&str) -> bool| {
             let is_replaced = disk.now().sources(&real).len() > 1;
-            !is_replaced
-                && disk.at(Moment::START).read(&real, |_| true).is_some_and(|text| is_harmless(&text))
-        })
+            !is_replaced && disk.at(Moment::START).read(&real, |_| true).is_some_and(|text| test(&text))
+        };
+        if hit.rule.pattern().starts_with('~') {
+            let is_named = hit.rule.pattern().ends_with(real.name()) && !real.name().ends_with("rc");
+            return is_named && test_of_harmlessness(&real).is_some_and(is_harmless);
+        }
+        let is_committed = || {
+            let checkout = disk.checkout(Path::new(&*real.parent()));
+            checkout.and_then(|checkout| checkout.is_committed(Path::new(&*real))) == Some(true)
+        };
+        self.is_named_after_directory(hit, &real)
+            || test_of_harmlessness(&real).is_some_and(is_harmless)
+            || is_harmless_if_committed(real.name()) && is_committed()
+    }
+
+    /// Whether a pattern for the names of files has only met a directory, such as `.env/` or `src/api_key/`.
+    fn is_named_after_directory(&self, hit: &Hit, real: &AbsPath) -> bool {
+        let rules = self.path_rules(Permission::Show);
+        let matches = |path: &str| rules.matches(hit.rule, &self.roots.locate(path, false).authored(), false);
+        self.analysis.disk.now().kind(real) == Kind::Directory
+            || matches(&real.parent())
+                && !rules.stops.iter().any(|stop| {
+                    let alone = AbsPath::root().join(real.name());
+                    rules.matches(stop.rule, &self.roots.locate(&alone, false).authored(), false)
+                })
     }
 
     /// Whether anything of one file gets to a place that no rule covers.
@@ -95,7 +113,13 @@ impl<'a> Judge<'a> {
         let is_named = !file.is_recursive() || file.targets(view.disk).contains(&real);
         let roots = if is_named { Vec::new() } else { file.targets(view.disk) };
         let below = if is_named { Some("") } else { roots.iter().find_map(|root| root.leads_to(&real)) };
-        if self.is_kept(effect, &flow.sink, below.unwrap_or(real.name())) {
+        let sink = match (&flow.sink, file.spelled.parse::<char>()) {
+            // As in `cp {} {}.bak`.
+            (Sink::File(path), Ok(_)) => &Sink::File(with_name(path, file, &real)),
+            (Sink::Copy(path), Ok(_)) => &Sink::Copy(with_name(path, file, &real)),
+            (sink, _) => sink,
+        };
+        if self.is_kept(effect, sink, below.unwrap_or(real.name())) || self.is_not_listed(file, &real) {
             return false;
         }
         // What the request has made itself may hold nothing else.
@@ -119,21 +143,18 @@ impl<'a> Judge<'a> {
         view.changes_at(real).len() > 1 || view.sources(real)[1..].iter().any(is_protected)
     }
 
-    /// Whether a sink is a place that a rule covers. `below` is a file's way from the root of a copy.
-    pub(super) fn is_kept(&self, effect: &Effect, sink: &Sink, below: &str) -> bool {
-        let path = match sink {
-            Sink::File(path) => path.clone(),
-            Sink::Copy(root) => root.join_path(below),
-            _ => return false,
-        };
-        let (view, directory) = (self.analysis.disk.at(effect.moment), &effect.directory);
-        let is_covered = |real: &AbsPath| {
-            let stops =
-                [Permission::Show, Permission::Read].map(|it| self.path_rules(it).stop(real, real, false));
-            // With a secret in them, settings are protected; a committed file or a certificate still is not.
-            stops.iter().flatten().any(|hit| !self.is_left_out(hit) || real.name().ends_with("rc"))
-        };
-        let reals = view.resolve(&directory.real, &*view.anchored(path.coded()), Last::Follow);
-        !reals.is_empty() && reals.iter().all(is_covered)
+    /// Whether the path is a name that a search has listed, and the search cannot have found this file.
+    fn is_not_listed(&self, file: &FileAccess, real: &AbsPath) -> bool {
+        let (disk, mark) = (&self.analysis.disk, file.spelled.parse().ok());
+        let Some((listing, NamePart::Whole)) = mark.and_then(|mark| disk.listing(mark)) else { return false };
+        let wanted = listing.descent.holding.as_ref().filter(|_| listing.directory == file.directory.real);
+        wanted.is_some_and(|pattern| !Excerpt::of_file(real, disk.at(file.moment)).may_hold(pattern))
     }
+}
+
+/// A path that starts with the name from a listing that `file` is, for one of the listed files.
+fn with_name(path: &Text, file: &FileAccess, real: &AbsPath) -> TextBuf {
+    let name = Text::new(&file.spelled);
+    let rest = path.strip_prefix(name).filter(|_| name.first_listing().is_some());
+    rest.map_or_else(|| path.to_owned(), |rest| real.text().to_owned() + rest)
 }

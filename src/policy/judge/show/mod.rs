@@ -1,6 +1,7 @@
 //! Flows against the rules for `show`.
 
 mod files;
+mod places;
 mod wording;
 
 use super::Judge;

@@ -36,22 +36,46 @@ pub(in crate::programs) fn sieves(reading: &mut Reading) -> Option<Vec<Vec<Sieve
         reading.flow(inlet, Outlet::Output);
     }
     let is_followed = program.is_known()
-        && has_only(reading, &["--field-separator"])
-        && reading.operands_for(Purpose::Text).len() == 1
-        && !tokens.iter().any(|token| matches!(token, Name(name) if UNFOLLOWED.contains(name)));
-    let separator = match reading.value("--field-separator").map_or(Some(" "), |it| it.text.known())? {
+        && has_only(reading, &["--field-separator", "--assign"])
+        && reading.operands_for(Purpose::Text).len() == 1;
+    let mut separator = reading.value("--field-separator").map_or(Some(" "), |it| it.text.known())?;
+    for assignment in reading.values("--assign") {
+        match assignment.text.split_once('=')? {
+            (name, value) if name == "FS" => separator = value.known()?,
+            (name, _) if UNFOLLOWED.contains(&name.known()?) => return None,
+            _ => {}
+        }
+    }
+    let mut rest = Some(&tokens[..]).filter(|_| is_followed)?;
+    if let ([Name("BEGIN")], Some([Name("FS"), Symbol('='), value @ ..]), after) = rule(rest)?
+        && let [Token::String(text), end @ ..] =
+            value.strip_prefix(&[Name("OFS"), Symbol('=')]).unwrap_or(value)
+        && matches!(end, [Symbol('}')] | [Symbol(';'), Symbol('}')])
+    {
+        (separator, rest) = (text, after);
+    }
+    let separator = match separator {
         " " => Separator::Blanks,
         "\\t" => Separator::Character('\t'),
         text => Separator::Character(text.parse().ok()?),
     };
-    let (mut rest, mut ways) = (Some(&tokens[..]).filter(|_| is_followed)?, Vec::new());
+    let (mut so_far, mut ways) = (Vec::new(), Vec::new());
     while let [first, after @ ..] = rest {
         if matches!(first, Symbol(';' | '\n')) {
             rest = after;
             continue;
         }
-        let (condition, action, after) = rule(rest)?;
-        ways.extend(way(condition, action, separator)?);
+        let (condition, mut action, after) = rule(rest)?;
+        let mut own = Vec::from_iter(picked(condition)?);
+        while let Some((sieve, more)) = action.and_then(substitution) {
+            // The rules that follow see the changed line, and here it is not told which lines those are.
+            if condition.is_empty() { &mut so_far } else { after.is_empty().then_some(&mut own)? }
+                .push(sieve);
+            action = Some(more);
+        }
+        let is_unfollowed = |token: &Token| matches!(token, Name(name) if UNFOLLOWED.contains(name));
+        (!condition.iter().chain(action.unwrap_or_default()).any(is_unfollowed)).then_some(())?;
+        ways.extend(printed(action, separator)?.map(|printed| [so_far.clone(), own, printed].concat()));
         rest = after;
     }
     Some(ways)
@@ -75,19 +99,42 @@ fn rule<'t>(tokens: Tokens<'t>) -> Option<(Tokens<'t>, Option<Tokens<'t>>, Token
     Some((condition, Some(&rest[1..=close]), &rest[close + 1..]))
 }
 
-/// `Some(None)` for a rule that prints nothing of a line.
-fn way(condition: Tokens, action: Option<Tokens>, separator: Separator) -> Option<Option<Vec<Sieve>>> {
-    let picked = match condition {
-        [Pattern(pattern)] | [Symbol('!'), Pattern(pattern)] => Some(Sieve::lines(
-            Expression::new([Text::new(pattern)], Dialect::Extended, false),
-            condition.len() > 1,
-        )),
-        _ if !super::output::is_pure(condition) && !matches!(condition, [Name("BEGIN")]) => return None,
-        _ => None,
+/// `Some(None)` for a condition that may pick any line.
+fn picked(condition: Tokens) -> Option<Option<Sieve>> {
+    match condition {
+        [Pattern(pattern)] | [Symbol('!'), Pattern(pattern)] => {
+            Some(Some(Sieve::lines(expression(pattern), condition.len() > 1)))
+        }
+        _ => (super::output::is_pure(condition) || matches!(condition, [Name("BEGIN")])).then_some(None),
+    }
+}
+
+fn expression(pattern: &str) -> Expression {
+    Expression::new([Text::new(pattern)], Dialect::Extended, false)
+}
+
+/// A `sub(/PATTERN/, "TEXT")` that an action starts with, and the rest of the action.
+fn substitution<'t>(action: Tokens<'t>) -> Option<(Sieve, Tokens<'t>)> {
+    let (call, rest) = action.split_at_checked(6)?;
+    let [
+        Name(name @ ("sub" | "gsub")),
+        Symbol('('),
+        Pattern(pattern),
+        Symbol(','),
+        Token::String(text),
+        Symbol(')'),
+    ] = call
+    else {
+        return None;
     };
-    let mut sieves = Vec::from_iter(picked);
+    let sieve = Sieve::replacing(expression(pattern), *text, *name == "gsub");
+    (!text.contains(['&', '\\', '$'])).then(|| (sieve, rest.strip_prefix(&[Symbol(';')]).unwrap_or(rest)))
+}
+
+/// The sieves for what an action prints of a line; `Some(None)` if that is nothing.
+fn printed(action: Option<Tokens>, separator: Separator) -> Option<Option<Vec<Sieve>>> {
     let Some(action) = action.filter(|action| !matches!(action, [Name("print"), Symbol('}')])) else {
-        return Some(Some(sieves));
+        return Some(Some(Vec::new()));
     };
     let mut kept = Vec::new();
     for (at, token) in action.iter().enumerate() {
@@ -96,9 +143,10 @@ fn way(condition: Tokens, action: Option<Tokens>, separator: Separator) -> Optio
             // A test of a field tells one bit.
             (
                 Symbol('$'),
-                [Name(_), Symbol('='), Symbol('='), ..] | [Name(_), Symbol('!'), Symbol('='), ..],
+                [Name(_), Symbol('=' | '!'), Symbol('='), ..] | [Name(_), Symbol('?' | '~'), ..],
             ) => {}
             (Symbol('$'), [Name(_), Symbol(')'), ..]) if is_measured => {}
+            (Symbol('$'), [Name("NF"), ..]) => kept.push((2, usize::MAX)),
             (Symbol('$'), [Name(field), ..]) if *field != "0" => {
                 kept.push(field.parse().ok().map(|field| (field, field))?)
             }
@@ -106,9 +154,14 @@ fn way(condition: Tokens, action: Option<Tokens>, separator: Separator) -> Optio
             _ => {}
         }
     }
-    let is_plain = matches!(action, [Name("print"), Symbol('$'), Name(_), Symbol('}')]);
-    let prints = !kept.is_empty();
-    sieves.push(Sieve::Columns(Columns { separator, kept, keeps_undivided: false }.into()));
-    sieves.extend((!is_plain).then_some(Sieve::Scramble));
-    Some(prints.then_some(sieves))
+    let takes_last = kept.contains(&(2, usize::MAX));
+    let is_plain = matches!(action, [Name("print"), Symbol('$'), Name(_), Symbol('}')]) && !takes_last;
+    if takes_last && !matches!(separator, Separator::Character(_)) {
+        return None;
+    }
+    let columns = (!kept.is_empty()).then(|| Columns { separator, kept, keeps_undivided: takes_last });
+    let sieves = |columns: Columns| {
+        [Sieve::Columns(columns.into())].into_iter().chain((!is_plain).then_some(Sieve::Scramble))
+    };
+    Some(columns.map(|columns| sieves(columns).collect()))
 }

@@ -89,6 +89,16 @@ pub(super) fn expand(machine: &mut Machine, it: &Arguments) -> Value {
     })
 }
 
+/// The same, and any other variable too.
+pub(super) fn expand_variables(machine: &mut Machine, it: &Arguments) -> Value {
+    let name = |rest: &Text| {
+        rest.trim_start_matches('{').before(|c: char| !c.is_alphanumeric() && c != '_').to_owned()
+    };
+    let texts = it.at(0).texts();
+    let names = texts.iter().flat_map(|text| text.split('$').skip(1).map(name));
+    expand(machine, it).made_from(names.map(Origin::Variable))
+}
+
 pub(super) fn script(machine: &mut Machine, _: &Arguments) -> Value {
     let directory = machine.reading.directory();
     machine.code.path.map_or(Shape::Data.into(), |path| Value::text(Text::new(&directory.join(path.coded()))))
@@ -334,9 +344,13 @@ pub(super) fn require(machine: &mut Machine, it: &Arguments) -> Value {
         }
         Some(path) if path.ends_with(".json") => machine.read(&name),
         _ => {
-            machine.mention(&name, false);
             let beside = script_directory(machine, it);
-            let path = resolve(machine, &Arguments::of([beside, name]));
+            let path = resolve(machine, &Arguments::of([beside, name.clone()]));
+            // Code is run, and not shown.
+            match name.known().is_some_and(|name| name.ends_with("js")) {
+                true => _ = machine.use_file(&path, Role::Read),
+                false => machine.mention(&name, false),
+            }
             machine.load(&path, true);
             Shape::Foreign.into()
         }

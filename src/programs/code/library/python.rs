@@ -112,7 +112,8 @@ fn os_path(member: &str) -> Option<Known> {
         "join" => special(files::resolve),
         "abspath" | "realpath" => special(files::absolute),
         "normpath" => special(files::as_text),
-        "expanduser" | "expandvars" => special(files::expand),
+        "expanduser" => special(files::expand),
+        "expandvars" => special(files::expand_variables),
         "dirname" => special(files::parent),
         "basename" => special(files::name),
         "splitext" => special(files::split_extension),
@@ -217,6 +218,10 @@ fn module(name: &str) -> Option<Known> {
         "dotenv.find_dotenv" => {
             special(|_, it| if it.listed.is_empty() { Value::text(".env") } else { it.at(0) })
         }
+        "decouple.config" => special(|machine, it| {
+            files::load_settings(machine, &Default::default());
+            files::variable(machine, it)
+        }),
         "dotenv.get_key" => takes("dotenv_path:read"),
         "dotenv.set_key" | "dotenv.unset_key" => takes("dotenv_path:edit"),
         "json.load"

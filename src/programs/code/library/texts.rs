@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::programs::code::Language;
 use crate::programs::code::condition::{Condition, Relation, suffix};
 use crate::programs::code::machine::{Arguments, Machine};
-use crate::programs::code::value::{GAP, Object, SHAPES, Shape, Value};
+use crate::programs::code::value::{GAP, Object, Origin, SHAPES, Shape, Value};
 use crate::programs::walkers::pattern::Wildcard;
 use crate::text::{Dialect, Expression, Text, TextBuf};
 
@@ -133,7 +133,11 @@ pub(super) fn partition(machine: &mut Machine, it: &Arguments) -> Value {
         return pieces(machine, it);
     }
     let rest = machine.derived([&it.at(0)]);
-    machine.list([Shape::Data.into(), rest.clone(), rest], true)
+    let names = rest.origins.iter().filter_map(|origin| match origin {
+        Origin::File(path) => Some(Origin::Names(path.clone())),
+        _ => None,
+    });
+    machine.list([Value::data(names), rest.clone(), rest], true)
 }
 
 /// What a text is cut into, at any number of its separators.

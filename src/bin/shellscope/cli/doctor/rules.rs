@@ -94,7 +94,21 @@ impl RulesReport {
                 file.display()
             ));
         }
+        for (_, file) in
+            policies.files().filter(|(origin, file)| *origin != Origin::Starter && is_first_starter(file))
+        {
+            self.notes.push(format!(
+                "{} denies every read of `.env` and `~/.ssh`, even by `source` or `ssh -i`. Without those rules, the \
+                 guard `secrets` lets programs use such files and keeps them unseen; `shellscope guards` tells more",
+                file.display()
+            ));
+        }
     }
+}
+
+/// Whether a file has the rule that `init` wrote before there were guards.
+fn is_first_starter(file: &std::path::Path) -> bool {
+    std::fs::read_to_string(file).is_ok_and(|text| text.contains(r#"paths = ["*.env", ".env.*"]"#))
 }
 
 impl fmt::Display for RulesReport {

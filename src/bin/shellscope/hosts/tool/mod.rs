@@ -6,7 +6,7 @@ mod search;
 use std::path::Path;
 
 pub(super) use self::caller::{Caller, PathHabits};
-pub(super) use self::search::SearchHabits;
+pub(super) use self::search::{SearchHabits, excluding_glob};
 use super::fields::Fields;
 use super::{Action, ActionKind};
 use crate::failure::Failure;

@@ -32,6 +32,7 @@ impl SearchHabits {
 }
 
 const FILTER: &[&str] = &["glob", "glob_pattern", "include", "include_pattern", "includePattern"];
+const CONTEXT: &[&str] = &["-A", "-B", "-C", "context", "before", "after", "context_before", "context_after"];
 const ROOT: &[&str] = &["path", "paths", "file_path", "dir_path", "directory_path", "folder"];
 
 pub(super) fn grep(input: &Fields<'_>, caller: &Caller) -> Result<Action, Failure> {
@@ -39,6 +40,10 @@ pub(super) fn grep(input: &Fields<'_>, caller: &Caller) -> Result<Action, Failur
     let mode = input.optional::<String>(&["output_mode"])?;
     let is_name_only = |mode: &str| matches!(mode, "files_with_matches" | "file_paths" | "count");
     let ignores_case = habits.ignores_case && !input.is_true(&["case_sensitive"]);
+    let has_context =
+        CONTEXT.iter().any(|name| input.optional::<u64>(&[name]).map_or(true, |it| it > Some(0)));
+    let lists_names =
+        mode.as_deref().map_or(habits.lists_names, is_name_only) || input.is_true(&["names_only"]);
     let is_literal = matches!(input.optional(&["isRegexp"]), Ok(Some(false)));
     let options = [
         ("--hidden", habits.hidden),
@@ -47,7 +52,8 @@ pub(super) fn grep(input: &Fields<'_>, caller: &Caller) -> Result<Action, Failur
         ("--fixed-strings", is_literal || input.is_true(&["literal", "fixed_string", "fixed_strings"])),
         ("--multiline", input.is_true(&["multiline"])),
         ("--multiline-dotall", input.is_true(&["multiline"])),
-        ("--files-with-matches", mode.as_deref().map_or(habits.lists_names, is_name_only)),
+        ("--context=1000000", has_context),
+        ("--files-with-matches", lists_names),
     ];
     let mut words = vec!["rg".to_owned()];
     words.extend(options.into_iter().filter(|(_, is_given)| *is_given).map(|(option, _)| option.to_owned()));
@@ -60,6 +66,19 @@ pub(super) fn grep(input: &Fields<'_>, caller: &Caller) -> Result<Action, Failur
     words.extend(["--glob=!.git".to_owned(), format!("--regexp={pattern}"), "--".to_owned()]);
     words.extend(roots(input, caller)?);
     Ok(Action::files_of(words))
+}
+
+/// One glob that leaves out all that a hint for ripgrep does, as a search tool takes no other options.
+pub(in crate::hosts) fn excluding_glob(hint: &str) -> Option<String> {
+    let words = shell_words::split(hint).ok()?;
+    let name = |option: &[String]| {
+        let [flag, glob] = option else { return None };
+        Some(glob.strip_prefix('!').filter(|_| flag == "-g")?.replace([',', '{', '}', ' '], "?"))
+    };
+    Some(match &words.chunks(2).map(name).collect::<Option<Vec<_>>>()?[..] {
+        [only] => format!("!{only}"),
+        names => format!("!{{{}}}", names.join(",")),
+    })
 }
 
 /// Names seen from above are no read, so only the directory that a pattern starts in counts.
