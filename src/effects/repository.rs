@@ -13,6 +13,10 @@ pub(crate) enum RepositoryChange {
     Commit(Vec<TextBuf>),
     /// What a revision holds becomes part of the current branch.
     Merge(TextBuf),
+    /// The commit that has just been made stands in the place of the one before it.
+    Rewrite,
+    /// The current branch moves onto a revision, and leaves behind the commits that `upstream` reaches.
+    Transplant { onto: TextBuf, upstream: TextBuf },
     /// Files or their staged versions are put back to another version.
     Restore(Restore),
     /// Untracked files are removed. Those that are untracked already are file accesses as well.
@@ -84,7 +88,11 @@ impl RepositoryChange {
     /// Whether it may destroy something, leaving a detached HEAD aside.
     pub fn discards(&self) -> bool {
         match self {
-            Self::Restore(_) | Self::Clean(_) | Self::DropStash(_) | Self::Elsewhere => true,
+            Self::Restore(_)
+            | Self::Clean(_)
+            | Self::DropStash(_)
+            | Self::Transplant { .. }
+            | Self::Elsewhere => true,
             Self::SetRef { manner, .. } | Self::Switch { start: Some((_, manner)), .. } => {
                 *manner == Manner::Forced
             }

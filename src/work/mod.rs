@@ -16,6 +16,7 @@ mod staging;
 mod worth;
 
 use std::collections::HashSet;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -45,22 +46,31 @@ pub(crate) struct Stakes {
     pub empties_workspace: bool,
 }
 
+impl Stakes {
+    fn add(&mut self, more: &Self) {
+        add_new(&mut self.losses, &more.losses, |loss| (loss.kind, loss.path.clone(), loss.item.clone()));
+        add_new(&mut self.precautions, &more.precautions, Item::clone);
+        add_new(&mut self.overwritten, &more.overwritten, PathBuf::clone);
+        add_new(&mut self.companions, &more.companions, PathBuf::clone);
+        add_new(&mut self.swept, &more.swept, PathBuf::clone);
+        self.empties_workspace |= more.empties_workspace;
+    }
+}
+
+fn add_new<T: Clone, K: Eq + Hash>(list: &mut Vec<T>, more: &[T], key: impl Fn(&T) -> K) {
+    let known: HashSet<_> = list.iter().map(&key).collect();
+    list.extend(more.iter().filter(|it| !known.contains(&key(it))).cloned());
+}
+
 /// What the request would lose; nothing is looked at unless it removes, replaces or discards something.
 pub(crate) fn losses<'a>(analysis: &'a Analysis, context: &Context) -> &'a [Loss] {
     &reckoned(analysis, context).losses
 }
 
-/// What is at stake, if anything, also in commands that no state reached.
+/// What is at stake, if anything, also in another shell and in commands that no state reached.
 pub(crate) fn stakes(analysis: &Analysis, context: &Context) -> Option<Arc<Stakes>> {
     let mut stakes = reckoned(analysis, context).clone();
-    if let Some(more) = analysis.with_dead_code.as_ref().map(|more| reckoned(more, context)) {
-        let key = |loss: &Loss| (loss.kind, loss.path.clone(), loss.item.clone());
-        let known: HashSet<_> = stakes.losses.iter().map(key).collect();
-        let stakes = Arc::make_mut(&mut stakes);
-        stakes.losses.extend(more.losses.iter().filter(|loss| !known.contains(&key(loss))).cloned());
-        stakes.swept.extend_from_slice(&more.swept);
-        stakes.empties_workspace |= more.empties_workspace;
-    }
+    analysis.others().for_each(|other| Arc::make_mut(&mut stakes).add(reckoned(other, context)));
     let Stakes { losses, precautions, overwritten, .. } = &*stakes;
     (!losses.is_empty() || !precautions.is_empty() || !overwritten.is_empty()).then_some(stakes)
 }

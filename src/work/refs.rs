@@ -19,6 +19,8 @@ pub(super) enum Tip {
 
 pub(super) struct MadeCommit {
     pub parents: Vec<Tip>,
+    /// It takes the place of its first parent, so it is no generation of its own.
+    pub rewrites: bool,
     /// The work that it holds, each piece with its file.
     pub pieces: Vec<(PathBuf, PieceId)>,
 }
@@ -62,7 +64,8 @@ impl Refs {
         };
         let (mut tip, mut steps) = ((*moved)?, generations(way)?);
         while let (Tip::Made(index), 1..) = (tip, steps) {
-            (tip, steps) = (*self.made.get(index)?.parents.first()?, steps - 1);
+            let made = self.made.get(index)?;
+            (tip, steps) = (*made.parents.first()?, steps - usize::from(!made.rewrites));
         }
         match tip {
             Tip::Real(id) => history.commit(&format!("{id}~{steps}")).map(Tip::Real),
@@ -71,7 +74,7 @@ impl Refs {
     }
 
     pub fn make(&mut self, parents: Vec<Tip>, pieces: Vec<(PathBuf, PieceId)>) -> Tip {
-        self.made.push(MadeCommit { parents, pieces });
+        self.made.push(MadeCommit { parents, rewrites: false, pieces });
         Tip::Made(self.made.len() - 1)
     }
 

@@ -103,6 +103,16 @@ impl Repositories {
                 repository.advance(repository.resolve(revision), Vec::new());
                 Some(())
             }
+            RepositoryChange::Transplant { onto, upstream } => {
+                repository.transplant(onto, upstream, ledger);
+                Some(())
+            }
+            RepositoryChange::Rewrite => {
+                if let Some(Tip::Made(index)) = repository.head() {
+                    repository.refs.made[index].rewrites = true;
+                }
+                Some(())
+            }
             RepositoryChange::Restore(restore) => {
                 let mut submodules = repository.restore(restore, scope(&restore.paths), ledger)?;
                 while let Some(top) = submodules.pop() {
@@ -240,6 +250,17 @@ impl Repository {
         }
         self.refs.moved.insert(name, tip);
         Some(())
+    }
+
+    fn transplant(&mut self, onto: &Text, upstream: &Text, ledger: &Ledger) {
+        let Some((onto, Tip::Real(tip))) = self.resolve(onto).zip(self.resolve(upstream)) else { return };
+        let name = self.refs.head.clone();
+        let kept =
+            self.refs.reached(self.head()).1.into_iter().map(|it| (ledger.pieces[it].path.clone(), it));
+        let moved = self.refs.make(vec![onto], kept.collect());
+        self.refs.moved.insert(name.clone(), Some(moved));
+        self.dropped.push(Dropped { name, tip, blame: ledger.blame.clone() });
+        self.is_disturbed = true;
     }
 
     fn rename(&mut self, from: &Text, to: &Text) {

@@ -130,7 +130,7 @@ fn is_in_place(path: &Path, id: ObjectId, repository: &Repository, ledger: &Ledg
     let checkout = &repository.checkout;
     let is_staged = || {
         let name = checkout.name_of(path).filter(|name| !repository.staged.contains_key(*name))?;
-        Some(checkout.index()?.version(name)?.id == id)
+        Some(checkout.index()?.holds(name, id))
     };
     let is_untouched =
         ledger.files.get(path).is_none_or(|held| held.is_some_and(|it| ledger.pieces[it].path == path));

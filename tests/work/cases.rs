@@ -1,10 +1,14 @@
 //! The cases of `cases.txt`: the guard names just the losses that the real commands cause.
 
+use shellscope::Decision;
+
 use crate::scene::Scene;
 
 /// The kinds of a command's losses, in order.
 fn kinds(scene: &Scene, command: &str) -> String {
-    let mut kinds: Vec<_> = scene.check(command).losses().iter().map(|loss| loss.kind()).collect();
+    let verdict = scene.check(command);
+    assert_eq!(verdict.decision() == Decision::Allow, verdict.losses().is_empty(), "{command}");
+    let mut kinds: Vec<_> = verdict.losses().iter().map(|loss| loss.kind()).collect();
     kinds.sort();
     kinds.dedup();
     let names: Vec<_> = kinds.iter().map(ToString::to_string).collect();

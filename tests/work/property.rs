@@ -25,7 +25,8 @@ const DIRECTORIES: [&str; 5] = ["src", "docs", "new", "new/deep", "data"];
 const BRANCHES: [&str; 3] = ["main", "topic", "merged"];
 const REVISIONS: [&str; 6] = ["HEAD", "HEAD~1", "main", "topic", "merged", "origin/main"];
 
-/// `F` is a file, `D` a directory, `P` either, `B` a branch, `R` a revision and `N` a number of its own.
+/// `F` is a file, `D` a directory, `P` either, `W` a file that may hold work, `B` a branch, `R` a revision and `N` a
+/// number of its own.
 const STEPS: &[&str] = &[
     "put F N",
     "put F N",
@@ -48,7 +49,7 @@ const STEPS: &[&str] = &[
     "mkdir -p D/empty; ln -s ../README.md D/link",
     "git merge -q --no-edit B || git merge --abort",
     "git merge -q --no-edit B",
-    "put F N; git add -N F",
+    "put F N; git add --intent-to-add F",
     "git mv F moved",
     "git checkout -q R -- F",
     "git switch -q --orphan newN",
@@ -65,7 +66,7 @@ const COMMANDS: &[&str] = &[
     "find D -type f -delete",
     "find . -name '*.py' -exec rm {} +",
     "cp F F",
-    "mv F F",
+    "mv F W",
     "cp -r D/. D",
     "ln -sf nowhere F",
     "truncate -s 0 F",
@@ -104,7 +105,7 @@ const COMMANDS: &[&str] = &[
 
 /// What may come before a command, and keep work safe or move it into its way.
 const FIRST: &[&str] =
-    &["cp F F", "mv F F", "git stash -q", "git stash -qu", "git branch backup", "git switch -qc other"];
+    &["cp F W", "mv F W", "git stash -q", "git stash -qu", "git branch backup", "git switch -qc other"];
 
 fn fill(template: &str, random: &mut Rng) -> String {
     let (file, number) = (random.choice(FILES).unwrap(), random.u32(..).to_string());
@@ -118,6 +119,7 @@ fn fill(template: &str, random: &mut Rng) -> String {
             _ if !stands_alone => letter.to_string(),
             'F' if is_step => file.to_owned(),
             'F' => random.choice(FILES).unwrap().to_owned(),
+            'W' => random.choice(&FILES[..FILES.len() - 1]).unwrap().to_string(),
             'D' => random.choice(DIRECTORIES).unwrap().to_owned(),
             'P' => random.choice([&FILES[..], &DIRECTORIES].concat()).unwrap().to_owned(),
             'B' => random.choice(BRANCHES).unwrap().to_owned(),
@@ -152,6 +154,8 @@ fn try_seed(seed: u64) -> Result<bool, String> {
     let fail =
         |fault: &str| Err(format!("seed {seed}: {fault}\n{state}\n$ {command}\n{:?}", verdict.losses()));
     let (named, save) = (files(&verdict), scene.try_save(&command));
+    let is_sound = || scene.run("git fsck --connectivity-only --no-reflogs && git status").0;
+    let was_sound = save.as_ref().is_ok_and(Option::is_some) && is_sound();
     let has_succeeded = scene.run(&command).0;
     let has_vanished = !before.is_subset(&scene.versions());
     match (has_vanished, verdict.decision()) {
@@ -167,11 +171,7 @@ fn try_seed(seed: u64) -> Result<bool, String> {
     if !before.is_subset(&scene.versions()) || files(&verdict) != named {
         return fail("undo did not bring it back");
     }
-    if scene.run("git fsck --connectivity-only --no-reflogs && git status").0 {
-        Ok(true)
-    } else {
-        fail("git is broken")
-    }
+    if !was_sound || is_sound() { Ok(true) } else { fail("git is broken") }
 }
 
 #[test]

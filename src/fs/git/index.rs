@@ -97,6 +97,11 @@ impl Index {
         self.get(name).map(|found| found.version())
     }
 
+    /// Whether these contents are staged under a name, or are one side of a conflict there.
+    pub fn holds(&self, name: &BStr, id: ObjectId) -> bool {
+        self.from(name).take_while(|found| found.name == name).any(|found| found.entry.id == id)
+    }
+
     /// The entries below a directory; all of them for the empty name.
     pub fn below(&self, directory: &BStr) -> impl Iterator<Item = Indexed<'_>> + use<'_> {
         let start = if directory.is_empty() { Vec::new() } else { [directory.as_bytes(), b"/"].concat() };

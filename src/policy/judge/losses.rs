@@ -41,10 +41,9 @@ impl<'a> Judge<'a> {
         let strictest = || rules.stops.iter().map(|stop| stop.rule).max_by_key(|rule| rule.action);
         let judge = |path: &Path, is_directory| {
             let path = fs::from_os(path.as_os_str());
-            match Text::new(&path).is_known() {
-                true => rules.stop(&path, &path, is_directory).map(|hit| hit.rule),
-                false => rules.possible(&path, is_directory).first().map(|stop| stop.rule),
-            }
+            // A name that is not UTF-8 is judged as it is shown.
+            let path = Text::new(&path).display();
+            rules.stop(&path, &path, is_directory).map(|hit| hit.rule)
         };
         match loss.kind() {
             LossKind::Unknown if loss.path().to_string_lossy().contains('…') => strictest(),

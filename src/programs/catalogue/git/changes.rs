@@ -51,6 +51,7 @@ fn changes(reading: &Reading) -> Vec<RepositoryChange> {
             vec![untrack(owned(&words[1..]))]
         }
         "merge" | "cherry-pick" | "revert" | "rebase" | "am" => merge(reading, &words),
+        "update-index" if reading.has("--force-remove") && !words.is_empty() => vec![untrack(owned(&words))],
         "read-tree" if reading.has("--empty") => vec![untrack(Vec::new())],
         "read-tree" if reading.has("--reset") || !reading.has_any(&["-m", "-u", "--prefix"]) => {
             let source = words.last().map_or(head(), |word| (*word).to_owned());
@@ -159,7 +160,8 @@ fn commit(reading: &Reading, words: &[&Text]) -> Vec<RepositoryChange> {
     let stages = reading.has("--all") || !words.is_empty() && words.iter().all(|word| word.is_known());
     let stage = stages.then(|| RepositoryChange::Stage { paths: owned(words), takes: Takes::Tracked });
     let only = if reading.has_any(&["-i", "--include"]) { Vec::new() } else { owned(words) };
-    stage.into_iter().chain([RepositoryChange::Commit(only)]).collect()
+    let rewrite = reading.has("--amend").then_some(RepositoryChange::Rewrite);
+    stage.into_iter().chain([RepositoryChange::Commit(only)]).chain(rewrite).collect()
 }
 
 fn reset(reading: &Reading, words: &[&Text]) -> Vec<RepositoryChange> {
@@ -354,9 +356,22 @@ fn merge(reading: &Reading, words: &[&Text]) -> Vec<RepositoryChange> {
         let only = Only::Aborting { whole: name == "git rebase" };
         return vec![RepositoryChange::Restore(Restore { only, ..whole(head()) })];
     }
-    let is_rebase = name == "git rebase" && words.len() == 1 && !reading.has("--onto");
-    let merged = words.iter().filter(|_| is_rebase || matches!(name, "git merge" | "git cherry-pick"));
-    merged.map(|revision| RepositoryChange::Merge((*revision).to_owned())).collect()
+    let merged = |revision: &&Text| RepositoryChange::Merge((*revision).to_owned());
+    match (name, words) {
+        ("git merge" | "git cherry-pick", _) => words.iter().map(merged).collect(),
+        ("git rebase", [upstream, branch @ ..]) => {
+            let switch = branch.first().map(|to| RepositoryChange::Switch {
+                to: (*to).to_owned(),
+                detaches: false,
+                start: None,
+            });
+            let rebase = reading.value("--onto").map_or(merged(upstream), |onto| {
+                RepositoryChange::Transplant { onto: onto.text.to_owned(), upstream: (*upstream).to_owned() }
+            });
+            switch.into_iter().chain([rebase, RepositoryChange::Rewrite]).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// The stashes are the log of a ref.
