@@ -160,6 +160,9 @@ fn bun(reading: &mut Reading) {
 
 /// With `-n` or `-p`, the operands are files to go through.
 fn perl(reading: &mut Reading) {
+    if reading.has("-c") && !reading.has("-e") {
+        return;
+    }
     if reading.has("-i") {
         let suffix = reading.value("-i").map_or(Text::EMPTY, |suffix| suffix.text);
         for file in reading.claim(Purpose::Mention) {
@@ -191,13 +194,13 @@ mod tests {
     fn scripts_are_read_and_code_is_looked_into() {
         check(&[
             ("python3.12 -u -W ignore s.py -c a", "read s.py, mention a"),
-            (r#"python -Bc 'open("a")' -m b"#, "input a, input b"),
+            (r#"python -Bc 'open("a")' -m b"#, "read a, input b"),
             ("python -m json.tool --indent 2 a", "read a"),
             ("python -m pytest -k x a", "input a"),
             ("python -m tool a", "mention a"),
-            (r#"node --env-file a -pe 'f("b")'"#, "read a, input b"),
-            (r#"node -p 'f("b")'"#, "input b"),
-            (r#"bun -e 'f("b")'"#, "input b"),
+            (r#"node --env-file a -pe 'f("b")'"#, "mention b, read a"),
+            (r#"node -p 'f("b")'"#, "mention b"),
+            (r#"bun -e 'f("b")'"#, "mention b"),
             ("bun src/a.ts --out b", "input src/a.ts, mention b"),
             (r#"php -r 'unlink("a");'"#, "mention a"),
             ("perl -lane print a", "read a"),
@@ -209,12 +212,12 @@ mod tests {
     fn code_may_come_from_standard_input_or_from_the_command_itself() {
         let bench = Bench::new().with_input("open('a')");
         bench.check(&[
-            ("python", "input a"),
-            ("node -", "input a"),
+            ("python", "read a"),
+            ("node -", "mention a"),
             ("python s.py", "read s.py"),
             ("python -c 1", ""),
         ]);
         bench.disk.record(&bench.directory.join("s.py"), written(Some("open('b')".as_ref())));
-        bench.check(&[("python s.py", "input b, read s.py")]);
+        bench.check(&[("python s.py", "read b, read s.py")]);
     }
 }

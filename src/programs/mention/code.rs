@@ -8,8 +8,8 @@ use super::literals::{Literal, call_arguments, literals};
 use super::{PATH_BYTES, in_command, paths, starts_like_command};
 use crate::fs::Kind;
 use crate::programs::escapes::unescaped;
-use crate::programs::{Reading, Role};
-use crate::text::{Hole, Text, TextBuf};
+use crate::programs::{Reading, Role, quoted};
+use crate::text::{Hole, Text, TextBuf, text};
 
 /// Parts of the names of functions, in lower case.
 const WRITING: &str = "write appendfile unlink os.remove .remove_ removesync rmtree rmdir rmsync .rm( rm_ \
@@ -25,12 +25,14 @@ const READING: &str = "readFileSync( readFile( require( .read( .readlines( .fore
 /// What comes before a path that is changed, and before a command.
 const WRITERS: &str = "\">\" '>' \">>\" '>>' unlink unlinkSync writeFile writeFileSync rmSync File.write File.delete \
     rm_rf rm_r rmtree file_put_contents";
-const RUNNERS: &str = "system exec execSync shell_exec passthru popen qx %x";
+const RUNNERS: &str = "system exec execSync os.execute passthru popen qx %x";
 /// What comes before the name of an environment variable.
 const ENVIRONMENT: [&str; 7] =
     ["environ[", "environ.get(", "getenv(", "process.env.", "process.env[", "ENV{", "ENV["];
 /// Lines of standard input that are taken for names of files.
 const INPUT_LINES: usize = 64;
+/// Commands of one piece of code that are followed.
+const COMMANDS: usize = 64;
 /// Literals that are joined into one path.
 const JOINED: usize = 8;
 
@@ -99,6 +101,9 @@ pub(in crate::programs) fn in_code(reading: &mut Reading, code: &Text, word: Opt
         if is_command(literal, &habits) {
             in_command(reading, Text::new(&unescaped(literal.text)), word, true);
         }
+        if let Some(command) = plain_command(reading, code, &literals[index..]) {
+            reading.run_shell(command).from_disk = true;
+        }
         for (text, last) in joined(code, &literals[index..]).into_iter().filter(|(_, last)| !is_key(last)) {
             spellings(reading, &text, literal, &habits).into_iter().for_each(|text| note(text, last));
         }
@@ -126,7 +131,7 @@ pub(in crate::programs) fn in_script(reading: &mut Reading, code: &Text, word: O
         let call = literal.before.trim_end_matches([' ', ',', '(']);
         let is_checked = ["existsSync", "statSync", "accessSync"].iter().any(|name| call.ends_with(name));
         let may_edit = literal.text.starts_with('>') || WRITERS.split(' ').any(|name| call.ends_with(name));
-        if RUNNERS.split(' ').any(|name| call.ends_with(name)) && starts_like_command(&text) {
+        if is_run(literal) && starts_like_command(&text) {
             in_command(reading, &text, word, false);
         } else if !is_checked
             && (may_edit || literal.text.starts_with('<') || is_opened(literal) || is_only_read(literal))
@@ -182,6 +187,28 @@ fn is_command(literal: &Literal, habits: &Habits) -> bool {
             && starts_like_command(Text::new(literal.text))
 }
 
+/// The command that starts with the first literal, if the code plainly runs it: `system("a b")`, `system("a", "b")`
+/// or backticks. What it interpolates is unknown, so only definite findings count.
+fn plain_command(reading: &Reading, code: &str, literals: &[Literal]) -> Option<TextBuf> {
+    let first = literals.first().filter(|_| reading.meaning.inner.len() < COMMANDS)?;
+    let is_backticks = first.quote == b'`' && matches!(&*reading.line.name, "perl" | "ruby" | "php");
+    (is_backticks || is_run(first)).then_some(())?;
+    let follows = |pair: &&[Literal]| between(code, &pair[0], &pair[1]).trim() == ",";
+    let more = literals.windows(2).take(JOINED).take_while(follows).map(|pair| Text::new(pair[1].text));
+    let command = text!("{} {}", unescaped(first.text).replace("#{", "${"), quoted(more));
+    starts_like_command(&command).then_some(command)
+}
+
+fn is_run(literal: &Literal) -> bool {
+    let call = literal.before.trim_end_matches([' ', ',', '(']);
+    RUNNERS.split(' ').any(|name| call.ends_with(name)) && !call.ends_with("/.exec")
+}
+
+/// The code from one literal to the next.
+fn between<'a>(code: &'a str, last: &Literal, next: &Literal) -> &'a str {
+    &code[code.len() - last.after.len()..next.before.len()]
+}
+
 /// The first literal, then what it gives with each that follows it in `join("a", "b")`, `Path("a") / "b"` or
 /// `"a" + "b"`. Each comes with its last literal.
 fn joined<'a>(code: &str, literals: &'a [Literal<'a>]) -> Vec<(String, &'a Literal<'a>)> {
@@ -193,8 +220,7 @@ fn joined<'a>(code: &str, literals: &'a [Literal<'a>]) -> Vec<(String, &'a Liter
         ["join", "Path", "resolve", "joinpath", "catfile"].iter().any(|name| caller.ends_with(name))
             || first.before.ends_with("), ");
     for (last, next) in literals.iter().zip(&literals[1..]).take(JOINED) {
-        let between = &code[code.len() - last.after.len()..next.before.len()];
-        let separator = match between.trim().trim_end_matches('f').trim_end() {
+        let separator = match between(code, last, next).trim().trim_end_matches('f').trim_end() {
             "" | "+" | "." => "",
             "," if is_in_join => "/",
             "/" | ") /" | ")/" | ").joinpath(" => "/",

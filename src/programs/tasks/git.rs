@@ -33,7 +33,14 @@ fn run_definition<'r>(
     arguments: &[TextBuf],
 ) -> Option<&'r mut Inner> {
     let Some(command) = alias.strip_prefix('!') else {
-        let words = ["git".into()].into_iter().chain(split_words(alias));
+        // It may name another alias that the call is given.
+        let own = format!("alias.{}=", reading.line.name.trim_start_matches("git "));
+        let others = reading
+            .values("-c")
+            .into_iter()
+            .filter(|it| it.text.starts_with("alias.") && !it.text.starts_with(&*own));
+        let others = others.flat_map(|setting| ["-c".into(), setting.text.to_owned()]);
+        let words = ["git".into()].into_iter().chain(others).chain(split_words(alias));
         let inner =
             reading.run(Run::Program { words: words.chain(arguments.to_vec()).collect(), spelled_by: None });
         inner.from_disk = true;

@@ -174,6 +174,10 @@ fn module(name: &str) -> Option<Known> {
         }
         "shutil.ignore_patterns" => special(|machine, it| machine.list(it.listed.clone(), true)),
         "filecmp.cmp" => takes("f1:read f2:read").then(|_, _| Shape::Data.into()),
+        "runpy.run_module" => special(|machine, it| {
+            machine.load(&it.at(0).map(|name| Shape::Text(name.replace('.', "/"))), false);
+            Shape::Data.into()
+        }),
         "runpy.run_path" => takes("path_name:run"),
         "io.open" | "codecs.open" | "gzip.open" | "bz2.open" | "lzma.open" | "io.FileIO" => {
             special(files::open)
