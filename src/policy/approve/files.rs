@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::places::Zone;
 use super::{Need, Proof};
-use crate::effects::{Cause, Effect, EffectKind, Fate, Reach, Role};
+use crate::effects::{Cause, Effect, Fate, Reach, Role};
 use crate::fs::walk::{Descent, Links, Listing, Visit, WalkEntry};
 use crate::fs::{self, AbsPath, Change, Kind, Last, Moment, Name};
 use crate::text::{Hole, Text};
@@ -74,20 +74,30 @@ impl Proof<'_> {
         is_path && !ends.is_empty() && ends.iter().all(|end| self.places.zone(end) == Zone::Workspace)
     }
 
+    /// Git follows no link below its work tree, but the shell does for a redirection.
+    fn is_gits_own(&self, file: &FileAccess) -> bool {
+        let call = file.invocation.filter(|index| self.versioned.contains(index));
+        call.is_some_and(|index| file.word.is_some() || file.span == self.analysis.invocations()[index].span)
+    }
+
+    /// Whether the path may lead elsewhere than the disk says. To rule that out takes trust in the project.
+    pub(super) fn may_be_swapped(&self, file: &FileAccess) -> bool {
+        let is_below =
+            |real: &AbsPath| real != self.places.workspace && self.places.zone(real) == Zone::Workspace;
+        self.swaps_files && !self.is_gits_own(file) && file.targets(&self.analysis.disk).iter().any(is_below)
+    }
+
     /// `main..$branch` names commits.
     fn is_range(&self, file: &FileAccess) -> bool {
         let word = Text::new(&file.spelled);
-        let reads_repository = |effect: &Effect| {
-            effect.invocation == file.invocation
-                && effect.kind == EffectKind::UsesRepository { changes: false }
-        };
+
         !changes(file)
             && !word.is_known()
             && !word.may_leave()
             && word.base_name().contains("..")
             && !word.starts_with(['/', '.'])
             && word.split('/').all(|name| name != "..")
-            && self.analysis.effects().iter().any(reads_repository)
+            && self.is_gits_own(file)
     }
 
     /// Text such as `/api/users`, on a machine without `/api`.

@@ -15,6 +15,7 @@ use self::rules::Vouchers;
 pub(super) use self::rules::without_catch_all;
 pub use self::unapproved::Unapproved;
 use crate::effects::opaque::{Contact, Opaque};
+use crate::effects::repository::RepositoryChange;
 use crate::effects::{Effect, EffectKind};
 use crate::{Analysis, Context, Decision, Level, Policy, Request, Verdict, analyze};
 
@@ -92,20 +93,45 @@ fn effects(
     }
 }
 
+fn swaps_files(kind: &EffectKind) -> bool {
+    match kind {
+        EffectKind::Repository(RepositoryChange::Switch { start: Some((start, _)), .. }) => start != "HEAD",
+        EffectKind::Repository(change) => matches!(
+            change,
+            RepositoryChange::Switch { .. }
+                | RepositoryChange::Stash { .. }
+                | RepositoryChange::ApplyStash { .. }
+        ),
+        _ => false,
+    }
+}
+
 struct Proof<'a> {
     text: &'a str,
     analysis: &'a Analysis,
     places: Places<'a>,
     /// The invocations that run the project's code, and so may run what they read.
     trusting: HashSet<usize>,
+    /// The invocations that use a repository.
+    versioned: HashSet<usize>,
+    /// Git puts other versions of files in place, and any of them may be a link.
+    swaps_files: bool,
 }
 
 impl<'a> Proof<'a> {
     fn new((text, analysis): (&'a str, &'a Analysis), context: &'a Context) -> Self {
-        let effects = analysis.effects.list.iter();
-        let trusting = effects.filter(|effect| effect.kind == EffectKind::Opaque(Opaque::Project));
-        let trusting = trusting.filter_map(|effect| effect.invocation).collect();
-        Self { text, analysis, places: Places::new(context, &analysis.disk), trusting }
+        let calls_with = |is_wanted: fn(&EffectKind) -> bool| {
+            let effects = analysis.effects().iter().filter(|effect| is_wanted(&effect.kind));
+            effects.filter_map(|effect| effect.invocation).collect()
+        };
+        Self {
+            text,
+            analysis,
+            places: Places::new(context, &analysis.disk),
+            trusting: calls_with(|kind| *kind == EffectKind::Opaque(Opaque::Project)),
+            versioned: calls_with(|kind| matches!(kind, EffectKind::UsesRepository { .. })),
+            swaps_files: analysis.effects().iter().any(|effect| swaps_files(&effect.kind)),
+        }
     }
 
     fn need(&self, effect: &Effect) -> Need {
@@ -115,7 +141,10 @@ impl<'a> Proof<'a> {
         let directory = &effect.directory.real;
         match &effect.kind {
             EffectKind::Run(index) => self.run(*index),
-            EffectKind::File(index) => self.file(&self.analysis.files()[*index]),
+            EffectKind::File(index) => {
+                let file = &self.analysis.files()[*index];
+                self.file(file).map(|level| if self.may_be_swapped(file) { Level::Project } else { level })
+            }
             EffectKind::Peek(path) => self.peek(path, effect),
             // The files and variables that it starts from are effects of their own, and so is a variable
             // that matters.
@@ -164,6 +193,12 @@ impl<'a> Proof<'a> {
     fn describe(&self, effect: &Effect) -> String {
         match effect.kind {
             _ if effect.from_disk => Opaque::Project.to_string(),
+            EffectKind::File(index) if self.may_be_swapped(&self.analysis.files()[index]) => {
+                format!(
+                    "it uses {} while git may put a link in its way",
+                    self.analysis.files()[index].shown_path()
+                )
+            }
             EffectKind::File(index) => format!("it changes {}", self.analysis.files()[index].shown_path()),
             _ => effect.to_string(),
         }

@@ -136,8 +136,17 @@ pub(in crate::programs) fn shell(reading: &Reading) -> Option<Conduct> {
 /// Whether a filter of jq's kind is known, and keeps to its input.
 pub(super) fn keeps_to_input(filter: &Text) -> bool {
     let is_outside = |word: &Text| {
-        word.is_one_of(&["env", "ENV", "strenv", "envsubst", "import", "include", "eval", "system"])
-            || word.starts_with("load")
+        word.is_one_of(&[
+            "env",
+            "ENV",
+            "strenv",
+            "envsubst",
+            "import",
+            "include",
+            "modulemeta",
+            "eval",
+            "system",
+        ]) || word.starts_with("load")
     };
     // After a dot, a word is a key.
     let mut words = filter.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '.');

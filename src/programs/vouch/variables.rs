@@ -23,7 +23,8 @@ const HELPERS: &str = "PAGER GIT_PAGER GH_PAGER EDITOR GIT_EDITOR GIT_SEQUENCE_E
 /// is passed on.
 const STEERING: &str = "PATH CDPATH FPATH MANPATH HOME PWD OLDPWD SHELL ENV TMPDIR TMP TEMP TMPPREFIX ZDOTDIR \
     BASH* SHELLOPTS POSIXLY_CORRECT GLOBIGNORE EXECIGNORE PS0 PS1 PS2 PS3 PS4 PROMPT* HIST* FUNCNEST TEXTDOMAIN* \
-    OPTIND RANDOM SRANDOM SECONDS LINENO MAILCHECK NULLCMD READNULLCMD STTY ARGV0 \
+    OPTIND RANDOM SRANDOM SECONDS LINENO MAILCHECK NULLCMD READNULLCMD STTY ARGV0 SHLVL UID EUID GID EGID USERNAME \
+    SAVEHIST KEYTIMEOUT LISTMAX TMOUT ERRNO TRY_BLOCK_* \
     path cdpath fpath manpath module_path commands functions aliases galiases saliases options \
     LD_* DYLD_* XDG_* GIT_* GH_* GITHUB_* SSH_* GPG_* GNUPG* *PAGER *EDITOR VISUAL BROWSER LESS* *_PROXY *_proxy \
     *_HOME *_ROOT *_PREFIX *_OPTIONS *_OPTS *FLAGS *_CONFIG *_CONFIG_PATH *_CONFIG_FILE *LIBRARY_PATH *CLASSPATH \
@@ -54,11 +55,13 @@ pub(crate) fn setting_variable(name: &Text, value: &Text, is_exported: bool) -> 
         path.is_known() && !path.starts_with(['/', '~']) && path.split('/').all(|name| name != "..")
     };
     match name {
-        // A time zone or a locale may be given as a file.
-        _ if lists(HARMLESS, name)
-            && (name == "IFS" || !value.starts_with(['/', ':']) && !value.contains("..")) =>
-        {
-            None
+        "IFS" => None,
+        _ if lists(HARMLESS, name) => {
+            if is_plain(value) {
+                None
+            } else {
+                opaque()
+            }
         }
         _ if lists(CACHES, name) && is_below(value.strip_prefix("/tmp/").unwrap_or(value)) => {
             Some(Opaque::Project)
@@ -72,6 +75,14 @@ pub(crate) fn setting_variable(name: &Text, value: &Text, is_exported: bool) -> 
         _ if is_exported || lists(STEERING, name) && !lists(PROJECT_PLACES, name) => opaque(),
         _ => None,
     }
+}
+
+/// A time zone may be given as a file, zsh takes `COLUMNS` for arithmetic, and unknown text may be more words.
+fn is_plain(value: &Text) -> bool {
+    !value.holes().any(|hole| hole.may_hold('['))
+        && !value.contains('[')
+        && !value.starts_with(['/', ':'])
+        && !value.contains("..")
 }
 
 fn is_harmless_for_node(option: &Text) -> bool {
