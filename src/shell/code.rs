@@ -123,10 +123,14 @@ impl Shell<'_> {
             return vec![state];
         };
         let status = state.status;
-        let ends = self.scoped(|shell| {
+        // Whether a function inherits these depends on more than is followed.
+        let may_skip = signal == "RETURN" || matches!(signal, "ERR" | "DEBUG") && self.scope.function.is_some();
+        let skipped = may_skip.then(|| state.clone());
+        let mut ends = self.scoped(|shell| {
             shell.scope.in_trap = true;
             shell.run_source(&source, false, state)
         });
+        ends.extend(skipped);
         self.each(ends, |_, end| vec![end.ending(status)])
     }
 

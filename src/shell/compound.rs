@@ -122,7 +122,9 @@ impl Shell<'_> {
             });
             let (matched, others) = split(tested, true);
             unmatched = others;
-            falling.extend(matched);
+            // The body sees the status from before.
+            let status = if arm.body.is_empty() { Status::SUCCESS } else { start[0].status };
+            falling.extend(matched.into_iter().map(|state| state.ending(status)));
             let ran = self.branch(&arm.body, std::mem::take(&mut falling), false, &start);
             match arm.end {
                 CaseEnd::Stop => ends.extend(ran),

@@ -78,6 +78,7 @@ impl Shell<'_> {
         });
         // What runs any number of times, or not at all, leaves nothing certain.
         let after = |end: State| match &end.output {
+            _ if is_sure && inner.inherits_input => state.after_child(end),
             _ if is_sure => State { input: state.input.clone(), ..state.after_child(end) },
             Some(text) if end.output != state.output && text.is_known() => {
                 State { output: Some(Rc::new(Text::ANY.into())), ..state.clone() }

@@ -92,7 +92,7 @@ impl Shell<'_> {
         let mut after = state.clone().ending(Status::SUCCESS);
         after.variables.insert("!", Variable::text(Text::NUMBER));
         ends.iter().for_each(|end| after.past.join(&end.past));
-        ends.into_iter().map(|end| State { output: end.output, ..after.clone() }).collect()
+        ends.into_iter().map(|end| State { output: end.output, input: if end.input == state.input { end.input } else { Some(Input::new(Text::ANY)) }, ..after.clone() }).collect()
     }
 
     fn statement(&mut self, statement: &Statement, states: States) -> States {
@@ -182,20 +182,23 @@ impl Shell<'_> {
         let earlier: Vec<_> =
             earlier.iter().enumerate().map(|(index, stage)| (stage, routes(index).collect())).collect();
         let input = [(0, pipe(earlier.len() - 1))];
+        let reads_before = self.recorder.inputs_read;
         let flows = self.feed(&earlier[..1], start(), &state);
+        let has_read = self.recorder.inputs_read > reads_before;
+        let input_after = state.input.clone().map(|input| if has_read { Input::new(Text::ANY) } else { input });
         let links = self.disk.links_made();
         let flows = self.feed(&earlier[1..], flows, &state);
         let ends = self.each(flows, |shell, flow| {
             let start = flow.clone().ending(state.status);
             let mut ends = shell.routed(&input, |shell| {
-                if state.options.lastpipe {
+                if state.options.lastpipe && !state.options.monitor {
                     shell.stage(last, &[0], start)
                 } else {
                     shell.subshell(&start, |shell, start| shell.stage(last, &[0], start))
                 }
             });
             for end in &mut ends {
-                (end.input, end.status) = (state.input.clone(), pipeline_status(&flow, end.status));
+                (end.input, end.status) = (input_after.clone(), pipeline_status(&flow, end.status));
             }
             ends
         });
@@ -231,6 +234,7 @@ impl Shell<'_> {
             .subshell(&start, |shell, start| shell.stage(stage, if reads { &[0, 1] } else { &[1] }, start));
         let file = self.copied.take().filter(|_| self.recorder.commands_run == commands_before + 1);
         for end in &mut ends {
+            self.recorder.inputs_read += usize::from(!reads && end.input != flow.input);
             let printed = mem::replace(&mut end.output, state.output.clone());
             // It may also die of a closed pipe.
             if printed.as_ref().is_some_and(|text| !text.is_surely_empty()) {

@@ -1,7 +1,7 @@
 //! Loops: unrolled while each round is certain, otherwise run until nothing new turns up.
 
 use super::Shell;
-use super::expand::Fields;
+use super::expand::{Fields, is_name};
 use super::flows::Origins;
 use super::state::{Jump, State, States, Status, split};
 use super::value::{Value, Variable};
@@ -98,7 +98,7 @@ impl Shell<'_> {
         mut state: State,
     ) -> States {
         let (mut fields, is_settled) = self.settles(|shell| shell.loop_words(words, &mut state));
-        let is_refused = state.variable(name, self.context).attributes.readonly;
+        let is_refused = state.variable(name, self.context).attributes.readonly || !state.is_zsh() && !is_name(name);
         if is_refused || fields.words.is_empty() {
             let mut inside = state.clone();
             inside.variables.insert(name, Variable::unknown(Text::PATH));
@@ -112,7 +112,13 @@ impl Shell<'_> {
             fields.words.push(TextBuf::default());
             fields.loose_from = Some(0);
         }
-        let mut round = Round { again: vec![state.ending(Status::SUCCESS)], left: States::new() };
+        // The first round sees the status from before, and a loop without one succeeds.
+        let status = match fields.loose_from {
+            _ if fields.words.is_empty() => Status::SUCCESS,
+            Some(0) => state.status.join(Status::SUCCESS),
+            _ => state.status,
+        };
+        let mut round = Round { again: vec![state.ending(status)], left: States::new() };
         let mut rest = &fields.words[..];
         while !rest.is_empty() && !round.again.is_empty() {
             let unrolls = self.budget.may_unroll() || rest.len() == 1;

@@ -3,8 +3,7 @@
 use crate::Dialect;
 
 /// Zsh's options on which nothing that is followed depends.
-const IDLE_IN_ZSH: [&str; 16] = [
-    "unset",
+const IDLE_IN_ZSH: [&str; 15] = [
     "beep",
     "banghist",
     "correct",
@@ -33,17 +32,21 @@ pub(super) struct Options {
     pub errexit: bool,
     pub execfail: bool,
     pub expand_aliases: bool,
+    pub extglob: bool,
+    pub failglob: bool,
     pub extendedglob: bool,
     pub globstar: bool,
     pub inherit_errexit: bool,
     pub lastpipe: bool,
     pub localoptions: bool,
+    pub monitor: bool,
     pub nobraces: bool,
     pub nocaseglob: bool,
     pub nocasematch: bool,
     pub noclobber: bool,
     pub noglob: bool,
     pub nonomatch: bool,
+    pub nounset: bool,
     pub nullglob: bool,
     pub physical: bool,
     pub pipefail: bool,
@@ -53,6 +56,10 @@ pub(super) struct Options {
     pub xtrace: bool,
     /// Not an option of the shell's: standard error goes where the output goes.
     pub errors_join_output: bool,
+    /// Nor is this: `exec` has sent the output elsewhere, for now or for good.
+    pub may_print_elsewhere: bool,
+    /// The shell is the system's `sh`: bash in POSIX mode, or dash.
+    pub may_be_dash: bool,
 }
 
 /// What became of setting an option.
@@ -105,6 +112,7 @@ impl Options {
             "globdots" => self.dotglob = on,
             "localoptions" => self.localoptions = on,
             "nomatch" => self.nonomatch = !on,
+            "unset" => self.nounset = !on,
             "shwordsplit" => self.shwordsplit = on,
             "ksharrays" | "globsubst" | "rcquotes" | "rcexpandparam" | "autocd" if !on => {}
             _ if IDLE_IN_ZSH.contains(&name) => {}
@@ -135,7 +143,12 @@ impl Options {
             "posix" => (self.posix, self.expand_aliases) = (on, on),
             "verbose" => self.verbose = on,
             "xtrace" => self.xtrace = on,
-            "extglob" | "nounset" => {}
+            "extglob" => self.extglob = on,
+            "failglob" => self.failglob = on,
+            "monitor" => self.monitor = on,
+            "nobraceexpand" => self.nobraces = on,
+            "nounset" => self.nounset = on,
+            "sh" => (self.may_be_dash, self.posix, self.expand_aliases) = (on, on, on),
             "keyword" | "history" | "xpg_echo" | "localvar_inherit" | "localvar_unset" | "extdebug"
             | "assoc_expand_once" | "autocd"
                 if on =>

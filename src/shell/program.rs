@@ -30,7 +30,7 @@ impl Shell<'_> {
             self.unresolved(Cause::Program);
         }
         self.recorder.programs_run = true;
-        self.add_synonyms(&line.fields.words, invocation, &state);
+        self.add_synonyms(&line.fields, invocation, &state);
         let local = self.locate(name, &state);
         let scripts =
             local.as_ref().map(|path| self.run_if_script(path, line, invocation, &state)).unwrap_or_default();
@@ -85,14 +85,20 @@ impl Shell<'_> {
                 shell.inner(line, invocation, (command, &handover), passes_status, &state)
             });
         }
-        let takes_some_input = leaves_input && files.iter().all(|file| file.role != Role::Read);
+        let reads_no_file = files.iter().all(|file| file.role != Role::Read);
         for state in &mut states {
             if !passes_status || inner.is_empty() {
                 state.status = Status::success_if(name == "echo");
             }
-            if takes_some_input && state.input.is_some() {
+            if leaves_input && reads_no_file && state.input.is_some() {
                 state.input = Some(Input::new(Text::ANY));
             }
+        }
+        // A filter may have used up an input that later commands share.
+        let is_own_input = self.scope.stage.as_ref().is_some_and(|(span, pipes)| *span == self.scope.span && pipes.contains(&0));
+        if reads_no_file && !is_own_input && !leaves_input && passages.iter().any(Passage::passes_lines) {
+            let drained = |state: &State| Some(State { input: Some(state.input.as_ref()?.drained()), ..state.clone() });
+            states.extend(states.iter().filter_map(drained).collect::<States>());
         }
         states
     }

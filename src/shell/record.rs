@@ -26,7 +26,9 @@ pub(super) struct Recorder {
     listed: HashSet<Effect>,
     /// Counts the invocations that need an allow, repeats too.
     pub commands_run: usize,
-    /// Whether any of them was no builtin.
+    /// Counts the pipelines that have read from the input around them.
+    pub inputs_read: usize,
+    /// Whether any of the invocations was no builtin.
     pub programs_run: bool,
 }
 

@@ -263,7 +263,7 @@ impl Shell<'_> {
                 invocation,
             );
         }
-        let may_fail = in_shell
+        let may_fail = (in_shell || state.output.is_some())
             && (streams.may_be_refused
                 || !streams.files.iter().all(|(path, role, ..)| self.can_open(path, *role, &state)));
         let from = &before.directory.real;
@@ -306,6 +306,7 @@ impl Shell<'_> {
             state.change(self.disk, &from, path, Change::Written(Text::ANY.into()), false);
         }
         if streams.output.is_some() || streams.output_is_shared {
+            state.options.may_print_elsewhere = state.output.is_some();
             state.print(Text::ANY);
         }
     }

@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use super::Shell;
 use super::builtins;
-use super::expand::{self, Binding, Fields, Target};
+use super::expand::{self, Binding, Bound, Fields, Target};
 use super::flows::Route;
 use super::record::Line;
 use super::redirect::Streams;
 use super::state::{Function, Jump, State, States, Status};
 use super::value::{Array, Attributes, Lifetime, Variable};
+use crate::effects::Cause;
 use crate::syntax::{Argument, Assignment, Part, Redirect};
 use crate::text::{Text, TextBuf};
 
@@ -54,6 +55,11 @@ impl Shell<'_> {
         let ran = if line.fields.words.is_empty() {
             self.without_command(&line, assignments, redirects, state)
         } else {
+            // What these assign to such a variable may outlast them.
+            let is_named = |it: &Assignment| line.fields.words.iter().any(|word| word.starts_with(&*it.name));
+            if line.fields.words[0].is_one_of(&["let", "printf"]) && assignments.iter().any(is_named) {
+                self.unresolved(Cause::Code);
+            }
             let streams = self.streams(redirects, &mut state);
             assignments.iter().for_each(|assignment| self.assign_for_now(assignment, &mut state));
             self.run_line(&line, &streams, true, state)
@@ -136,6 +142,9 @@ impl Shell<'_> {
         redirects: &[Redirect],
         mut state: State,
     ) -> States {
+        if assignments.iter().any(|assignment| assignment.append) && self.expander(&mut state).may_be_dash() {
+            return vec![state.ending(Status::Failure)];
+        }
         let mut assigned = true;
         for assignment in assignments {
             let mut expander = self.expander(&mut state);
@@ -169,6 +178,10 @@ impl Shell<'_> {
     fn assign_for_now(&mut self, assignment: &Assignment, state: &mut State) {
         let binding = self.expander(state).binding(assignment);
         let old = state.variable(&assignment.name, self.context);
+        // In front of a command, a list is text, an element is refused, and a reference may be followed.
+        if old.attributes.reference || assignment.index.is_some() || matches!(binding.value, Bound::List(..)) {
+            self.unresolved(Cause::Code);
+        }
         let (readonly, lifetime) = (old.attributes.readonly, Lifetime::Temporary);
         let attributes = Attributes { exported: true, readonly, lifetime, ..Attributes::default() };
         state.variables.hide(
@@ -195,7 +208,9 @@ impl Shell<'_> {
         if function.is_some() {
             self.note_function(name, &state);
         }
-        let printing = state.is_zsh().then(|| builtins::as_in_bash(line)).flatten();
+        let may_decode = state.options.may_be_dash && name == "echo" && line.fields.words.iter().any(|it| it.contains('\\'));
+        let decodes = state.is_zsh() || may_decode && self.choices.either("dash") == Some(false);
+        let printing = decodes.then(|| builtins::as_in_bash(line)).flatten();
         let builtin = builtins::find(name, state.options.dialect).filter(|_| printing.is_none());
         let is_free = function.is_some() || matches!(name, "cd" | "pushd" | "popd");
         let invocation = self.record_invocation(line, &state.directory, is_free && !streams.writes());
@@ -221,7 +236,8 @@ impl Shell<'_> {
         if self.is_exhausted() {
             return vec![state.ending(Status::Either)];
         }
-        let start = State { arguments: Rc::new(arguments), locals: Rc::default(), ..state.clone() };
+        let mut start = State { arguments: Rc::new(arguments), locals: Rc::default(), ..state.clone() };
+        start.options.localoptions &= state.is_zsh();
         // One deeper than the variables that were assigned in front of the call.
         let depth = self.scope.depth + 1;
         let mut ends = self.within((&function.source, false), &start, |shell| {
@@ -245,6 +261,7 @@ impl Shell<'_> {
             if end.options.localoptions {
                 end.options = state.options;
             }
+            end.options.localoptions = state.options.localoptions;
         }
         if !state.is_zsh() {
             return ends;

@@ -106,6 +106,10 @@ impl Input {
         Self { text: Rc::new(text.into()), at: 0, file: None }
     }
 
+    pub fn drained(&self) -> Self {
+        Self { at: self.text.size(), ..self.clone() }
+    }
+
     pub fn rest(&self) -> &Text {
         self.text.past(self.at)
     }
@@ -211,7 +215,8 @@ impl State {
     }
 
     pub fn print(&mut self, text: impl AsRef<Text>) {
-        let (Some(output), text) = (&mut self.output, text.as_ref()) else { return };
+        let text = if self.options.may_print_elsewhere { Text::ANY } else { text.as_ref() };
+        let Some(output) = &mut self.output else { return };
         // Two equal lines with a hole stand for any number of them, and so does one of a listing.
         let repeats = match without_line(output, text) {
             _ if text == Text::ANY => output.ends_with(Text::ANY),

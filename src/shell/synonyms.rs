@@ -3,6 +3,7 @@
 use std::mem;
 
 use super::Shell;
+use super::expand::Fields;
 use super::state::{Input, State};
 use crate::Context;
 use crate::effects::{Deed, FileAccess, Likeness, Role, Synonym};
@@ -14,10 +15,10 @@ use crate::text::{TextBuf, text};
 const REMOTE_DIRECTORY: &str = "/~";
 
 impl Shell<'_> {
-    pub(super) fn add_synonyms(&mut self, words: &[TextBuf], invocation: usize, state: &State) {
+    pub(super) fn add_synonyms(&mut self, fields: &Fields, invocation: usize, state: &State) {
         let input = state.input.as_ref();
         let call = Call {
-            words,
+            words: &fields.words,
             input: input.map(Input::rest),
             input_file: input.and_then(|input| input.file.as_deref()),
             directory: &state.directory.real,
@@ -29,6 +30,7 @@ impl Shell<'_> {
         let Synonyms { mut list, remote } = programs::synonyms(&call, &mut self.recorder.earlier);
         let input = remote.as_ref().and_then(|_| programs::whole_input(&call));
         list.extend(remote.into_iter().flat_map(|command| self.elsewhere(&command, input.clone())));
+        list.extend(fields.reorderings().into_iter().map(|words| Synonym::new(words, Likeness::Same)));
         let bytes = list.iter().flat_map(|synonym| &synonym.words).map(|word| word.size()).sum();
         self.spend(list.len(), bytes);
         self.recorder.effects.add_synonyms(invocation, list);

@@ -148,7 +148,11 @@ impl Variables {
             (_, Rest::Anything, _) => Variable::unknown(Text::ANY).exported(),
             ("IFS", ..) => Variable::text(" \t\n"),
             _ if COUNTERS.contains(&name) => Variable::text(Text::NUMBER),
-            ("SHLVL" | "OPTIND" | "PPID" | "UID" | "EUID", ..) => Variable::text(Text::NUMBER),
+            ("SHLVL" | "OPTIND", ..) => Variable::text(Text::NUMBER),
+            ("PPID" | "UID" | "EUID", ..) => Variable {
+                attributes: Attributes { readonly: true, ..Attributes::default() },
+                ..Variable::text(Text::NUMBER)
+            },
             ("!", ..) => Variable::unknown(Text::NUMBER),
             ("EPOCHREALTIME", ..) => Variable::text(Text::NUMBER.to_owned() + "." + Text::NUMBER),
             ("PIPESTATUS", ..) => Variable::array(Array::of_any(Text::NUMBER)),
@@ -229,7 +233,7 @@ impl Variables {
             Some(Rc::new(if passes { plain() } else { Variable::default() }))
         };
         let mut slots = Table::default();
-        for name in self.slots.names().iter().filter(|name| &***name != "IFS") {
+        for name in self.slots.names().iter().filter(|name| !matches!(&***name, "IFS" | "_")) {
             let mut slot = self.slot(name);
             // A variable that is not exported, or has no value, lets the one beneath it through.
             while let Some(hidden) = slot.hides.clone().filter(|_| passed(&slot.cover).is_none_or(is_unset)) {

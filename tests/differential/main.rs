@@ -60,7 +60,9 @@ fn compare(rig: &Rig, script: &Script, seed: u64) -> Result<Option<Level>, (Faul
             _ => Level::Open,
         });
         for event in run.events.difference(&predicted) {
-            if !prediction::leaves_open(&analysis, event, script.blurs_globs) {
+            if !prediction::leaves_open(&analysis, event, script.blurs_globs)
+                && !prediction::is_doubted(&text, &context, event)
+            {
                 return Err((Fault::Missed, format!("{event:?}")));
             } else if level < Level::Open {
                 return Err((Fault::Vague, format!("{event:?}")));

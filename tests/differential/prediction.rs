@@ -50,15 +50,23 @@ pub fn leaves_open(analysis: &Analysis, event: &Event, blurs_globs: bool) -> boo
 /// Whether a rule against just this call would let the script pass. Unlike [`leaves_open`], this goes by the
 /// shapes of unknown words. A call that no rule can spell counts as stopped.
 pub fn slips_through(text: &str, context: &Context, event: &Event) -> bool {
-    let Event::Call { words, .. } = event else { return false };
+    under_rule_against(text, context, event) == Some(Decision::Allow)
+}
+
+/// Whether such a rule would ask, though no invocation fits: the elements of an array may come in another order.
+pub fn is_doubted(text: &str, context: &Context, event: &Event) -> bool {
+    text.contains("declare -A") && under_rule_against(text, context, event) == Some(Decision::Ask)
+}
+
+fn under_rule_against(text: &str, context: &Context, event: &Event) -> Option<Decision> {
+    let Event::Call { words, .. } = event else { return None };
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "/.:,_=+-".contains(c);
     if !words.iter().all(|word| !word.is_empty() && word.chars().all(is_plain)) {
-        return false;
+        return None;
     }
     let call = [&["probe".to_owned()], &words[..]].concat().join(" ");
     let rule = format!("default = 'allow'\n[[rule]]\naction = 'deny'\nbash = ['{call}']");
-    Policy::parse(&rule, "rule.toml").unwrap().check(Request::Command(text), context).decision()
-        == Decision::Allow
+    Some(Policy::parse(&rule, "rule.toml").unwrap().check(Request::Command(text), context).decision())
 }
 
 /// `None` stands for any number of words. With `blurs_globs`, a word but the first may be missing, and

@@ -41,6 +41,6 @@ fn inside_a_host_the_text_may_go_on_despite_errexit() {
     let plain = Context::new("/ws").unwrap();
     let hosted = Context { in_host: true, ..plain.clone() };
     let command = Request::Command("set -e; false; rm x");
-    assert_eq!([decide(command, &plain), decide(command, &hosted)], [Decision::Allow, Decision::Deny]);
-    assert_eq!(decide(Request::Command("bash -ec 'false; rm x'"), &hosted), Decision::Allow);
+    assert_eq!([decide(command, &plain), decide(command, &hosted)], [Decision::Ask, Decision::Deny]);
+    assert_eq!(decide(Request::Command("bash -ec 'false; rm x'"), &hosted), Decision::Ask);
 }

@@ -31,7 +31,7 @@ fn cannot_fail(reading: &Reading, output: &Text) -> bool {
             operands.is_empty() && only(&["--user", "--group", "-s", "-m", "-r"])
         }
         "seq" | "printenv" | "git rev-parse" => output.is_known(),
-        "mktemp" => are_declared && operands.len() < 2 && output.contains("XXX") && has_parent(output),
+        "mktemp" => are_declared && operands.len() < 2 && operands.iter().all(|it| it.text.contains("XXX")) && output.contains("XXX") && has_parent(output),
         "realpath" | "readlink" => {
             let must_exist =
                 reading.call.words.iter().any(|word| word.starts_with('-') && word.contains('e'));
@@ -46,7 +46,8 @@ fn cannot_fail(reading: &Reading, output: &Text) -> bool {
         _ => {
             let is_worked_out = |input: &Text| input.is_known() && output.is_known();
             let is_passed_on = |input: &Text| input == output && matches!(&*line.name, "cat" | "tee");
-            reading.operands_for(Purpose::Read).iter().all(|operand| operand.text == "-")
+            !line.options.iter().any(|it| it.name.starts_with("--") && line.entry.option(&it.name).is_none())
+                && reading.operands_for(Purpose::Read).iter().all(|operand| operand.text == "-")
                 && reading.call.input.is_some_and(|input| is_worked_out(input) || is_passed_on(input))
                 && line.name != "which"
         }

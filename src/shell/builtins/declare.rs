@@ -10,13 +10,14 @@ use crate::shell::expand::{Binding, Bound, Element, Subscript, Target, is_name};
 use crate::shell::flows::Origins;
 use crate::shell::state::{State, States, Status};
 use crate::shell::value::{Array, Attributes, Key, Lifetime, Value, Variable};
-use crate::shell::variables::Variables;
+use crate::shell::variables::{COUNTERS, Variables};
 use crate::text::{Text, TextBuf};
 
 pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags();
     // Neither read-only functions nor capitalised and inherited values are followed.
-    if flags.has('f') && (flags.has('r') || call.name() == "readonly") || flags.has('c') || flags.has('I') {
+    let is_odd = flags.has('c') || flags.has('I') || flags.has('l') && flags.has('u');
+    if flags.has('f') && (flags.has('r') || call.name() == "readonly") || is_odd {
         shell.unresolved(Cause::Code);
     }
     if flags.has('f') || flags.has('F') || flags.has('p') || flags.operands.is_empty() {
@@ -46,6 +47,16 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
             state.variables.forget(&call.line.fields.origins_of(index).scrambled());
             continue;
         };
+        if name == "-" {
+            state.options.localoptions |= local.is_some();
+            continue;
+        }
+        // A reference to itself leads to an outer variable, and one that is ended is first assigned through.
+        let is_itself = matches!(&binding, Some(Binding { value: Bound::Text(text), .. }) if text == name);
+        let is_ended = flags.given.iter().any(|it| (it.0, it.1) == ('n', '+')) && binding.is_some();
+        if flags.has('n') && is_itself && call.name() != "export" || is_ended {
+            shell.unresolved(Cause::Code);
+        }
         // These two refuse an element.
         let is_element = binding.as_ref().is_some_and(|binding| binding.target.index.is_some());
         if is_element && matches!(call.name(), "export" | "readonly") {
@@ -125,7 +136,7 @@ fn keep(shell: &mut Shell, name: &str, is_local: bool, state: &mut State) {
     }
 }
 
-fn shadow(shell: &Shell, name: &str, depth: usize, state: &mut State) {
+fn shadow(shell: &mut Shell, name: &str, depth: usize, state: &mut State) {
     let Variable { value, attributes: old, origins, .. } = &*state.variable(name, shell.context);
     if !old.readonly && state.variables.depth_of(name) != Some(depth) {
         let attributes = Attributes { exported: old.exported, ..Attributes::default() };
@@ -134,6 +145,9 @@ fn shadow(shell: &Shell, name: &str, depth: usize, state: &mut State) {
         let origins = if value == Value::Unset { Origins::default() } else { origins.clone() };
         // One that is assigned in front of this very command ends first.
         state.variables.uncover(name, shell.scope.depth);
+        if state.variables.depth_of(name) > Some(depth) {
+            shell.unresolved(Cause::Code);
+        }
         state.make_local(name, depth, Variable { value, attributes, origins, ..Variable::default() });
     }
 }
@@ -158,6 +172,9 @@ fn declare_one(
     } else {
         shell.expander(state).variable(&place)
     };
+    if flags.has('A') && matches!(old.value, Value::Array(_)) && !old.attributes.associative && !state.is_zsh() {
+        return false;
+    }
     let mut variable = Variable::clone(&old);
     let attributes = &mut variable.attributes;
     attributes.exported = if is_export { !flags.has('n') } else { attributes.exported };
@@ -212,8 +229,13 @@ pub(super) fn unset(shell: &mut Shell, call: &Call, mut state: State) -> States 
             }
             continue;
         };
-        let is_unset = |variable: &Variable| variable.value == Value::Unset;
-        let is_function = flags.has('f') || !flags.has('v') && state.variables.own(name).is_none_or(is_unset);
+        let variable = state.variable(name, shell.context);
+        let is_unset = variable.value == Value::Unset || variable.may_be_unset && state.variables.own(name).is_none();
+        let is_function = flags.has('f') || !flags.has('v') && is_unset && !state.is_zsh();
+        // It would become a variable like any other.
+        if COUNTERS.contains(&name) {
+            shell.unresolved(Cause::Code);
+        }
         if is_function && state.definitions.functions.contains_key(name) {
             Rc::make_mut(&mut state.definitions).functions.remove_mut(name);
         } else if !flags.has('f') {

@@ -24,7 +24,9 @@ pub(super) fn leave_loop(shell: &mut Shell, call: &Call, mut state: State) -> St
         Some(Some(count)) if count > 0 => count.min(loops)..=count.min(loops),
         Some(_) => 1..=loops,
     };
-    let jump = if call.name() == "break" { Jump::Break } else { Jump::Continue };
+    // A count below one leaves every loop.
+    let is_refused = call.arguments().first().is_some_and(|word| word.parse::<i64>().is_some_and(|count| count < 1));
+    let jump = if call.name() == "break" || is_refused { Jump::Break } else { Jump::Continue };
     counts.map(|count| State { jump: Some(jump(count)), ..state.clone() }.ending(Status::SUCCESS)).collect()
 }
 

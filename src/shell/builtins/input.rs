@@ -211,7 +211,7 @@ pub(super) fn wait(shell: &mut Shell, call: &Call, mut state: State) -> States {
 }
 
 pub(super) fn getopts(shell: &mut Shell, call: &Call, mut state: State) -> States {
-    let [_, name, given @ ..] = call.arguments() else { return vec![state.ending(Status::Either)] };
+    let [letters, name, given @ ..] = call.arguments() else { return vec![state.ending(Status::Either)] };
     let arguments = if given.is_empty() { state.arguments.values() } else { given.to_vec() };
     let is_fresh =
         state.variables.own("OPTIND").is_none_or(|it| it.scalar().is_some_and(|index| index == "1"));
@@ -228,7 +228,10 @@ pub(super) fn getopts(shell: &mut Shell, call: &Call, mut state: State) -> State
         let letters = word.known_start().bytes().take(CLUSTER).take_while(u8::is_ascii_alphanumeric).count();
         (1..=letters).map(|letters| word.past(letters).to_owned())
     });
-    let value = shell.choices.pick(attached.chain(arguments.clone()).chain([TextBuf::default()]).collect());
+    // In its silent mode, it gives the letter that it does not know.
+    let unknown = arguments.iter().filter_map(|word| word.strip_prefix('-')?.split_first());
+    let unknown = unknown.filter(|_| letters.may_start_with(':')).map(|(letter, _)| [letter].into_iter().collect());
+    let value = shell.choices.pick(attached.chain(unknown).chain(arguments.clone()).chain([TextBuf::default()]).collect());
     let origins = call.line.fields.all_origins().and(&state.arguments.origins_at(None)).scrambled();
     let mut expander = shell.expander(&mut state);
     expander.set(name, Text::NAME.into());

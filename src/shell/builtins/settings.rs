@@ -26,6 +26,7 @@ pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
             'f' => "noglob",
             'F' if state.is_zsh() => "noglob",
             'k' => "keyword",
+            'm' => "monitor",
             'P' => "physical",
             'u' => "nounset",
             'v' => "verbose",
@@ -64,8 +65,10 @@ pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
 
 /// Returns whether bash surely knows the option.
 fn set_option(shell: &mut Shell, name: &str, on: bool, state: &mut State) -> bool {
+    // What bash has read by now has had its aliases expanded.
+    let drops_aliases = name == "expand_aliases" && !on && !state.definitions.aliases.is_empty();
     let setting = state.options.set(name, on);
-    if setting == Setting::Unfollowed {
+    if setting == Setting::Unfollowed || drops_aliases {
         shell.unresolved(Cause::Code);
     } else if name == "xtrace" {
         shell.expander(state).trace_prompt();
@@ -122,6 +125,8 @@ pub(super) fn trap(shell: &mut Shell, call: &Call, mut state: State) -> States {
     if signals.is_empty() {
         state.print(Text::ANY);
     }
+    // A trap that is not about ending the shell may run at any time from here on, and what it changes stays.
+    let mut interrupted = States::new();
     for signal in signals {
         let name = signal.known().unwrap_or("ANY").to_uppercase();
         let name = if name.parse() == Ok(0) { "EXIT" } else { name.trim_start_matches("SIG") };
@@ -129,9 +134,8 @@ pub(super) fn trap(shell: &mut Shell, call: &Call, mut state: State) -> States {
         if !matches!(name, "EXIT" | "ERR" | "DEBUG" | "RETURN") {
             shell.trap(name, state.clone());
         }
-        // Where these run depends on more than is followed, such as `set -E`.
-        if matches!(name, "ERR" | "DEBUG" | "RETURN") && !action.is_one_of(&["", "-"]) {
-            shell.evaluate(action, state.clone());
+        if !matches!(name, "EXIT" | "INT" | "TERM" | "HUP" | "QUIT") && !action.is_one_of(&["", "-"]) && interrupted.is_empty() {
+            interrupted = shell.evaluate(action, state.clone());
         }
         let traps = &mut Rc::make_mut(&mut state.definitions).traps;
         match action.known() {
@@ -141,7 +145,10 @@ pub(super) fn trap(shell: &mut Shell, call: &Call, mut state: State) -> States {
     }
     let is_common =
         |signal: &TextBuf| matches!(signal.known(), Some("EXIT" | "ERR" | "INT" | "TERM" | "HUP"));
-    vec![state.ending(Status::success_if(!signals.is_empty() && signals.iter().all(is_common)))]
+    let status = Status::success_if(!signals.is_empty() && signals.iter().all(is_common));
+    let changed = interrupted.into_iter().filter(|end| end.jump.is_none());
+    let changed: States = changed.map(|end| State { directory: end.directory, variables: end.variables, ..state.clone() }).collect();
+    [state].into_iter().chain(changed).map(|end| end.ending(status)).collect()
 }
 
 pub(super) fn alias(shell: &mut Shell, call: &Call, mut state: State) -> States {
@@ -149,7 +156,9 @@ pub(super) fn alias(shell: &mut Shell, call: &Call, mut state: State) -> States 
         let aliases = &mut Rc::make_mut(&mut state.definitions).aliases;
         let old = name.known().map(|name| aliases.insert(name.to_owned(), value.to_owned()));
         // Bash expands an alias when it reads a line, so what it has read keeps the old value.
-        if state.options.expand_aliases && old.is_none_or(|old| old.is_some_and(|old| old != value)) {
+        let is_redefined = old.is_none_or(|old| old.is_some_and(|old| old != value));
+        // After a final blank, it goes on to expand the next word, and what that gives.
+        if state.options.expand_aliases && (is_redefined || value.ends_with([' ', '\t'])) {
             shell.unresolved(Cause::Code);
         }
     }

@@ -5,7 +5,7 @@ use super::{Expander, Target, is_name_character};
 use crate::effects::Cause;
 use crate::limits::{self, Limit};
 use crate::syntax::Word;
-use crate::text::{Text, TextBuf};
+use crate::text::{Hole, Piece, Text, TextBuf};
 
 type Number = Option<i64>;
 
@@ -200,6 +200,9 @@ impl<'r> Reader<'r, '_, '_> {
             self.is_faulty |= self.expander.literal(operand).is_none() && Text::new(operand).is_known();
             return self.expander.literal(operand);
         }
+        if Text::new(operand).pieces().all(|it| matches!(it, Piece::Known('0'..='9') | Piece::Unknown(Hole::NUMBER))) {
+            return None;
+        }
         let value = self.load(operand);
         if let Some(step) = self.increment() {
             self.store(operand, apply(value, "+", Some(step)));
@@ -262,6 +265,9 @@ impl<'r> Reader<'r, '_, '_> {
 
     /// After an error, or where it may be skipped, a variable may also keep its value.
     fn store(&mut self, target: &str, value: Number) -> Number {
+        if Target::parse(Text::new(target)).has_side_effects() {
+            self.expander.shell.unresolved(Cause::Code);
+        }
         let is_sure = self.runs == Some(true) && !self.is_faulty && self.is_at_an_end();
         if self.runs != Some(false) && (is_sure || self.expander.shell.choices.either(target) != Some(false))
         {
@@ -285,7 +291,8 @@ fn literal(text: &str) -> Number {
         None if text.starts_with("0x") || text.starts_with("0X") => (16, &text[2..]),
         None => (if text.starts_with('0') { 8 } else { 10 }, text),
     };
-    i64::from_str_radix(digits, base).ok()
+    let add = |sum: i64, c: char| Some(sum.wrapping_mul(base.into()).wrapping_add(c.to_digit(base)?.into()));
+    digits.chars().try_fold(0, add).filter(|_| !digits.is_empty())
 }
 
 fn apply(left: Number, operator: &str, right: Number) -> Number {
@@ -294,8 +301,8 @@ fn apply(left: Number, operator: &str, right: Number) -> Number {
         "+" => a.wrapping_add(b),
         "-" => a.wrapping_sub(b),
         "*" => a.wrapping_mul(b),
-        "/" => a.checked_div(b)?,
-        "%" => a.checked_rem(b)?,
+        "/" => (b != 0).then(|| a.wrapping_div(b))?,
+        "%" => (b != 0).then(|| a.wrapping_rem(b))?,
         "**" => a.wrapping_pow(u32::try_from(b).ok()?),
         "<<" => a.wrapping_shl(b as u32),
         ">>" => a.wrapping_shr(b as u32),

@@ -73,7 +73,7 @@ impl Expander<'_, '_> {
                 Origins::default()
             });
         }
-        let index = assignment.index.as_ref().map(|index| self.text(index));
+        let index = assignment.index.as_ref().map(|index| self.index_text(index));
         let target = Target { name: assignment.name.as_str().into(), index, is_raw: false };
         Binding { target, append: assignment.append, value, origins }
     }
@@ -85,10 +85,13 @@ impl Expander<'_, '_> {
                 let (mut elements, mut loose) = (Vec::new(), false);
                 for (index, word) in words {
                     if let Some(index) = index {
-                        elements.push((Some(self.text(index)), self.assigned_text(word)));
+                        elements.push((Some(self.index_text(index)), self.assigned_text(word)));
                         // Only an associative array takes the braces as they are.
-                        loose |= super::braces::expand(&word.parts, self.state.options.dialect)
-                            .map_or(true, |words| words.is_some());
+                        let words = super::braces::expand(&word.parts, self.state.options.dialect);
+                        if words.map_or(true, |words| words.is_some_and(|words| words.len() > 1)) {
+                            loose = true;
+                            elements.push((None, Text::ANY.into()));
+                        }
                         continue;
                     }
                     let mut fields = Fields::default();
@@ -229,6 +232,9 @@ impl Expander<'_, '_> {
     ) {
         let mut next = array.next_index();
         for (index, text) in elements {
+            // Keys and values in turn are not split into words.
+            let is_paired = index.is_none() && attributes.associative && !self.state.is_zsh();
+            let text = if is_paired { Text::ANY.into() } else { text };
             let subscript = match index {
                 Some(index) => self.subscript(name, &index, false),
                 None if attributes.associative => Subscript::Unknown,

@@ -37,6 +37,22 @@ pub(super) fn expand(parts: &[Part], dialect: Dialect) -> Result<Option<Vec<Vec<
     Ok(Some(words.iter().map(|word| to_parts(word, dialect)).collect()))
 }
 
+/// Whether a word is like `{a}b,c}`, where bash passes over the first `}`.
+pub(super) fn closes_twice(parts: &[Part]) -> bool {
+    let bare = parts.iter().flat_map(|part| if let Part::Bare(text) = part { text.chars() } else { "".chars() });
+    let (mut depth, mut has_closed, mut has_comma) = (0usize, false, false);
+    for c in bare {
+        match c {
+            '{' => depth += 1,
+            '}' if depth > 0 => (depth, has_closed) = (depth - 1, true),
+            '}' if has_comma => return true,
+            ',' => has_comma |= depth == 0 && has_closed,
+            _ => {}
+        }
+    }
+    false
+}
+
 impl<'a> Braces<'a> {
     fn new(parts: &'a [Part], dialect: Dialect) -> Self {
         let mut items = Vec::new();
@@ -126,6 +142,10 @@ fn sequence(items: &[Item], dialect: Dialect) -> Option<Vec<String>> {
     let letter = |text: &str| text.parse::<char>().ok().filter(is_letter).map(|c| c as i64);
     let letters = letter(first).zip(letter(last));
     let (from, to) = letters.or_else(|| first.parse().ok().zip(last.parse().ok()))?;
+    // Between the two cases lie characters that bash goes on to expand.
+    if !dialect.is_zsh() && letters.is_some_and(|(a, b)| (a < i64::from(b'a')) != (b < i64::from(b'a'))) {
+        return Some(vec![Text::ANY.coded().to_owned()]);
+    }
     let steps = from.abs_diff(to) / step;
     if steps >= limits::EXPANSION as u64 {
         return Some(vec![Text::NUMBER.coded().to_owned()]);

@@ -1,6 +1,7 @@
 //! Splits expanded text into words.
 
 use std::mem;
+use std::ops::Range;
 
 use super::{Binding, Expander};
 use crate::effects::{Cause, Span};
@@ -19,6 +20,8 @@ pub(in crate::shell) struct Fields {
     pub origins: Vec<Origins>,
     /// The first word that may turn out to be any number of words, or none.
     pub loose_from: Option<usize>,
+    /// The words of the last array whose elements may come in any order.
+    pub unordered: Option<Range<usize>>,
     /// The words that are assignments of `declare` and its kin.
     pub bindings: Vec<(usize, Binding)>,
     pub bytes: usize,
@@ -52,6 +55,16 @@ impl Fields {
     /// The number of words is uncertain from here on.
     pub fn loosen(&mut self) {
         self.loose_from.get_or_insert(self.words.len());
+    }
+
+    /// Lists of words that cover those which the unordered ones may turn out to be.
+    pub fn reorderings(&self) -> Vec<Vec<TextBuf>> {
+        let Some((range, elements)) = self.unordered.clone().and_then(|it| Some((it.clone(), self.words.get(it)?))) else {
+            return Vec::new();
+        };
+        let (before, any, after) = (&self.words[..range.start], Text::any_of(elements), &self.words[range.end..]);
+        let count = if elements.iter().all(|word| word.is_known()) { elements.len().min(3) } else { 0 };
+        (1..=count).map(|count| [before, &vec![any.clone(); count], after].concat()).collect()
     }
 
     pub fn array_from(&self, first: usize) -> Array {
@@ -225,6 +238,7 @@ impl Expander<'_, '_> {
         if !options.noglob && fragments.iter().any(|it| it.has_extended_operators(options)) {
             self.shell.unresolved(Cause::Syntax);
         }
+        let (first, is_unordered) = (fields.words.len(), fragments.iter().any(|it| it.quoting == Quoting::Loose));
         for Fragment { text, quoting } in fragments {
             match quoting {
                 Quoting::Bare | Quoting::Unsplit if text.is_surely_empty() => {}
@@ -258,6 +272,9 @@ impl Expander<'_, '_> {
         }
         if ends_loose {
             fields.loosen();
+        }
+        if is_unordered && fields.words.len() > first {
+            fields.unordered = Some(first..fields.words.len());
         }
     }
 

@@ -73,6 +73,11 @@ impl Expander<'_, '_> {
 
     fn expand_parts(&mut self, word: &Word, fields: &mut Fields) {
         let Options { dialect, nobraces, .. } = self.state.options;
+        let has_braces = word.parts.iter().any(|part| matches!(part, Part::Bare(text) if text.contains('{')));
+        let nobraces = nobraces || has_braces && self.may_be_dash();
+        if has_braces && braces::closes_twice(&word.parts) {
+            self.shell.unresolved(Cause::Syntax);
+        }
         let alternatives = match dialect.is_zsh().then(|| self.open_sequence(&word.parts)).flatten() {
             None if !nobraces => braces::expand(&word.parts, dialect),
             words => Ok(words),
@@ -92,6 +97,13 @@ impl Expander<'_, '_> {
                 // An empty alternative is a word too.
                 fragments.extend(parts.is_empty().then(|| Fragment::new("", Quoting::Quoted)));
             }
+            // Beside an array without elements, empty values may make no word even between quotes.
+            let is_blank = (1..parts.len()).contains(&fragments.len())
+                && fragments.iter().all(|it| it.text.is_surely_empty())
+                && parts.iter().all(|part| matches!(part, Part::Expansion { .. }));
+            if is_blank && self.shell.choices.either("blank") == Some(false) {
+                continue;
+            }
             if alternatives.is_some() && fragments.iter().any(|it| it.text.contains(Text::NUMBER)) {
                 fields.loosen();
             }
@@ -110,6 +122,15 @@ impl Expander<'_, '_> {
     /// The one text that a word gives where nothing is split or globbed.
     pub fn text(&mut self, word: &Word) -> TextBuf {
         joined(self.fragments(&word.parts, Tildes::Start))
+    }
+
+    /// Chooses whether the shell is dash, which lacks much of bash.
+    pub fn may_be_dash(&mut self) -> bool {
+        self.state.options.may_be_dash && self.shell.choices.either("dash") == Some(false)
+    }
+
+    fn index_text(&mut self, word: &Word) -> TextBuf {
+        joined(self.fragments(&word.parts, Tildes::Nowhere))
     }
 
     fn assigned_text(&mut self, word: &Word) -> TextBuf {
@@ -171,7 +192,7 @@ impl Expander<'_, '_> {
                     }
                 }
                 Part::Quoted(text) => fragments.push(Fragment::new(text.as_str(), Quoting::Quoted)),
-                Part::Bare(text) if text.contains('~') => {
+                Part::Bare(text) if text.contains('~') && tildes != Tildes::Nowhere => {
                     self.with_tildes(text, (index == 0, index + 1 == parts.len()), tildes, &mut fragments);
                 }
                 Part::Bare(text) => fragments.push(Fragment::new(text.as_str(), Quoting::Bare)),

@@ -27,8 +27,9 @@ impl Item {
         if let Some((pattern, trim)) = &self.cut {
             [text] = text.trimmed(pattern, *trim).try_into().ok()?;
         }
-        // The locale decides how characters beyond ASCII count, and `read` trims blanks.
-        name.bytes().all(|byte| byte.is_ascii_graphic()).then_some(())?;
+        // The locale decides how characters beyond ASCII count, and `read` may drop blanks and backslashes.
+        let counts = !name.is_ascii() && patterns.iter().any(|pattern| pattern.contains(['?', '[']));
+        (!counts && name.trim() == name && !name.contains('\\')).then_some(())?;
         patterns.iter().try_fold(false, |found, pattern| Some(found | text.fits(pattern, false)?))
     }
 }

@@ -23,7 +23,7 @@ impl Expander<'_, '_> {
                 _ => Held::one(Text::NUMBER),
             },
             Operator::Trim { suffix, longest, pattern } => {
-                let (pattern, trim) = (self.pattern(pattern), Trim { suffix: *suffix, longest: *longest });
+                let (pattern, trim) = (self.operand_pattern(pattern), Trim { suffix: *suffix, longest: *longest });
                 self.edit(held, |text, read| text.trimmed(&read(&pattern), trim))
             }
             Operator::Replace { place, pattern, with } => self.replace(held, *place, pattern, with),
@@ -42,6 +42,13 @@ impl Expander<'_, '_> {
                 _ => vec![Text::ANY.into()],
             }),
         }
+    }
+
+    /// Unless the text has set `extglob`, a group may be one or stand for itself.
+    fn operand_pattern(&mut self, word: &Word) -> TextBuf {
+        let pattern = self.pattern(word);
+        let is_open = !self.state.options.extglob && !self.state.is_zsh() && pattern.replace(r"\(", "").contains('(');
+        if is_open { Text::ANY.into() } else { pattern }
     }
 
     /// A backslash in a prompt stands for much, also for a character that is then expanded.
@@ -85,7 +92,7 @@ impl Expander<'_, '_> {
     }
 
     fn replace(&mut self, held: Held, place: syntax::Occurrence, pattern: &Word, with: &Word) -> Held {
-        let (mut pattern, with) = (self.pattern(pattern), self.replacement(with));
+        let (mut pattern, with) = (self.operand_pattern(pattern), self.replacement(with));
         let place = match place {
             syntax::Occurrence::First => Occurrence::First,
             syntax::Occurrence::All => Occurrence::All,
@@ -128,16 +135,19 @@ impl Expander<'_, '_> {
         };
         let offset = number(offset);
         let bounds = offset.zip(length.map_or(Some(None), |length| number(length).map(Some)));
-        if bounds.is_some_and(|(_, length)| length < Some(0) && length.is_some())
-            && matches!(held, Held::Many { .. })
-        {
-            self.may_discard();
+        if let Some((offset, Some(length @ ..0))) = bounds {
+            let ends_first = |text: &str| (text.len() as i64).saturating_add(length) < offset.max(0);
+            if !matches!(&held, Held::One { text, .. } if !text.known().is_some_and(ends_first)) {
+                self.may_discard();
+            }
         }
         match (held, bounds) {
             (Held::Many { array, joined }, Some((offset, length)))
-                if array.is_ordered() && !has_names(&array) && length.is_none_or(|it| it >= 0) =>
+                if array.is_ordered() && !has_names(&array) =>
             {
                 let first = if offset < 0 { array.next_index() + offset } else { offset };
+                // Zsh counts a negative length from the end.
+                let length = length.map(|it| if it < 0 { (array.next_index() + it).saturating_sub(first) } else { it });
                 let count =
                     if first < 0 { 0 } else { usize::try_from(length.unwrap_or(i64::MAX)).unwrap_or(0) };
                 let taken = array.elements.range(Key::Index(first)..).take(count);

@@ -1,7 +1,8 @@
 //! `$name` and `${..}`: what a parameter holds, and the operators that choose between values.
 
 use super::origins::after_operator;
-use super::{Binding, Bound, Element, Expander, Fragment, Quoting, Subscript, Target, Tildes, joined};
+use super::{Binding, Bound, Element, Expander, Fragment, Quoting, Subscript, Target, Tildes, is_name, is_name_character, joined};
+use crate::effects::Cause;
 use crate::shell::state::{Jump, Status};
 use crate::shell::value::{Array, Key, Value, Variable};
 use crate::syntax::{Expansion, Fallback, Operator, Parameter, Part, Word};
@@ -24,6 +25,10 @@ pub(super) enum Held {
 impl Held {
     pub fn one(text: impl Into<TextBuf>) -> Self {
         Self::One { text: text.into(), may_be_unset: false }
+    }
+
+    fn may_be_unset(&self) -> bool {
+        matches!(self, Self::Unset | Self::One { may_be_unset: true, .. })
     }
 
     /// Whether it counts as set; with a `colon`, an empty value does not.
@@ -50,7 +55,7 @@ impl Expander<'_, '_> {
         if is_zsh && self.refuses(parameter) {
             return;
         }
-        let index = index.as_ref().map(|index| self.text(index));
+        let index = index.as_ref().map(|index| self.index_text(index));
         let mut target = Target { name: name.as_str().into(), index, is_raw: false };
         if *indirect && !matches!(operator, Operator::Keys | Operator::Names) {
             if self.state.variables.own(name).is_some_and(|found| found.attributes.reference) {
@@ -58,14 +63,18 @@ impl Expander<'_, '_> {
                 let text = self.variable(name).scalar().filter(|_| is_plain).unwrap_or(Text::ANY.into());
                 return self.emit(Held::one(text), quoted, to);
             }
-            target = Target::parse(&if let Held::One { text, .. } = self.held(&target) {
-                text
-            } else {
-                Text::ANY.into()
-            });
+            let named = if let Held::One { text, .. } = self.held(&target) { text } else { Text::ANY.into() };
+            target = Target::parse(&named);
+            let is_valid = |name: &str| name.len() == 1 || !name.is_empty() && name.chars().all(is_name_character);
+            if !target.name.known().is_some_and(is_valid) {
+                self.may_discard();
+            }
         }
         let (held, origins) = self.with_origins(|expander| expander.held(&target));
         self.carried.add(&after_operator(origins, operator));
+        if self.state.options.nounset && !matches!(operator, Operator::Fallback { .. }) && held.may_be_unset() {
+            self.may_exit();
+        }
         let held = if is_zsh { self.before_operator(held, parameter, quoted) } else { held };
         let held = match (operator, held) {
             (Operator::Fallback { kind, colon, word }, held) => {
@@ -98,6 +107,13 @@ impl Expander<'_, '_> {
             (other, held) => self.operate(other, held),
         };
         if is_zsh { self.emit_in_zsh(held, modes, quoted, to) } else { self.emit(held, quoted, to) }
+    }
+
+    /// An error may end the shell. Stopping early adds a possibility only where the output is used.
+    fn may_exit(&mut self) {
+        if self.state.output.is_some() && self.shell.choices.either("exit") == Some(false) {
+            self.state.abort(Jump::Exit);
+        }
     }
 
     /// What a name, a position or an element holds.
@@ -185,6 +201,7 @@ impl Expander<'_, '_> {
         let is_set = match held.is_set(colon) {
             None if kind == Fallback::Error => {
                 self.text(word);
+                self.may_exit();
                 Some(true)
             }
             None => self.shell.choices.either(target),
@@ -217,6 +234,12 @@ impl Expander<'_, '_> {
         }
         match kind {
             Fallback::Assign => {
+                if target.has_side_effects() {
+                    self.shell.unresolved(Cause::Code);
+                }
+                if !target.name.known().is_some_and(is_name) {
+                    self.may_discard();
+                }
                 let value = Bound::Text(joined(fragments));
                 if !self.assign(Binding {
                     target: target.clone(),

@@ -22,7 +22,7 @@ impl Expander<'_, '_> {
         let known = pattern.known().filter(|it| it.starts_with('/') || search.from.text().is_known());
         self.shell.disk.start_walk();
         let found = known.map_or(Err(Cause::Path), |pattern| search.paths(pattern));
-        let Ok(paths) = found else {
+        let Ok(mut paths) = found else {
             if let Err(cause @ Cause::Limit(_)) = found {
                 self.shell.unresolved(cause);
             }
@@ -33,8 +33,14 @@ impl Expander<'_, '_> {
         if may_ignore || search.view.has_changes() && paths.iter().any(is_doubtful) {
             fields.loosen();
         }
+        if may_ignore && self.shell.choices.either("ignored") == Some(false) {
+            paths.clear();
+        }
         if paths.is_empty() && !search.options.nullglob {
             fields.push(text, span);
+        }
+        if paths.is_empty() && search.options.failglob {
+            self.may_discard();
         }
         self.shell.net.settled += usize::from(paths.is_empty());
         self.shell.budget.charge(paths.len() / 8);

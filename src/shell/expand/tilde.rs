@@ -7,6 +7,7 @@ use crate::text::{Text, TextBuf};
 /// Where in a word a tilde is expanded.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Tildes {
+    Nowhere,
     Start,
     /// Also after each `:`.
     Value,

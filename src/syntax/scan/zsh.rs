@@ -83,7 +83,8 @@ impl Scanner<'_> {
             return None;
         }
         let name = self.zsh_name(false)?;
-        let index = self.eat("[").then(|| self.zsh_subscript());
+        let is_position = name.starts_with(|c: char| c.is_ascii_digit());
+        let index = (!is_position && self.eat("[")).then(|| self.zsh_subscript());
         let modifiers = self.modifiers();
         let operator = match (is_length, modifiers.is_empty()) {
             (true, true) => Operator::Length,
