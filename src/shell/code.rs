@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use super::files::Contents;
 use super::flows::{Route, script_on_disk};
-use super::options::{Options, Setting};
+use super::options::Setting;
 use super::source::Source;
 use super::state::{Definitions, Input, Jump, State, States, Status};
 use super::value::{Array, Variable};
 use super::variables::Variables;
 use super::{Scope, Shell};
+use crate::effects::opaque::Opaque;
 use crate::effects::{Cause, Directory, Role};
 use crate::fs::{AbsPath, Kind, Last};
 use crate::limits::Limit;
@@ -179,6 +180,7 @@ impl Shell<'_> {
             loaded.apply(&mut state, false, self.context);
         }
         if loaded.names.is_some() && path.is_stream() {
+            self.note(Some(Opaque::Project), &state);
             return vec![state.ending(Status::Either)];
         }
         self.note_script(path, &state);
@@ -213,7 +215,8 @@ impl Shell<'_> {
     pub(super) fn new_shell(&mut self, start: &NewShell, parent: &State) -> States {
         let mut state =
             State { input: parent.input.clone(), output: parent.output.clone(), ..inherited(parent) };
-        (state.arguments, state.options) = (Rc::new(start.arguments.clone()), Options::of(start.dialect));
+        state.arguments = Rc::new(start.arguments.clone());
+        state.start_as(start.dialect);
         let own = |name| parent.variables.own(name).and_then(Variable::scalar);
         let (passed, first_file) = if state.is_zsh() {
             state.definitions = Rc::default();

@@ -8,7 +8,7 @@ use super::code::NewShell;
 use super::expand::Fields;
 use super::flows::{Handover, Origins, Route, Stream};
 use super::record::{Line, plain_use};
-use super::state::{State, States, Status};
+use super::state::{Input, State, States, Status};
 use super::value::{Array, Variable};
 use super::variables::Variables;
 use crate::Dialect;
@@ -77,8 +77,9 @@ impl Shell<'_> {
             })
         });
         // What runs any number of times, or not at all, leaves nothing certain.
+        let has_read = inner.inherits_input && ends.iter().any(|end| end.input != state.input);
+        let state = &State { input: if has_read { Some(Input::new(Text::ANY)) } else { state.input.clone() }, ..state.clone() };
         let after = |end: State| match &end.output {
-            _ if is_sure && inner.inherits_input => state.after_child(end),
             _ if is_sure => State { input: state.input.clone(), ..state.after_child(end) },
             Some(text) if end.output != state.output && text.is_known() => {
                 State { output: Some(Rc::new(Text::ANY.into())), ..state.clone() }

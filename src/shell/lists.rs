@@ -48,17 +48,17 @@ impl Shell<'_> {
                 continue;
             }
             (states, is_settled) = self.settles(|shell| {
-                if !statement.background {
+                if !statement.background || is_split_job(statement, &states) {
                     return shell.statement(statement, states);
                 }
                 jobs.push((statement, states.clone(), shell.disk.links_made()));
-                shell.each(states, |shell, state| shell.job(statement, &state))
+                shell.each(states, |shell, state| shell.job(&state, |shell, it| shell.statement(statement, vec![it])))
             });
         }
         // A job may still be running when a later command makes a link.
         for (statement, states, links) in jobs {
             if self.disk.links_made() > links && !self.is_exhausted() {
-                states.iter().for_each(|state| drop(self.job(statement, state)));
+                states.iter().for_each(|state| drop(self.job(state, |shell, it| shell.statement(statement, vec![it]))));
             }
         }
         states.extend(left);
@@ -87,8 +87,8 @@ impl Shell<'_> {
         ends
     }
 
-    fn job(&mut self, statement: &Statement, state: &State) -> States {
-        let ends = self.subshell(state, |shell, state| shell.statement(statement, vec![state]));
+    fn job(&mut self, state: &State, run: impl FnOnce(&mut Self, State) -> States) -> States {
+        let ends = self.subshell(state, run);
         let mut after = state.clone().ending(Status::SUCCESS);
         after.variables.insert("!", Variable::text(Text::NUMBER));
         ends.iter().for_each(|end| after.past.join(&end.past));
@@ -97,7 +97,12 @@ impl Shell<'_> {
 
     fn statement(&mut self, statement: &Statement, states: States) -> States {
         let Statement { first, rest, .. } = statement;
+        let ends_in_job = is_split_job(statement, &states);
         let run = |shell: &mut Self, pipeline, is_last: bool, states| {
+            if is_last && ends_in_job {
+                let job = |shell: &mut Self, state: State| shell.job(&state, |shell, it| shell.pipeline(pipeline, vec![it]));
+                return (shell.each(states, job), false);
+            }
             shell.settles(|shell| shell.testing(!is_last, |shell| shell.pipeline(pipeline, states)))
         };
         let (mut states, mut is_settled) = run(self, first, rest.is_empty(), states);
@@ -260,6 +265,11 @@ impl Shell<'_> {
         let ends = self.exit(ends).into_iter().map(|end| state.after_child(end)).collect();
         self.tidy(ends)
     }
+}
+
+/// Of `a && b &`, zsh runs only `b` in the background.
+fn is_split_job(statement: &Statement, states: &[State]) -> bool {
+    statement.background && !statement.rest.is_empty() && states.iter().any(State::is_zsh)
 }
 
 fn pipeline_status(before: &State, last: Status) -> Status {

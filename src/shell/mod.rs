@@ -39,7 +39,6 @@ use self::choices::Choices;
 use self::expand::Narrowing;
 use self::flows::{Flows, Origins};
 pub(crate) use self::net::Net;
-use self::options::Options;
 use self::record::Recorder;
 use self::source::Source;
 use self::state::{State, Status};
@@ -75,7 +74,7 @@ impl<'a> Script<'a> {
         shell.check(self.text);
         shell.scope.name = Text::new(if self.dialect.is_zsh() { "zsh" } else { "bash" }).into();
         let mut states = shell.first_states();
-        states.iter_mut().for_each(|state| state.options = Options::of(self.dialect));
+        states.iter_mut().for_each(|state| state.start_as(self.dialect));
         let ends = shell.script(&self.list, states);
         shell.budget.start_command();
         shell.exit(ends);

@@ -32,6 +32,13 @@ impl Shell<'_> {
         self.note(text.holes().any(|hole| hole != Hole::NUMBER).then_some(Opaque::Evaluation), state);
     }
 
+    /// The shell itself looks at a path, or at the names in it.
+    pub(super) fn note_peek(&mut self, path: &Text, state: &State) {
+        if !self.scope.source.from_disk {
+            self.record_effect(EffectKind::Peek(path.to_owned()), &state.directory, &self.scope.span.clone(), None);
+        }
+    }
+
     pub(super) fn note_function(&mut self, name: &str, state: &State) {
         let is_hook = HOOK_FUNCTIONS.iter().any(|start| name.starts_with(start));
         self.note(is_hook.then(|| Opaque::Program(name.into())), state);

@@ -79,6 +79,9 @@ impl Shell<'_> {
             Some(file) => Output::new(Some(self.read_value(&file, &state)), Reliance::Sure),
             None => Output::new(output, reliance),
         };
+        // A wrapper may fail before it runs anything, and a search path may lead to no program at all.
+        let is_lost = state.output.is_some() && !name.is_one_of(&["echo", "printf"]) && (!inner.is_empty() || lacks_system_path(&state));
+        let failed = is_lost.then(|| state.clone().ending(Status::Failure));
         let mut states = output.print(state);
         for command in &inner {
             states = self.each(states, |shell, state| {
@@ -100,6 +103,7 @@ impl Shell<'_> {
             let drained = |state: &State| Some(State { input: Some(state.input.as_ref()?.drained()), ..state.clone() });
             states.extend(states.iter().filter_map(drained).collect::<States>());
         }
+        states.extend(failed);
         states
     }
 
@@ -173,6 +177,11 @@ impl Shell<'_> {
         let mut paths = paths.map(|directory| directory.join_path(name)).filter(is_local);
         paths.find(|path| self.files(state).kind_here(path) != Kind::Missing)
     }
+}
+
+fn lacks_system_path(state: &State) -> bool {
+    let search = state.variables.own("PATH").and_then(|path| path.scalar());
+    search.is_some_and(|search| search.is_known() && !search.contains("/usr/bin"))
 }
 
 /// The script file that a shell is given, if it is read from the shell's own directory.

@@ -14,7 +14,7 @@ use crate::effects::Directory;
 use crate::fs::Moment;
 use crate::syntax::Command;
 use crate::text::{SharedText, Text, TextBuf};
-use crate::{Context, limits};
+use crate::{Context, Dialect, limits};
 
 /// Changes that a state remembers as certain. Forgetting one only adds possibilities.
 const CERTAIN_CHANGES: usize = 64;
@@ -174,6 +174,14 @@ impl State {
             status: Status::SUCCESS,
             jump: None,
             past: Past::default(),
+        }
+    }
+
+    /// Sets what a shell of this kind starts with.
+    pub fn start_as(&mut self, dialect: Dialect) {
+        self.options = Options::of(dialect);
+        if dialect.is_zsh() {
+            self.variables.insert("OLDPWD", Variable::text(&*self.directory.logical).exported());
         }
     }
 

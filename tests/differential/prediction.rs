@@ -53,9 +53,9 @@ pub fn slips_through(text: &str, context: &Context, event: &Event) -> bool {
     under_rule_against(text, context, event) == Some(Decision::Allow)
 }
 
-/// Whether such a rule would ask, though no invocation fits: the elements of an array may come in another order.
+/// Whether such a rule would stop it, though no invocation fits: the elements of an array may come in another order.
 pub fn is_doubted(text: &str, context: &Context, event: &Event) -> bool {
-    text.contains("declare -A") && under_rule_against(text, context, event) == Some(Decision::Ask)
+    text.contains("declare -A") && under_rule_against(text, context, event) > Some(Decision::Allow)
 }
 
 fn under_rule_against(text: &str, context: &Context, event: &Event) -> Option<Decision> {

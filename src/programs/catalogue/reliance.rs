@@ -1,6 +1,6 @@
 //! How far the output that an entry works out can be relied on. By default a program may fail, or print nothing.
 
-use crate::fs::Kind;
+use crate::fs::{Kind, Moment};
 use crate::programs::entry::Purpose;
 use crate::programs::{Reading, Reliance};
 use crate::text::Text;
@@ -31,7 +31,13 @@ fn cannot_fail(reading: &Reading, output: &Text) -> bool {
             operands.is_empty() && only(&["--user", "--group", "-s", "-m", "-r"])
         }
         "seq" | "printenv" | "git rev-parse" => output.is_known(),
-        "mktemp" => are_declared && operands.len() < 2 && operands.iter().all(|it| it.text.contains("XXX")) && output.contains("XXX") && has_parent(output),
+        "mktemp" => {
+            // Following the call records its file, after which the folder seems to be there.
+            let before = reading.call.view.disk.at(Moment::START);
+            let parent = output.split_after_last('/').0.to_owned() + ".";
+            let is_template = operands.len() < 2 && operands.iter().all(|it| it.text.contains("XXX"));
+            are_declared && is_template && parent.is_known() && before.kind_from(reading.call.directory, parent) != Kind::Missing
+        }
         "realpath" | "readlink" => {
             let must_exist =
                 reading.call.words.iter().any(|word| word.starts_with('-') && word.contains('e'));

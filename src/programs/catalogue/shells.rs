@@ -84,11 +84,15 @@ fn shell(reading: &mut Reading) {
         "-f" if reading.line.name != "zsh" => Some("noglob"),
         "-a" => Some("allexport"),
         "-P" => Some("physical"),
+        "-k" => Some("keyword"),
+        "+B" => Some("nobraceexpand"),
+        "--posix" => Some("posix"),
         "-v" => Some("verbose"),
         "-x" => Some("xtrace"),
         _ => None,
     });
-    let options = options.map(ToOwned::to_owned).collect();
+    let system = matches!(&*reading.line.name, "sh" | "dash").then_some("sh");
+    let options = options.chain(system).map(ToOwned::to_owned).collect();
     reading.meaning.output = Some(TextBuf::default());
     reading.run(Run::Shell { script, arguments, options, zsh: reading.line.name == "zsh" });
 }
@@ -152,14 +156,14 @@ mod tests {
     fn a_shell_runs_text_a_file_or_its_input() {
         check(&[
             ("bash -euo pipefail -c 'cat a' name b", "shell [cat a] b +errexit +pipefail"),
-            ("/bin/sh -c -x -- 'cat a'", "shell [cat a]"),
+            ("/bin/sh -c -x -- 'cat a'", "shell [cat a] +sh"),
             ("bash +o posix +e -O dotglob -lc ls", "shell [ls] +dotglob"),
             ("bash --norc s.sh -c a", "script s.sh -c a"),
             ("bash -n s.sh", "read s.sh"),
             ("bash --version", ""),
         ]);
         Bench::new().with_input("ls").check(&[
-            ("sh", "script -"),
+            ("sh", "script - +sh"),
             ("bash -s -- a", "script - a"),
             ("su", "script -"),
         ]);

@@ -209,6 +209,9 @@ fn is_position(word: &Text) -> bool {
 pub(super) fn pushd(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags();
     let mut all = state.directories();
+    if state.is_zsh() && !flags.given.is_empty() {
+        return anywhere_on_stack(shell, call, state);
+    }
     let home = state.variable("HOME", shell.context).scalar().filter(|_| state.is_zsh() && all.len() == 1);
     match if flags.operands.is_empty() { home.as_slice() } else { flags.operands } {
         [_, _, ..] if state.is_zsh() => return shell.anything(Cause::Argument, state),
@@ -240,7 +243,8 @@ pub(super) fn pushd(shell: &mut Shell, call: &Call, mut state: State) -> States 
 pub(super) fn popd(shell: &mut Shell, call: &Call, state: State) -> States {
     let flags = call.flags();
     let mut all = state.directories();
-    if state.stack.loose || flags.operands.iter().any(|word| !word.is_known()) {
+    let is_unusual = state.is_zsh() && !call.arguments().is_empty();
+    if is_unusual || state.stack.loose || flags.operands.iter().any(|word| !word.is_known()) {
         return anywhere_on_stack(shell, call, state);
     }
     let index =

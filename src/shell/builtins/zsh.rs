@@ -38,7 +38,7 @@ pub(super) fn is_unfollowed(call: &Call) -> bool {
         "declare" | "typeset" | "local" | "export" | "readonly" => "aAfgilnprux",
         "unset" => "fnv",
         "read" => "aAdnNprstu",
-        "set" => "aCefFoPuvx",
+        "set" => "aCefFouvx",
         "alias" => "Lp",
         "hash" => {
             return !flags.given.iter().all(|it| it.0 == 'r')

@@ -248,6 +248,10 @@ impl Expander<'_, '_> {
     }
 
     fn put(&mut self, array: &mut Array, at: Subscript, text: TextBuf, append: bool, attributes: Attributes) {
+        // With `@` as a key, a subscript that expands to it means one element.
+        if matches!(at, Subscript::All { .. }) {
+            self.shell.unresolved(Cause::Code);
+        }
         let key = match at {
             Subscript::Key(key) if !array.loose => Some(key),
             _ => None,

@@ -15,6 +15,9 @@ impl Expander<'_, '_> {
             Test::Any(tests) => self.any_is(true, tests, Self::test),
             Test::Unary(operator, word) => {
                 let operand = self.text(word);
+                if !matches!(&**operator, "-n" | "-z" | "-v" | "-o" | "-t" | "-R") {
+                    self.shell.note_peek(&operand, self.state);
+                }
                 self.unary(operator, &operand)
             }
             Test::Binary(left, operator, right) => {
@@ -39,8 +42,9 @@ impl Expander<'_, '_> {
         test: impl Fn(&mut Self, &T) -> Option<bool>,
     ) -> Option<bool> {
         let (mut result, mut unexpanded) = (Some(!decisive), None);
-        for one in tests {
-            match test(self, one) {
+        for (index, one) in tests.iter().enumerate() {
+            let is_last = index + 1 == tests.len();
+            match test(self, one).or_else(|| (!is_last).then(|| self.shell.choices.either(index)).flatten()) {
                 Some(truth) if truth == decisive => result = Some(decisive),
                 Some(_) => {}
                 None => {
@@ -84,6 +88,10 @@ impl Expander<'_, '_> {
             "-eq" | "-ne" | "-lt" | "-le" | "-gt" | "-ge" => {
                 let (left, right) = (self.arithmetic(left), self.arithmetic(&right));
                 compare_numbers(left?, operator, right?)
+            }
+            "-nt" | "-ot" | "-ef" => {
+                [left, &right].into_iter().for_each(|path| self.shell.note_peek(path, self.state));
+                None
             }
             _ => None,
         }

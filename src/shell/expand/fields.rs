@@ -10,6 +10,9 @@ use crate::shell::options::Options;
 use crate::shell::value::Array;
 use crate::text::{Hole, Piece, Text, TextBuf};
 
+/// Elements of an unordered array that rules also see in other orders.
+const REORDERED_WORDS: usize = 8;
+
 /// The words of a command.
 #[derive(Default)]
 pub(in crate::shell) struct Fields {
@@ -57,14 +60,18 @@ impl Fields {
         self.loose_from.get_or_insert(self.words.len());
     }
 
-    /// Lists of words that cover those which the unordered ones may turn out to be.
+    /// Other lists that the words may turn out to be: with each unordered one first, last or alone.
     pub fn reorderings(&self) -> Vec<Vec<TextBuf>> {
         let Some((range, elements)) = self.unordered.clone().and_then(|it| Some((it.clone(), self.words.get(it)?))) else {
             return Vec::new();
         };
-        let (before, any, after) = (&self.words[..range.start], Text::any_of(elements), &self.words[range.end..]);
-        let count = if elements.iter().all(|word| word.is_known()) { elements.len().min(3) } else { 0 };
-        (1..=count).map(|count| [before, &vec![any.clone(); count], after].concat()).collect()
+        let (before, after) = (&self.words[..range.start], &self.words[range.end..]);
+        let is_few = elements.len() <= REORDERED_WORDS && elements.iter().all(|word| word.is_known());
+        let orders = (0..elements.len()).filter(|_| is_few).flat_map(|first| {
+            let turned = [&elements[first..], &elements[..first]].concat();
+            [vec![elements[first].clone()], turned.iter().rev().cloned().collect(), turned]
+        });
+        orders.map(|words| [before, &words, after].concat()).collect()
     }
 
     pub fn array_from(&self, first: usize) -> Array {

@@ -141,11 +141,14 @@ impl Expander<'_, '_> {
                 self.may_discard();
             }
         }
+        // An offset before the start gives nothing in bash, and is the start in zsh.
+        let is_zsh = self.state.is_zsh();
         match (held, bounds) {
             (Held::Many { array, joined }, Some((offset, length)))
                 if array.is_ordered() && !has_names(&array) =>
             {
                 let first = if offset < 0 { array.next_index() + offset } else { offset };
+                let first = if is_zsh { first.max(0) } else { first };
                 // Zsh counts a negative length from the end.
                 let length = length.map(|it| if it < 0 { (array.next_index() + it).saturating_sub(first) } else { it });
                 let count =
@@ -154,7 +157,11 @@ impl Expander<'_, '_> {
                 Held::Many { array: Array::new(taken.map(|(_, text)| text.clone()), false), joined }
             }
             (Held::Many { array, joined }, _) => Held::Many { array: Array { loose: true, ..array }, joined },
-            (held, Some((offset, length))) => self.edit(held, |text, _| text.substring(offset, length)),
+            (held, Some((offset, length))) => self.edit(held, |text, _| {
+                let is_early = is_zsh && text.length().parse::<i64>().is_none_or(|size| size + offset.min(0) < 0);
+                let whole = if is_early && offset < 0 { text.substring(0, length) } else { Vec::new() };
+                if is_early && text.is_known() { whole } else { [text.substring(offset, length), whole].concat() }
+            }),
             (held, None) => self.map(held, |_, text| text.parts()),
         }
     }

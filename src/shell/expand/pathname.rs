@@ -22,6 +22,17 @@ impl Expander<'_, '_> {
         let known = pattern.known().filter(|it| it.starts_with('/') || search.from.text().is_known());
         self.shell.disk.start_walk();
         let found = known.map_or(Err(Cause::Path), |pattern| search.paths(pattern));
+        let options = search.options;
+        let is_doubtful = |path: &String| search.view.kind_from(search.from, path) == Kind::Unknown;
+        let has_doubts = search.view.has_changes() && found.iter().flatten().any(is_doubtful);
+        let (start, _) = pattern.split_before(['*', '?', '[', '(']);
+        let matched = found.iter().flatten().map(|path| Text::new(path).split_after_last('/').0.to_owned());
+        let mut folders: Vec<_> = matched.chain([start.split_after_last('/').0.unescaped()]).collect();
+        folders.extend(found.is_err().then(|| widened(pattern)));
+        folders.dedup();
+        for folder in folders.iter().filter(|folder| !folder.is_surely_empty()) {
+            self.shell.note_peek(folder, self.state);
+        }
         let Ok(mut paths) = found else {
             if let Err(cause @ Cause::Limit(_)) = found {
                 self.shell.unresolved(cause);
@@ -29,17 +40,16 @@ impl Expander<'_, '_> {
             fields.loosen();
             return fields.push(widened(pattern), span);
         };
-        let is_doubtful = |path: &String| search.view.kind_from(search.from, path) == Kind::Unknown;
-        if may_ignore || search.view.has_changes() && paths.iter().any(is_doubtful) {
+        if may_ignore || has_doubts {
             fields.loosen();
         }
         if may_ignore && self.shell.choices.either("ignored") == Some(false) {
             paths.clear();
         }
-        if paths.is_empty() && !search.options.nullglob {
+        if paths.is_empty() && !options.nullglob {
             fields.push(text, span);
         }
-        if paths.is_empty() && search.options.failglob {
+        if paths.is_empty() && options.failglob {
             self.may_discard();
         }
         self.shell.net.settled += usize::from(paths.is_empty());
@@ -156,7 +166,7 @@ impl Search<'_> {
                 if is_last {
                     found.push(path);
                 } else if is_directory
-                    || !directory.is_empty() && is(Kind::Link) && directory.starts_with(['.', '/'])
+                    || !self.options.dialect.is_zsh() && is(Kind::Link) && directory.starts_with(['.', '/'])
                 {
                     found.push(path + "/");
                 }

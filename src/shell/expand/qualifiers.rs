@@ -173,6 +173,7 @@ impl Expander<'_, '_> {
         }
         for letter in wanted.modifiers {
             found.words = found.words.iter().flat_map(|path| self.modified(path, letter)).collect();
+            found.words.sort();
         }
         found.words.into_iter().for_each(|path| fields.push(path, span));
     }

@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use super::Expander;
-use crate::effects::Cause;
 use crate::effects::opaque::Opaque;
 use crate::programs;
-use crate::shell::value::{Array, Key, Value, Variable};
+use crate::shell::value::{Key, Value, Variable};
 use crate::text::{Text, TextBuf};
 
 /// Bash follows this many references before it calls them circular.
@@ -88,11 +87,6 @@ impl Expander<'_, '_> {
 
     pub(super) fn subscript(&mut self, name: &str, text: &Text, is_raw: bool) -> Subscript {
         if text == "@" || text == "*" {
-            // It may also be a key, which came out of an expansion.
-            let has_key = |array: &Array| array.elements.contains_key(&Key::Name(text.coded().to_owned()));
-            if matches!(&self.state.variable(name, self.shell.context).value, Value::Array(it) if has_key(it)) {
-                self.shell.unresolved(Cause::Code);
-            }
             return Subscript::All { joined: text == "*" };
         }
         let is_associative = self.state.variable(name, self.shell.context).attributes.associative;
