@@ -75,9 +75,9 @@ impl<'a> Script<'a> {
         shell.scope.name = Text::new(if self.dialect.is_zsh() { "zsh" } else { "bash" }).into();
         let mut states = shell.first_states();
         states.iter_mut().for_each(|state| state.start_as(self.dialect));
-        let ends = shell.script(&self.list, states);
+        let ends = lists::run_lines(&mut shell, &self.list, states);
         shell.budget.start_command();
-        shell.exit(ends);
+        code::end_shell(&mut shell, ends);
         shell.recorder.effects.note_overwrites();
         shell.recorder.effects.unreached = shell.net.unreached();
         (shell.recorder.effects, shell.net.cast())

@@ -6,8 +6,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Shell;
 use super::state::{State, States};
+use super::{Shell, lists};
 use crate::effects::Span;
 use crate::syntax::{Pipeline, Statement};
 
@@ -86,7 +86,7 @@ impl Shell<'_> {
         let first = list.first().and_then(|statement| span_of(&statement.first));
         let last = list.last().and_then(|last| span_of(last.rest.last().map_or(&last.first, |(_, it)| it)));
         let code = first.map(|first| first.start..last.map_or(first.end, |last| last.end));
-        self.pass_over(code, is_settled, states, |shell, states| shell.list(list, states));
+        self.pass_over(code, is_settled, states, |shell, states| lists::run_list(shell, list, states));
     }
 
     /// Runs `run`, and tells whether the disk settled a test in it.

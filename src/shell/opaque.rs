@@ -35,7 +35,12 @@ impl Shell<'_> {
     /// The shell itself looks at a path, or at the names in it.
     pub(super) fn note_peek(&mut self, path: &Text, state: &State) {
         if !self.scope.source.from_disk {
-            self.record_effect(EffectKind::Peek(path.to_owned()), &state.directory, &self.scope.span.clone(), None);
+            self.record_effect(
+                EffectKind::Peek(path.to_owned()),
+                &state.directory,
+                &self.scope.span.clone(),
+                None,
+            );
         }
     }
 

@@ -72,272 +72,268 @@ impl Streams {
     }
 }
 
-impl Shell<'_> {
-    /// Runs a compound command with its redirections.
-    pub(super) fn redirected(
-        &mut self,
-        redirects: &[Redirect],
-        mut state: State,
-        run: impl FnOnce(&mut Self, State) -> States,
-    ) -> States {
-        if redirects.is_empty() {
-            return run(self, state);
-        }
-        let streams = self.streams(redirects, &mut state);
-        let (directory, commands_before) = (state.directory.clone(), self.recorder.commands_run);
-        let ends = self.with_streams(&streams, None, true, state, run);
-        // Around nothing that needs an allow, a write is as good as a bare `> file`.
-        if let (true, [first, ..], [.., last]) = (streams.writes(), redirects, redirects)
-            && self.recorder.commands_run == commands_before
-        {
-            let span = first.span.start..last.span.end;
-            let line = Line { text: self.scope.source.slice(&span).into(), span, fields: Fields::default() };
-            self.record_invocation(&line, &directory, false);
-        }
-        ends
+/// Runs a compound command with its redirections.
+pub(super) fn redirected<'a>(
+    shell: &mut Shell<'a>,
+    redirects: &[Redirect],
+    mut state: State,
+    run: impl FnOnce(&mut Shell<'a>, State) -> States,
+) -> States {
+    if redirects.is_empty() {
+        return run(shell, state);
     }
-
-    pub(super) fn streams(&mut self, redirects: &[Redirect], state: &mut State) -> Streams {
-        let mut streams = Streams::default();
-        let stage = self.scope.stage.as_ref().filter(|(span, _)| *span == self.scope.span);
-        let mut redirected = stage.map_or(Vec::new(), |(_, pipes)| pipes.to_vec());
-        for redirect in redirects {
-            let (first, input) = (streams.routes.len(), streams.input.clone());
-            self.add_stream(redirect, &mut streams, state);
-            if state.is_zsh() {
-                streams.join_repeats(first, &mut redirected, input.as_ref().or(state.input.as_ref()));
-            }
-        }
-        streams
+    let streams = expand_streams(shell, redirects, &mut state);
+    let (directory, commands_before) = (state.directory.clone(), shell.recorder.commands_run);
+    let ends = with_streams(shell, &streams, None, true, state, run);
+    // Around nothing that needs an allow, a write is as good as a bare `> file`.
+    if let (true, [first, ..], [.., last]) = (streams.writes(), redirects, redirects)
+        && shell.recorder.commands_run == commands_before
+    {
+        let span = first.span.start..last.span.end;
+        let line = Line { text: shell.scope.source.slice(&span).into(), span, fields: Fields::default() };
+        shell.record_invocation(&line, &directory, false);
     }
+    ends
+}
 
-    fn add_stream(&mut self, redirect: &Redirect, streams: &mut Streams, state: &mut State) {
-        let reads = matches!(
-            redirect.operator,
-            Operator::Read
-                | Operator::ReadWrite
-                | Operator::DuplicateInput
-                | Operator::HereDocument
-                | Operator::HereString
+pub(super) fn expand_streams(shell: &mut Shell, redirects: &[Redirect], state: &mut State) -> Streams {
+    let mut streams = Streams::default();
+    let stage = shell.scope.stage.as_ref().filter(|(span, _)| *span == shell.scope.span);
+    let mut redirected = stage.map_or(Vec::new(), |(_, pipes)| pipes.to_vec());
+    for redirect in redirects {
+        let (first, input) = (streams.routes.len(), streams.input.clone());
+        add_stream(shell, redirect, &mut streams, state);
+        if state.is_zsh() {
+            streams.join_repeats(first, &mut redirected, input.as_ref().or(state.input.as_ref()));
+        }
+    }
+    streams
+}
+
+fn add_stream(shell: &mut Shell, redirect: &Redirect, streams: &mut Streams, state: &mut State) {
+    let reads = matches!(
+        redirect.operator,
+        Operator::Read
+            | Operator::ReadWrite
+            | Operator::DuplicateInput
+            | Operator::HereDocument
+            | Operator::HereString
+    );
+    let descriptor = match &redirect.descriptor {
+        Descriptor::Default => u32::from(!reads),
+        Descriptor::Number(number) => *number,
+        Descriptor::Variable(name) => {
+            shell.expander(state).set(Text::new(name), Text::NUMBER.into());
+            PICKED
+        }
+    };
+    if matches!(redirect.operator, Operator::HereDocument | Operator::HereString) {
+        let mut expander = shell.expander(state);
+        let mut text = expander.text(&redirect.target);
+        let held = Origins::other().and(expander.carried());
+        streams.routes.push((descriptor, Route::To(Stream::Holding(held))));
+        text.extend((redirect.operator == Operator::HereString).then_some("\n"));
+        streams.input = (descriptor == 0).then(|| Input::new(text)).or(streams.input.take());
+        return;
+    }
+    let mut fields = Fields::single();
+    shell.expander(state).fields(&redirect.target, &mut fields);
+    streams.may_be_refused |= fields.words.len() != 1 || fields.loose_from.is_some();
+    for target in fields.words {
+        open_target(shell, redirect, descriptor, target, streams, state);
+    }
+}
+
+fn open_target(
+    shell: &mut Shell,
+    redirect: &Redirect,
+    descriptor: u32,
+    target: TextBuf,
+    streams: &mut Streams,
+    state: &State,
+) {
+    let operator = redirect.operator;
+    let is_digit = |piece| matches!(piece, Piece::Known('0'..='9' | '-') | Piece::Unknown(Hole::NUMBER));
+    let known = target.known().unwrap_or_default();
+    let duplicated = match (operator, known) {
+        (Operator::DuplicateInput, _) => Some(known),
+        (Operator::DuplicateOutput, _) if target.pieces().all(is_digit) => Some(known),
+        (_, "/dev/stdin" | "/dev/fd/0") => Some("0"),
+        (_, "/dev/stdout" | "/dev/fd/1") => Some("1"),
+        (_, "/dev/stderr" | "/dev/fd/2") => Some("2"),
+        _ => None,
+    };
+    let route = match duplicated.filter(|_| !target.starts_with('/')) {
+        Some(_) => Route::of_number(&target),
+        None => Route::of_device(&target).unwrap_or_else(|| route_to(shell, &target, redirect, state)),
+    };
+    streams.routes.push((descriptor, route));
+    if matches!(operator, Operator::WriteBoth | Operator::AppendBoth)
+        || operator == Operator::DuplicateOutput && duplicated.is_none()
+    {
+        streams.routes.push((2, Route::Like(descriptor)));
+    }
+    // Writing to `/dev/stdout` opens anew whatever file that descriptor has, even one that it only reads.
+    let is_input = matches!(operator, Operator::Read | Operator::DuplicateInput) || duplicated == Some("0");
+    let is_reopened =
+        duplicated == Some("0") && !matches!(operator, Operator::Read | Operator::DuplicateInput);
+    shell.note((is_input && descriptor != 0 || is_reopened).then_some(Opaque::Descriptor), state);
+    let joined = streams.errors_join_output.unwrap_or(state.options.errors_join_output);
+    streams.may_be_refused |= duplicated.is_some_and(|other| !matches!(other, "0" | "1" | "2"));
+    match (descriptor, duplicated) {
+        (0, Some("0")) | (1, Some("1")) => {}
+        (0, Some(_)) => streams.input = Some(Input::new(Text::ANY)),
+        (1, Some("2")) if joined => {}
+        (1, Some(_)) => streams.output = Some(Sink::Elsewhere),
+        (2, Some(other)) => streams.errors_join_output = Some(other == "1"),
+        (_, Some(other)) => streams.output_is_shared |= other == "1",
+        (_, None) => open_file(shell, redirect, descriptor, target, streams, state),
+    }
+}
+
+fn route_to(shell: &mut Shell, path: &Text, redirect: &Redirect, state: &State) -> Route {
+    let reads = redirect.operator == Operator::Read
+        || redirect.operator == Operator::ReadWrite
+            && !matches!(redirect.descriptor, Descriptor::Number(1 | 2));
+    Route::To(match reads {
+        true => Stream::Holding(shell.tracer(state, None).path(path, &redirect.span)),
+        false => Stream::File(state.directory.clone(), path.to_owned()),
+    })
+}
+
+fn open_file(
+    shell: &mut Shell,
+    redirect: &Redirect,
+    descriptor: u32,
+    path: TextBuf,
+    streams: &mut Streams,
+    state: &State,
+) {
+    let operator = redirect.operator;
+    let reads = matches!(operator, Operator::Read | Operator::ReadWrite);
+    let truncates = !reads && !matches!(operator, Operator::Append | Operator::AppendBoth);
+    // A high descriptor may lead to a file that was opened for another use.
+    let is_file = !path.is_stream() || path.starts_with("/dev/fd/");
+    let from = &state.directory.real;
+    if reads && (descriptor > 2 || shell.files(state).kind(from, &path) == Kind::Directory) {
+        shell.disk.record(
+            &AbsPath::root().join(format!("dev/fd/{descriptor}")),
+            Change::Link(from.text().join_path(&path)),
         );
-        let descriptor = match &redirect.descriptor {
-            Descriptor::Default => u32::from(!reads),
-            Descriptor::Number(number) => *number,
-            Descriptor::Variable(name) => {
-                self.expander(state).set(Text::new(name), Text::NUMBER.into());
-                PICKED
-            }
-        };
-        if matches!(redirect.operator, Operator::HereDocument | Operator::HereString) {
-            let mut expander = self.expander(state);
-            let mut text = expander.text(&redirect.target);
-            let held = Origins::other().and(expander.carried());
-            streams.routes.push((descriptor, Route::To(Stream::Holding(held))));
-            text.extend((redirect.operator == Operator::HereString).then_some("\n"));
-            streams.input = (descriptor == 0).then(|| Input::new(text)).or(streams.input.take());
-            return;
-        }
-        let mut fields = Fields::single();
-        self.expander(state).fields(&redirect.target, &mut fields);
-        streams.may_be_refused |= fields.words.len() != 1 || fields.loose_from.is_some();
-        for target in fields.words {
-            self.open(redirect, descriptor, target, streams, state);
+    }
+    for (role, applies) in [(Role::Read, reads), (Role::Edit, operator != Operator::Read)] {
+        if applies && is_file {
+            let fate = if truncates { Fate::Overwritten } else { Fate::Kept };
+            streams.files.push((path.clone(), role, fate, redirect.span.clone()));
         }
     }
-
-    fn open(
-        &mut self,
-        redirect: &Redirect,
-        descriptor: u32,
-        target: TextBuf,
-        streams: &mut Streams,
-        state: &State,
-    ) {
-        let operator = redirect.operator;
-        let is_digit = |piece| matches!(piece, Piece::Known('0'..='9' | '-') | Piece::Unknown(Hole::NUMBER));
-        let known = target.known().unwrap_or_default();
-        let duplicated = match (operator, known) {
-            (Operator::DuplicateInput, _) => Some(known),
-            (Operator::DuplicateOutput, _) if target.pieces().all(is_digit) => Some(known),
-            (_, "/dev/stdin" | "/dev/fd/0") => Some("0"),
-            (_, "/dev/stdout" | "/dev/fd/1") => Some("1"),
-            (_, "/dev/stderr" | "/dev/fd/2") => Some("2"),
-            _ => None,
-        };
-        let route = match duplicated.filter(|_| !target.starts_with('/')) {
-            Some(_) => Route::of_number(&target),
-            None => Route::of_device(&target).unwrap_or_else(|| self.route_to(&target, redirect, state)),
-        };
-        streams.routes.push((descriptor, route));
-        if matches!(operator, Operator::WriteBoth | Operator::AppendBoth)
-            || operator == Operator::DuplicateOutput && duplicated.is_none()
-        {
-            streams.routes.push((2, Route::Like(descriptor)));
+    match descriptor {
+        0 => {
+            let file = path.is_known().then(|| from.text().join_path(&path).into());
+            streams.input = Some(Input { file, ..Input::new(shell.read_value(&path, state)) });
         }
-        // Writing to `/dev/stdout` opens anew whatever file that descriptor has, even one that it only reads.
-        let is_input =
-            matches!(operator, Operator::Read | Operator::DuplicateInput) || duplicated == Some("0");
-        let is_reopened =
-            duplicated == Some("0") && !matches!(operator, Operator::Read | Operator::DuplicateInput);
-        self.note((is_input && descriptor != 0 || is_reopened).then_some(Opaque::Descriptor), state);
-        let joined = streams.errors_join_output.unwrap_or(state.options.errors_join_output);
-        streams.may_be_refused |= duplicated.is_some_and(|other| !matches!(other, "0" | "1" | "2"));
-        match (descriptor, duplicated) {
-            (0, Some("0")) | (1, Some("1")) => {}
-            (0, Some(_)) => streams.input = Some(Input::new(Text::ANY)),
-            (1, Some("2")) if joined => {}
-            (1, Some(_)) => streams.output = Some(Sink::Elsewhere),
-            (2, Some(other)) => streams.errors_join_output = Some(other == "1"),
-            (_, Some(other)) => streams.output_is_shared |= other == "1",
-            (_, None) => self.open_file(redirect, descriptor, target, streams, state),
+        1 if is_file => {
+            let appends = matches!(operator, Operator::Append | Operator::AppendBoth);
+            streams.output = Some(Sink::File { path, appends });
         }
+        1 => streams.output = Some(Sink::Elsewhere),
+        2 => streams.errors_join_output = Some(false),
+        _ => {}
     }
+}
 
-    fn route_to(&mut self, path: &Text, redirect: &Redirect, state: &State) -> Route {
-        let reads = redirect.operator == Operator::Read
-            || redirect.operator == Operator::ReadWrite
-                && !matches!(redirect.descriptor, Descriptor::Number(1 | 2));
-        Route::To(match reads {
-            true => Stream::Holding(self.tracer(state, None).path(path, &redirect.span)),
-            false => Stream::File(state.directory.clone(), path.to_owned()),
-        })
+/// Opens the files, runs `run`, and puts the streams back. `in_shell` tells that it matters whether
+/// the command is skipped because a file cannot be opened.
+pub(super) fn with_streams<'a>(
+    shell: &mut Shell<'a>,
+    streams: &Streams,
+    invocation: Option<usize>,
+    in_shell: bool,
+    mut state: State,
+    run: impl FnOnce(&mut Shell<'a>, State) -> States,
+) -> States {
+    let before = state.clone();
+    for (path, role, fate, span) in &streams.files {
+        shell.record_file(
+            &state.directory,
+            FileUse { fate: fate.clone(), ..plain_use(path, None, *role) },
+            span,
+            invocation,
+        );
     }
-
-    fn open_file(
-        &mut self,
-        redirect: &Redirect,
-        descriptor: u32,
-        path: TextBuf,
-        streams: &mut Streams,
-        state: &State,
-    ) {
-        let operator = redirect.operator;
-        let reads = matches!(operator, Operator::Read | Operator::ReadWrite);
-        let truncates = !reads && !matches!(operator, Operator::Append | Operator::AppendBoth);
-        // A high descriptor may lead to a file that was opened for another use.
-        let is_file = !path.is_stream() || path.starts_with("/dev/fd/");
-        let from = &state.directory.real;
-        if reads && (descriptor > 2 || self.files(state).kind(from, &path) == Kind::Directory) {
-            self.disk.record(
-                &AbsPath::root().join(format!("dev/fd/{descriptor}")),
-                Change::Link(from.text().join_path(&path)),
-            );
-        }
-        for (role, applies) in [(Role::Read, reads), (Role::Edit, operator != Operator::Read)] {
-            if applies && is_file {
-                let fate = if truncates { Fate::Overwritten } else { Fate::Kept };
-                streams.files.push((path.clone(), role, fate, redirect.span.clone()));
-            }
-        }
-        match descriptor {
-            0 => {
-                let file = path.is_known().then(|| from.text().join_path(&path).into());
-                streams.input = Some(Input { file, ..Input::new(self.read_value(&path, state)) });
-            }
-            1 if is_file => {
-                let appends = matches!(operator, Operator::Append | Operator::AppendBoth);
-                streams.output = Some(Sink::File { path, appends });
-            }
-            1 => streams.output = Some(Sink::Elsewhere),
-            2 => streams.errors_join_output = Some(false),
-            _ => {}
-        }
+    let may_fail = (in_shell || state.output.is_some())
+        && (streams.may_be_refused
+            || !streams.files.iter().all(|(path, role, ..)| can_open(shell, path, *role, &state)));
+    let from = &before.directory.real;
+    let written = if let Some(Sink::File { path, .. }) = &streams.output { Some(path) } else { None };
+    for (path, ..) in
+        streams.files.iter().filter(|(path, role, ..)| *role == Role::Edit && Some(path) != written)
+    {
+        state.change(shell.disk, from, path, Change::Written(Text::ANY.into()), false);
     }
-
-    /// Opens the files, runs `run`, and puts the streams back. `in_shell` tells that it matters whether
-    /// the command is skipped because a file cannot be opened.
-    pub(super) fn with_streams(
-        &mut self,
-        streams: &Streams,
-        invocation: Option<usize>,
-        in_shell: bool,
-        mut state: State,
-        run: impl FnOnce(&mut Self, State) -> States,
-    ) -> States {
-        let before = state.clone();
-        for (path, role, fate, span) in &streams.files {
-            self.record_file(
-                &state.directory,
-                FileUse { fate: fate.clone(), ..plain_use(path, None, *role) },
-                span,
-                invocation,
-            );
-        }
-        let may_fail = (in_shell || state.output.is_some())
-            && (streams.may_be_refused
-                || !streams.files.iter().all(|(path, role, ..)| self.can_open(path, *role, &state)));
-        let from = &before.directory.real;
-        let written = if let Some(Sink::File { path, .. }) = &streams.output { Some(path) } else { None };
-        for (path, ..) in
-            streams.files.iter().filter(|(path, role, ..)| *role == Role::Edit && Some(path) != written)
-        {
-            state.change(self.disk, from, path, Change::Written(Text::ANY.into()), false);
-        }
-        // A new file is there, and empty, while the command runs.
-        if let Some(path) =
-            written.filter(|path| in_shell && self.files(&state).kind(from, path) == Kind::Missing)
-        {
-            state.change(self.disk, from, path, Change::Written("".into()), false);
-        }
-        state.input = streams.input.clone().or(state.input);
-        if let Some(sink) = &streams.output {
-            state.output = matches!(sink, Sink::File { .. }).then(Rc::default);
-            state.options.errors_join_output = false;
-        }
-        state.options.errors_join_output =
-            streams.errors_join_output.unwrap_or(state.options.errors_join_output);
-        let mut ends = if state.jump.is_none() {
-            self.routed(&streams.routes, |shell| run(shell, state))
-        } else {
-            vec![state]
-        };
-        for end in &mut ends {
-            self.close(streams, from, &before, end);
-        }
-        ends.extend(may_fail.then(|| before.ending(Status::ERROR)));
-        ends
+    // A new file is there, and empty, while the command runs.
+    if let Some(path) =
+        written.filter(|path| in_shell && shell.files(&state).kind(from, path) == Kind::Missing)
+    {
+        state.change(shell.disk, from, path, Change::Written("".into()), false);
     }
-
-    /// Makes redirections the shell's own, as `exec` does. What is then printed is not followed.
-    pub(super) fn keep(&self, streams: &Streams, state: &mut State) {
-        state.input = streams.input.clone().or(state.input.take());
-        if let Some(Sink::File { path, .. }) = &streams.output {
-            let from = state.directory.real.clone();
-            state.change(self.disk, &from, path, Change::Written(Text::ANY.into()), false);
-        }
-        if streams.output.is_some() || streams.output_is_shared {
-            state.options.may_print_elsewhere = state.output.is_some();
-            state.print(Text::ANY);
-        }
+    state.input = streams.input.clone().or(state.input);
+    if let Some(sink) = &streams.output {
+        state.output = matches!(sink, Sink::File { .. }).then(Rc::default);
+        state.options.errors_join_output = false;
     }
-
-    fn close(&self, streams: &Streams, from: &AbsPath, before: &State, end: &mut State) {
-        if streams.input.is_some() {
-            end.input = before.input.clone();
-        }
-        if streams.output_is_shared {
-            end.print(Text::ANY);
-        }
-        end.options.errors_join_output = before.options.errors_join_output;
-        let Some(sink) = &streams.output else { return };
-        let printed = std::mem::replace(&mut end.output, before.output.clone());
-        if streams.is_teed {
-            end.print(Text::ANY);
-        }
-        if let (Sink::File { path, appends }, Some(text)) = (sink, printed) {
-            let text = (&**text).into();
-            let change = if *appends { Change::Appended(text) } else { Change::Written(text) };
-            end.change(self.disk, from, path, change, path.is_known() && !before.options.noclobber);
-        }
+    state.options.errors_join_output = streams.errors_join_output.unwrap_or(state.options.errors_join_output);
+    let mut ends = if state.jump.is_none() {
+        shell.routed(&streams.routes, |shell| run(shell, state))
+    } else {
+        vec![state]
+    };
+    for end in &mut ends {
+        close(shell, streams, from, &before, end);
     }
+    ends.extend(may_fail.then(|| before.ending(Status::ERROR)));
+    ends
+}
 
-    fn can_open(&self, path: &Text, role: Role, state: &State) -> bool {
-        let from = &state.directory.real;
-        match self.files(state).kind(from, path) {
-            _ if path.is_stream() => self.scope.pipes > 0,
-            Kind::File => role == Role::Read || !state.options.noclobber,
-            Kind::Directory => false,
-            _ => role == Role::Edit && self.files(state).can_make(from, path, false),
-        }
+/// Makes redirections the shell's own, as `exec` does. What is then printed is not followed.
+pub(super) fn keep_streams(shell: &Shell, streams: &Streams, state: &mut State) {
+    state.input = streams.input.clone().or(state.input.take());
+    if let Some(Sink::File { path, .. }) = &streams.output {
+        let from = state.directory.real.clone();
+        state.change(shell.disk, &from, path, Change::Written(Text::ANY.into()), false);
+    }
+    if streams.output.is_some() || streams.output_is_shared {
+        state.options.may_print_elsewhere = state.output.is_some();
+        state.print(Text::ANY);
+    }
+}
+
+fn close(shell: &Shell, streams: &Streams, from: &AbsPath, before: &State, end: &mut State) {
+    if streams.input.is_some() {
+        end.input = before.input.clone();
+    }
+    if streams.output_is_shared {
+        end.print(Text::ANY);
+    }
+    end.options.errors_join_output = before.options.errors_join_output;
+    let Some(sink) = &streams.output else { return };
+    let printed = std::mem::replace(&mut end.output, before.output.clone());
+    if streams.is_teed {
+        end.print(Text::ANY);
+    }
+    if let (Sink::File { path, appends }, Some(text)) = (sink, printed) {
+        let text = (&**text).into();
+        let change = if *appends { Change::Appended(text) } else { Change::Written(text) };
+        end.change(shell.disk, from, path, change, path.is_known() && !before.options.noclobber);
+    }
+}
+
+fn can_open(shell: &Shell, path: &Text, role: Role, state: &State) -> bool {
+    let from = &state.directory.real;
+    match shell.files(state).kind(from, path) {
+        _ if path.is_stream() => shell.scope.pipes > 0,
+        Kind::File => role == Role::Read || !state.options.noclobber,
+        Kind::Directory => false,
+        _ => role == Role::Edit && shell.files(state).can_make(from, path, false),
     }
 }

@@ -36,7 +36,10 @@ fn cannot_fail(reading: &Reading, output: &Text) -> bool {
             let before = reading.call.view.disk.at(Moment::START);
             let parent = output.split_after_last('/').0.to_owned() + ".";
             let is_template = operands.len() < 2 && operands.iter().all(|it| it.text.contains("XXX"));
-            are_declared && is_template && parent.is_known() && before.kind_from(reading.call.directory, parent) != Kind::Missing
+            are_declared
+                && is_template
+                && parent.is_known()
+                && before.kind_from(reading.call.directory, parent) != Kind::Missing
         }
         "realpath" | "readlink" => {
             let must_exist =

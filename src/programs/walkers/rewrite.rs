@@ -105,7 +105,9 @@ pub(super) fn translate(reading: &Reading, input: &Text) -> Option<TextBuf> {
             Piece::Known(c) => replace(c).into_iter().for_each(|c| output.push_piece(Piece::Known(c))),
             Piece::Unknown(hole) => match NARROW.iter().position(|narrow| *narrow == hole) {
                 // Nothing of it may be left.
-                Some(_) if to.is_empty() && from.iter().any(char::is_ascii_alphanumeric) => output.push(Text::NAME),
+                Some(_) if to.is_empty() && from.iter().any(char::is_ascii_alphanumeric) => {
+                    output.push(Text::NAME)
+                }
                 Some(index) => output.push_piece(Piece::Unknown(holes[index]?)),
                 None if keeps_names || hole == Hole::NAME && stays_a_name => output.push_piece(piece),
                 None => return None,

@@ -5,12 +5,12 @@ use std::rc::Rc;
 use super::{Call, Flags};
 use crate::effects::Cause;
 use crate::effects::flow::Sieve;
-use crate::shell::Shell;
 use crate::shell::expand::{Binding, Bound, Element, Subscript, Target, is_name};
 use crate::shell::flows::Origins;
 use crate::shell::state::{State, States, Status};
 use crate::shell::value::{Array, Attributes, Key, Lifetime, Value, Variable};
 use crate::shell::variables::{COUNTERS, Variables};
+use crate::shell::{Shell, code};
 use crate::text::{Text, TextBuf};
 
 pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> States {
@@ -172,7 +172,11 @@ fn declare_one(
     } else {
         shell.expander(state).variable(&place)
     };
-    if flags.has('A') && matches!(old.value, Value::Array(_)) && !old.attributes.associative && !state.is_zsh() {
+    if flags.has('A')
+        && matches!(old.value, Value::Array(_))
+        && !old.attributes.associative
+        && !state.is_zsh()
+    {
         return false;
     }
     let mut variable = Variable::clone(&old);
@@ -202,7 +206,7 @@ fn declare_one(
     let worked = binding.is_none_or(|binding| match &binding.value {
         // A quoted list is read as shell text when it is assigned to an array.
         Bound::Text(text) if takes_list && text.starts_with('(') => {
-            shell.evaluate(&binding.to_word(), state.clone());
+            code::evaluate(shell, &binding.to_word(), state.clone());
             let value = Bound::List(vec![(None, Text::ANY.into())], true);
             shell.expander(state).assign(Binding { value, ..binding })
         }
@@ -230,7 +234,8 @@ pub(super) fn unset(shell: &mut Shell, call: &Call, mut state: State) -> States 
             continue;
         };
         let variable = state.variable(name, shell.context);
-        let is_unset = variable.value == Value::Unset || variable.may_be_unset && state.variables.own(name).is_none();
+        let is_unset =
+            variable.value == Value::Unset || variable.may_be_unset && state.variables.own(name).is_none();
         let is_function = flags.has('f') || !flags.has('v') && is_unset && !state.is_zsh();
         // It would become a variable like any other.
         if COUNTERS.contains(&name) {

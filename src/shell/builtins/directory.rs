@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::Call;
 use crate::effects::{Cause, Directory, Role};
 use crate::fs::{AbsPath, Kind, Last};
-use crate::shell::Shell;
 use crate::shell::record::plain_use;
 use crate::shell::state::{State, States, Status};
 use crate::shell::value::{Array, Variable};
+use crate::shell::{Shell, code};
 use crate::text::{Text, TextBuf, text};
 use crate::{Context, limits};
 
@@ -214,7 +214,7 @@ pub(super) fn pushd(shell: &mut Shell, call: &Call, mut state: State) -> States 
     }
     let home = state.variable("HOME", shell.context).scalar().filter(|_| state.is_zsh() && all.len() == 1);
     match if flags.operands.is_empty() { home.as_slice() } else { flags.operands } {
-        [_, _, ..] if state.is_zsh() => return shell.anything(Cause::Argument, state),
+        [_, _, ..] if state.is_zsh() => return code::run_anything(shell, Cause::Argument, state),
         [target] if !is_position(target) => {
             let previous = state.previous_directory(shell.context).filter(|_| target == "-");
             all.insert(usize::from(flags.has('n')), previous.unwrap_or_else(|| target.clone()));

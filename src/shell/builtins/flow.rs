@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use super::Call;
 use crate::effects::Role;
-use crate::shell::Shell;
 use crate::shell::expand::is_name;
 use crate::shell::flows::Loaded;
 use crate::shell::record::plain_use;
 use crate::shell::redirect::Streams;
 use crate::shell::state::{Jump, State, States, Status};
+use crate::shell::{Shell, code, inner, program, simple};
 use crate::text::{Text, TextBuf};
 
 pub(super) fn leave_loop(shell: &mut Shell, call: &Call, mut state: State) -> States {
@@ -25,7 +25,8 @@ pub(super) fn leave_loop(shell: &mut Shell, call: &Call, mut state: State) -> St
         Some(_) => 1..=loops,
     };
     // A count below one leaves every loop.
-    let is_refused = call.arguments().first().is_some_and(|word| word.parse::<i64>().is_some_and(|count| count < 1));
+    let is_refused =
+        call.arguments().first().is_some_and(|word| word.parse::<i64>().is_some_and(|count| count < 1));
     let jump = if call.name() == "break" || is_refused { Jump::Break } else { Jump::Continue };
     counts.map(|count| State { jump: Some(jump(count)), ..state.clone() }.ending(Status::SUCCESS)).collect()
 }
@@ -50,9 +51,9 @@ pub(super) fn eval(shell: &mut Shell, call: &Call, mut state: State) -> States {
         settings.iter().for_each(|settings| settings.apply(&mut state, exports, shell.context));
         return vec![state.ending(Status::Either)];
     }
-    shell.wrapped(call.invocation, state, |shell, state| {
+    inner::wrapped(shell, call.invocation, state, |shell, state| {
         shell.scope.embedded = call.line.fields.all_origins().scrambled();
-        shell.evaluate(&text, state)
+        code::evaluate(shell, &text, state)
     })
 }
 
@@ -81,7 +82,7 @@ pub(super) fn source(shell: &mut Shell, call: &Call, state: State) -> States {
     let Some((name, arguments)) = flags.operands.split_first() else {
         return vec![state.ending(Status::Code(2))];
     };
-    let path = shell.locate(name, &state).unwrap_or_else(|| name.clone());
+    let path = program::locate(shell, name, &state).unwrap_or_else(|| name.clone());
     shell.record_arguments(
         call.line,
         call.invocation,
@@ -92,9 +93,9 @@ pub(super) fn source(shell: &mut Shell, call: &Call, state: State) -> States {
     if !arguments.is_empty() {
         start.arguments = Rc::new(call.line.fields.array_from(flags.first + 1));
     }
-    let mut ends = shell.wrapped(call.invocation, start, |shell, start| {
+    let mut ends = inner::wrapped(shell, call.invocation, start, |shell, start| {
         shell.scope.may_return = true;
-        shell.source(&path, start)
+        code::source_file(shell, &path, start)
     });
     if !arguments.is_empty() {
         // Arguments that the file sets itself may stay.
@@ -127,11 +128,19 @@ pub(super) fn run_through(shell: &mut Shell, call: &Call, mut state: State) -> S
     // In zsh, `command` passes over the builtins too.
     if state.is_zsh() && call.name() == "command" {
         let words = Some(flags.first..call.words().len());
-        return shell.run_inner_program(call.line, flags.operands.to_vec(), words, call.invocation, state);
+        return inner::run_inner_program(
+            shell,
+            call.line,
+            flags.operands.to_vec(),
+            words,
+            call.invocation,
+            state,
+        );
     }
-    let line = shell.inner_line(call.line, flags.operands.to_vec(), Some(flags.first..call.words().len()));
-    let mut ends = shell.wrapped(call.invocation, state, |shell, state| {
-        shell.run_line(&line, &Streams::default(), false, state)
+    let line =
+        inner::inner_line(shell, call.line, flags.operands.to_vec(), Some(flags.first..call.words().len()));
+    let mut ends = inner::wrapped(shell, call.invocation, state, |shell, state| {
+        simple::run_line(shell, &line, &Streams::default(), false, state)
     });
     // With `execfail`, a failed `exec` is not the end.
     if call.name() == "exec" {

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::{Call, Flags, zsh};
 use crate::effects::flow::{Separator, Sieve};
-use crate::shell::Shell;
 use crate::shell::expand::{Binding, Bound, Expander, Target};
 use crate::shell::flows::{Origins, Route};
 use crate::shell::state::{Input, State, States, Status};
+use crate::shell::{Shell, code, program};
 use crate::text::{Piece, Text, TextBuf};
 
 /// Letters of options that may come before a value in one word.
@@ -176,7 +176,7 @@ pub(super) fn mapfile(shell: &mut Shell, call: &Call, mut state: State) -> State
         None => vec![Text::ANY.into()],
     };
     if let Some(callback) = flags.value('C') {
-        shell.evaluate(&(callback.to_owned() + " 0 \"" + Text::PATH + "\""), state.clone());
+        code::evaluate(shell, &(callback.to_owned() + " 0 \"" + Text::PATH + "\""), state.clone());
     }
     let loose = !lines.iter().all(|line| line.is_known());
     state.input = state.input.map(|_| Input::new(if loose { Text::ANY } else { Text::EMPTY }));
@@ -192,10 +192,12 @@ pub(super) fn printf(shell: &mut Shell, call: &Call, mut state: State) -> States
     if flags.operands.first().is_some_and(|format| format.contains("%n")) {
         state.variables.forget(&Origins::default());
     }
-    let Some(name) = flags.value('v') else { return shell.program(call.line, call.invocation, state) };
+    let Some(name) = flags.value('v') else {
+        return program::run_program(shell, call.line, call.invocation, state);
+    };
     let words = [&["printf".into(), "--".into()], flags.operands].concat();
     let capturing = State { output: Some(Rc::default()), ..state.clone() };
-    let text = shell.describe(&words, None, &capturing).output.unwrap_or(Text::ANY.into());
+    let text = program::describe(shell, &words, None, &capturing).output.unwrap_or(Text::ANY.into());
     shell
         .expander(&mut state)
         .carrying(call.line.fields.all_origins().scrambled())
@@ -230,8 +232,11 @@ pub(super) fn getopts(shell: &mut Shell, call: &Call, mut state: State) -> State
     });
     // In its silent mode, it gives the letter that it does not know.
     let unknown = arguments.iter().filter_map(|word| word.strip_prefix('-')?.split_first());
-    let unknown = unknown.filter(|_| letters.may_start_with(':')).map(|(letter, _)| [letter].into_iter().collect());
-    let value = shell.choices.pick(attached.chain(unknown).chain(arguments.clone()).chain([TextBuf::default()]).collect());
+    let unknown =
+        unknown.filter(|_| letters.may_start_with(':')).map(|(letter, _)| [letter].into_iter().collect());
+    let value = shell
+        .choices
+        .pick(attached.chain(unknown).chain(arguments.clone()).chain([TextBuf::default()]).collect());
     let origins = call.line.fields.all_origins().and(&state.arguments.origins_at(None)).scrambled();
     let mut expander = shell.expander(&mut state);
     expander.set(name, Text::NAME.into());

@@ -9,9 +9,9 @@ mod vouch;
 mod zsh;
 
 pub(super) use self::zsh::{as_in_bash, is_portable};
-use super::Shell;
 use super::record::Line;
 use super::state::{State, States, Status};
+use super::{Shell, code};
 use crate::Dialect;
 use crate::effects::flow::Sieve;
 use crate::effects::{Cause, EffectKind};
@@ -106,7 +106,7 @@ impl<'a> Call<'a> {
             shell.tracer(&state, Some(self.invocation)).write(&quoted, 2);
         }
         if state.is_zsh() && zsh::is_unfollowed(self) {
-            return shell.anything(Cause::Code, state);
+            return code::run_anything(shell, Cause::Code, state);
         }
         let refused = self.may_be_refused().then(|| state.clone().ending(Status::Code(2)));
         let mut ends = builtin(shell, self, state);

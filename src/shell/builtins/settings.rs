@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::Call;
 use crate::effects::Cause;
-use crate::shell::Shell;
 use crate::shell::options::Setting;
 use crate::shell::state::{State, States, Status};
 use crate::shell::value::Array;
+use crate::shell::{Shell, code};
 use crate::text::{Text, TextBuf};
 
 /// Parameters for which each count of a `shift` is followed, if that is unknown.
@@ -33,7 +33,7 @@ pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
             'x' => "xtrace",
             _ => match value.known() {
                 Some(name) => name,
-                None => return shell.anything(Cause::Argument, state),
+                None => return code::run_anything(shell, Cause::Argument, state),
             },
         };
         if !set_option(shell, name, *sign == '-', &mut state) {
@@ -83,7 +83,7 @@ pub(super) fn shopt(shell: &mut Shell, call: &Call, mut state: State) -> States 
         return vec![state.ending(Status::Either)];
     }
     if !flags.operands.iter().all(|name| name.is_known()) {
-        return shell.anything(Cause::Argument, state);
+        return code::run_anything(shell, Cause::Argument, state);
     }
     let names = flags.operands.iter().filter_map(|name| name.known());
     let known = names.filter(|name| set_option(shell, name, flags.has('s'), &mut state)).count();
@@ -132,10 +132,13 @@ pub(super) fn trap(shell: &mut Shell, call: &Call, mut state: State) -> States {
         let name = if name.parse() == Ok(0) { "EXIT" } else { name.trim_start_matches("SIG") };
         // The signal may have come while the old trap was set.
         if !matches!(name, "EXIT" | "ERR" | "DEBUG" | "RETURN") {
-            shell.trap(name, state.clone());
+            code::run_trap(shell, name, state.clone());
         }
-        if !matches!(name, "EXIT" | "INT" | "TERM" | "HUP" | "QUIT") && !action.is_one_of(&["", "-"]) && interrupted.is_empty() {
-            interrupted = shell.evaluate(action, state.clone());
+        if !matches!(name, "EXIT" | "INT" | "TERM" | "HUP" | "QUIT")
+            && !action.is_one_of(&["", "-"])
+            && interrupted.is_empty()
+        {
+            interrupted = code::evaluate(shell, action, state.clone());
         }
         let traps = &mut Rc::make_mut(&mut state.definitions).traps;
         match action.known() {
@@ -147,7 +150,9 @@ pub(super) fn trap(shell: &mut Shell, call: &Call, mut state: State) -> States {
         |signal: &TextBuf| matches!(signal.known(), Some("EXIT" | "ERR" | "INT" | "TERM" | "HUP"));
     let status = Status::success_if(!signals.is_empty() && signals.iter().all(is_common));
     let changed = interrupted.into_iter().filter(|end| end.jump.is_none());
-    let changed: States = changed.map(|end| State { directory: end.directory, variables: end.variables, ..state.clone() }).collect();
+    let changed: States = changed
+        .map(|end| State { directory: end.directory, variables: end.variables, ..state.clone() })
+        .collect();
     [state].into_iter().chain(changed).map(|end| end.ending(status)).collect()
 }
 
@@ -180,7 +185,7 @@ pub(super) fn redefine(shell: &mut Shell, call: &Call, mut state: State) -> Stat
         }
     };
     if !is_harmless {
-        return shell.anything(Cause::Code, state);
+        return code::run_anything(shell, Cause::Code, state);
     }
     state.print(Text::ANY);
     vec![state.ending(Status::Either)]

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use super::{Builtin, Call, directory};
 use crate::effects::Cause;
-use crate::shell::Shell;
 use crate::shell::expand::Fields;
 use crate::shell::options::{Options, Setting};
 use crate::shell::record::Line;
 use crate::shell::redirect::Streams;
 use crate::shell::state::{State, States, Status};
 use crate::shell::value::Variable;
+use crate::shell::{Shell, code, inner, simple};
 use crate::syntax::PlainCommand;
 use crate::text::{Text, TextBuf};
 
@@ -25,7 +25,7 @@ pub(super) fn find(name: &str) -> Option<Builtin> {
         "print" | "autoload" | "zmodload" | "functions" | "integer" | "float" | "private" | "disable"
         | "sched" | "vared" | "getln" | "pushln" | "r" | "unhash" | "zparseopts" | "zformat"
         | "zregexparse" | "zstyle" | "zcompile" | "zle" | "bye" | "logout" => {
-            |shell, _, state| shell.anything(Cause::Code, state)
+            |shell, _, state| code::run_anything(shell, Cause::Code, state)
         }
         _ => return None,
     })
@@ -116,7 +116,7 @@ fn setopt(shell: &mut Shell, call: &Call, mut state: State) -> States {
     for name in call.arguments() {
         let setting = name.known().map(|name| state.options.set(name, call.name() == "setopt"));
         if setting.is_none_or(|setting| setting == Setting::Unfollowed) {
-            return shell.anything(Cause::Code, state);
+            return code::run_anything(shell, Cause::Code, state);
         }
     }
     if call.arguments().is_empty() {
@@ -129,7 +129,7 @@ fn setopt(shell: &mut Shell, call: &Call, mut state: State) -> States {
 fn emulate(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags();
     if *flags.operands != ["zsh"] || flags.given.iter().any(|(letter, ..)| !matches!(letter, 'L' | 'R')) {
-        return shell.anything(Cause::Code, state);
+        return code::run_anything(shell, Cause::Code, state);
     }
     let Options { dialect, xtrace, verbose, physical, errors_join_output, .. } = state.options;
     let localoptions = flags.has('L');
@@ -140,16 +140,16 @@ fn emulate(shell: &mut Shell, call: &Call, mut state: State) -> States {
 
 /// What `noglob` does to the words has happened by now.
 fn precommand(shell: &mut Shell, call: &Call, state: State) -> States {
-    let line = shell.inner_line(call.line, call.arguments().to_vec(), Some(1..call.words().len()));
-    shell.wrapped(call.invocation, state, |shell, state| {
-        shell.run_line(&line, &Streams::default(), true, state)
+    let line = inner::inner_line(shell, call.line, call.arguments().to_vec(), Some(1..call.words().len()));
+    inner::wrapped(shell, call.invocation, state, |shell, state| {
+        simple::run_line(shell, &line, &Streams::default(), true, state)
     })
 }
 
 fn unfunction(shell: &mut Shell, call: &Call, mut state: State) -> States {
     for name in call.arguments() {
         let Some(name) = name.known().filter(|name| !name.starts_with('-')) else {
-            return shell.anything(Cause::Code, state);
+            return code::run_anything(shell, Cause::Code, state);
         };
         Rc::make_mut(&mut state.definitions).functions.remove_mut(name);
     }

@@ -200,7 +200,10 @@ impl<'r> Reader<'r, '_, '_> {
             self.is_faulty |= self.expander.literal(operand).is_none() && Text::new(operand).is_known();
             return self.expander.literal(operand);
         }
-        if Text::new(operand).pieces().all(|it| matches!(it, Piece::Known('0'..='9') | Piece::Unknown(Hole::NUMBER))) {
+        if Text::new(operand)
+            .pieces()
+            .all(|it| matches!(it, Piece::Known('0'..='9') | Piece::Unknown(Hole::NUMBER)))
+        {
             return None;
         }
         let value = self.load(operand);

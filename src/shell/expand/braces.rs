@@ -39,7 +39,8 @@ pub(super) fn expand(parts: &[Part], dialect: Dialect) -> Result<Option<Vec<Vec<
 
 /// Whether a word is like `{a}b,c}`, where bash passes over the first `}`.
 pub(super) fn closes_twice(parts: &[Part]) -> bool {
-    let bare = parts.iter().flat_map(|part| if let Part::Bare(text) = part { text.chars() } else { "".chars() });
+    let bare =
+        parts.iter().flat_map(|part| if let Part::Bare(text) = part { text.chars() } else { "".chars() });
     let (mut depth, mut has_closed, mut has_comma) = (0usize, false, false);
     for c in bare {
         match c {

@@ -62,7 +62,9 @@ impl Fields {
 
     /// Other lists that the words may turn out to be: with each unordered one first, last or alone.
     pub fn reorderings(&self) -> Vec<Vec<TextBuf>> {
-        let Some((range, elements)) = self.unordered.clone().and_then(|it| Some((it.clone(), self.words.get(it)?))) else {
+        let Some((range, elements)) =
+            self.unordered.clone().and_then(|it| Some((it.clone(), self.words.get(it)?)))
+        else {
             return Vec::new();
         };
         let (before, after) = (&self.words[..range.start], &self.words[range.end..]);
@@ -245,7 +247,8 @@ impl Expander<'_, '_> {
         if !options.noglob && fragments.iter().any(|it| it.has_extended_operators(options)) {
             self.shell.unresolved(Cause::Syntax);
         }
-        let (first, is_unordered) = (fields.words.len(), fragments.iter().any(|it| it.quoting == Quoting::Loose));
+        let (first, is_unordered) =
+            (fields.words.len(), fragments.iter().any(|it| it.quoting == Quoting::Loose));
         for Fragment { text, quoting } in fragments {
             match quoting {
                 Quoting::Bare | Quoting::Unsplit if text.is_surely_empty() => {}

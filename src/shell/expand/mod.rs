@@ -22,10 +22,10 @@ use self::fields::{Fragment, Quoting};
 pub(super) use self::narrowing::Narrowing;
 pub(super) use self::target::{Element, Subscript, Target};
 use self::tilde::Tildes;
-use super::Shell;
 use super::flows::Origins;
 use super::options::Options;
 use super::state::State;
+use super::{Shell, code, lists};
 use crate::Dialect;
 use crate::effects::Cause;
 use crate::limits::{self, Limit};
@@ -214,9 +214,11 @@ impl Expander<'_, '_> {
     fn expansion(&mut self, kind: &Expansion, quoted: bool, fragments: &mut Vec<Fragment>) {
         let text = match kind {
             Expansion::Parameter(parameter) => return self.parameter(parameter, quoted, fragments),
-            Expansion::Command(list) => self.substitute(|shell, state| shell.list(list, vec![state])),
+            Expansion::Command(list) => {
+                self.substitute(|shell, state| lists::run_list(shell, list, vec![state]))
+            }
             Expansion::Backticks(text) => {
-                self.substitute(|shell, state| shell.evaluate(Text::new(text), state))
+                self.substitute(|shell, state| code::evaluate(shell, Text::new(text), state))
             }
             Expansion::Process { writes, body } => {
                 return fragments.push(Fragment::new(self.open_pipe(body, *writes), Quoting::Quoted));

@@ -23,7 +23,8 @@ impl Expander<'_, '_> {
                 _ => Held::one(Text::NUMBER),
             },
             Operator::Trim { suffix, longest, pattern } => {
-                let (pattern, trim) = (self.operand_pattern(pattern), Trim { suffix: *suffix, longest: *longest });
+                let (pattern, trim) =
+                    (self.operand_pattern(pattern), Trim { suffix: *suffix, longest: *longest });
                 self.edit(held, |text, read| text.trimmed(&read(&pattern), trim))
             }
             Operator::Replace { place, pattern, with } => self.replace(held, *place, pattern, with),
@@ -47,7 +48,8 @@ impl Expander<'_, '_> {
     /// Unless the text has set `extglob`, a group may be one or stand for itself.
     fn operand_pattern(&mut self, word: &Word) -> TextBuf {
         let pattern = self.pattern(word);
-        let is_open = !self.state.options.extglob && !self.state.is_zsh() && pattern.replace(r"\(", "").contains('(');
+        let is_open =
+            !self.state.options.extglob && !self.state.is_zsh() && pattern.replace(r"\(", "").contains('(');
         if is_open { Text::ANY.into() } else { pattern }
     }
 
@@ -150,7 +152,8 @@ impl Expander<'_, '_> {
                 let first = if offset < 0 { array.next_index() + offset } else { offset };
                 let first = if is_zsh { first.max(0) } else { first };
                 // Zsh counts a negative length from the end.
-                let length = length.map(|it| if it < 0 { (array.next_index() + it).saturating_sub(first) } else { it });
+                let length = length
+                    .map(|it| if it < 0 { (array.next_index() + it).saturating_sub(first) } else { it });
                 let count =
                     if first < 0 { 0 } else { usize::try_from(length.unwrap_or(i64::MAX)).unwrap_or(0) };
                 let taken = array.elements.range(Key::Index(first)..).take(count);
@@ -158,9 +161,14 @@ impl Expander<'_, '_> {
             }
             (Held::Many { array, joined }, _) => Held::Many { array: Array { loose: true, ..array }, joined },
             (held, Some((offset, length))) => self.edit(held, |text, _| {
-                let is_early = is_zsh && text.length().parse::<i64>().is_none_or(|size| size + offset.min(0) < 0);
+                let is_early =
+                    is_zsh && text.length().parse::<i64>().is_none_or(|size| size + offset.min(0) < 0);
                 let whole = if is_early && offset < 0 { text.substring(0, length) } else { Vec::new() };
-                if is_early && text.is_known() { whole } else { [text.substring(offset, length), whole].concat() }
+                if is_early && text.is_known() {
+                    whole
+                } else {
+                    [text.substring(offset, length), whole].concat()
+                }
             }),
             (held, None) => self.map(held, |_, text| text.parts()),
         }

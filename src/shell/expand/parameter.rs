@@ -1,7 +1,10 @@
 //! `$name` and `${..}`: what a parameter holds, and the operators that choose between values.
 
 use super::origins::after_operator;
-use super::{Binding, Bound, Element, Expander, Fragment, Quoting, Subscript, Target, Tildes, is_name, is_name_character, joined};
+use super::{
+    Binding, Bound, Element, Expander, Fragment, Quoting, Subscript, Target, Tildes, is_name,
+    is_name_character, joined,
+};
 use crate::effects::Cause;
 use crate::shell::state::{Jump, Status};
 use crate::shell::value::{Array, Key, Value, Variable};
@@ -65,14 +68,16 @@ impl Expander<'_, '_> {
             }
             let named = if let Held::One { text, .. } = self.held(&target) { text } else { Text::ANY.into() };
             target = Target::parse(&named);
-            let is_valid = |name: &str| name.len() == 1 || !name.is_empty() && name.chars().all(is_name_character);
+            let is_valid =
+                |name: &str| name.len() == 1 || !name.is_empty() && name.chars().all(is_name_character);
             if !target.name.known().is_some_and(is_valid) {
                 self.may_discard();
             }
         }
         let (held, origins) = self.with_origins(|expander| expander.held(&target));
         self.carried.add(&after_operator(origins, operator));
-        if self.state.options.nounset && !matches!(operator, Operator::Fallback { .. }) && held.may_be_unset() {
+        if self.state.options.nounset && !matches!(operator, Operator::Fallback { .. }) && held.may_be_unset()
+        {
             self.may_exit();
         }
         let held = if is_zsh { self.before_operator(held, parameter, quoted) } else { held };

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::Expander;
 use crate::fs::{AbsPath, Change};
-use crate::shell::Shell;
 use crate::shell::choices::outline;
 use crate::shell::flows::{Origins, Route, Stream};
 use crate::shell::state::{Input, State, States, Status};
+use crate::shell::{Shell, lists};
 use crate::syntax::List;
 use crate::text::{Text, TextBuf, text};
 
@@ -44,7 +44,7 @@ impl<'a> Expander<'_, 'a> {
         start.options.errors_join_output = false;
         // Here alone, a `break` still counts the loops outside.
         let loops = self.shell.scope.loops;
-        let mut ends = self.shell.subshell(&start, |shell, start| {
+        let mut ends = lists::subshell(self.shell, &start, |shell, start| {
             shell.scope.loops = loops;
             run(shell, start)
         });
@@ -69,11 +69,11 @@ impl<'a> Expander<'_, 'a> {
         self.shell.scope.pipes += 1;
         if writes {
             let start = State { input: Some(Input::new(Text::ANY)), ..self.state.clone() };
-            self.shell.subshell(&start, |shell, start| shell.list(body, vec![start]));
+            lists::subshell(self.shell, &start, |shell, start| lists::run_list(shell, body, vec![start]));
             self.state.print(Text::ANY);
             self.shell.flows.open(number as u32, Stream::Unknown);
         } else {
-            let (text, _, origins) = self.capture(|shell, start| shell.list(body, vec![start]));
+            let (text, _, origins) = self.capture(|shell, start| lists::run_list(shell, body, vec![start]));
             self.shell.flows.open(number as u32, Stream::Holding(origins));
             let written = Change::Written(text.into());
             self.state.change(self.shell.disk, &AbsPath::root(), &name, written, true);
