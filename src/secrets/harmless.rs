@@ -16,6 +16,11 @@ pub(crate) fn is_harmless_if_committed(name: &str) -> bool {
         || name.ends_with(".tfvars")
 }
 
+/// Whether a name such as `api_key` is sooner a word or a route than a file, if no such file is there.
+pub(crate) fn is_also_a_word(name: &str) -> bool {
+    name.ends_with("_key") || name.ends_with("-key")
+}
+
 /// For a path that files with and without secrets share, the test that a text holds none.
 pub(crate) fn test_of_harmlessness(path: &str) -> Option<fn(&str) -> bool> {
     let name = crate::fs::base_name(path);
@@ -27,7 +32,7 @@ pub(crate) fn test_of_harmlessness(path: &str) -> Option<fn(&str) -> bool> {
         ("secrets", _) => |text| text.contains("ENC[") || text.starts_with("$ANSIBLE_VAULT"),
         _ if name.starts_with("id_") && CODE.contains(&extension) => spells_no_secret,
         // A program, such as `bin/rotate-key`.
-        (_, "") if name.ends_with("key") || name.ends_with("sa") => {
+        (_, "") if is_also_a_word(name) || name.ends_with("_rsa") => {
             |text| text.starts_with("#!") || text.contains('\0')
         }
         _ if AGENT_SETTINGS.iter().any(|end| path.ends_with(end)) => spells_no_secret,

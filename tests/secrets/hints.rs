@@ -33,9 +33,14 @@ fn a_denial_tells_the_way_that_works() {
     let project = Project::after("");
     let told = |command: &str| project.check(command).findings()[0].to_string();
     assert!(told("cat .env").ends_with("load it with `source .env`; list its names with `cut -d= -f1 .env`"));
-    for command in
-        ["cat web/.env.local", "cat ~/.ssh/id_ed25519", "env", "echo $DEPLOY_TOKEN", "gh auth token"]
-    {
+    for command in [
+        "cat web/.env.local",
+        "cat ~/.ssh/id_ed25519",
+        "env",
+        "echo $DEPLOY_TOKEN",
+        ". .env; echo $API_KEY",
+        "gh auth token",
+    ] {
         let told = told(command);
         let ways: Vec<_> = told.split_once("; ").unwrap().1.split('`').skip(1).step_by(2).collect();
         assert!(!ways.is_empty(), "{told}");

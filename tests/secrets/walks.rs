@@ -71,3 +71,15 @@ fn no_guard_lists_what_lies_in_node_modules() {
     }
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
 }
+
+#[test]
+fn a_long_walk_still_finds_each_kind_of_name() {
+    let project = Project::after("mkdir -p many/z/z; for n in {1..900}; do : >many/$n.js; done");
+    assert_eq!(project.check("grep -r TOKEN many").decision(), Decision::Allow);
+    for name in ["a.env", ".env.local", "id_rsa", "clé.pem", "deploy_key", "credentials.json"] {
+        let file = project.path("ws/many/z/z").join(name);
+        std::fs::write(&file, "TOKEN=abc123").unwrap();
+        assert_eq!(project.check("grep -r TOKEN many").decision(), Decision::Deny, "{name}");
+        std::fs::remove_file(file).unwrap();
+    }
+}

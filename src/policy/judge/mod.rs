@@ -8,6 +8,7 @@ mod order;
 mod paths;
 mod reach;
 mod repository;
+mod screen;
 mod search;
 mod show;
 #[cfg(test)]

@@ -1,8 +1,10 @@
 //! One layer's rules for reads, or for edits, and what they say of one path.
 
 use std::path::Path;
+use std::rc::Rc;
 
 use super::order::{self, Ruling};
+use super::screen::Screen;
 use crate::Context;
 use crate::alias::{self, Detour, Location, Roots, Spelling};
 use crate::context::MOVABLE;
@@ -19,6 +21,7 @@ pub(super) struct PathRules<'a> {
     pub roots: Roots<'a>,
     pub disk: &'a Disk,
     detours: Vec<Detour>,
+    screen: Rc<Screen>,
     /// A walk leaves out the dependencies and build output that git ignores.
     skips_generated: bool,
     /// Which of the files that a rule stops count.
@@ -79,7 +82,16 @@ impl<'a> PathRules<'a> {
             }
             stops.push(Stop { rule, starts });
         }
-        Self { rules, stops, roots, disk, detours, skips_generated: false, heeds: None }
+        Self {
+            rules,
+            stops,
+            roots,
+            disk,
+            detours,
+            screen: Rc::default(),
+            skips_generated: false,
+            heeds: None,
+        }
     }
 
     /// A guard's rules hold wherever the standard directories are, and do not search generated ones.
@@ -135,6 +147,9 @@ impl<'a> PathRules<'a> {
     /// Whether one of these rules matches some spelling of a path. It allocates nothing, so a walk asks this first.
     pub fn is_suspect(&self, stops: &[&Stop], path: &str, is_directory: bool) -> bool {
         let matches = |path: &str| {
+            if self.screen.rules_out(&self.stops, path) {
+                return false;
+            }
             let location = self.roots.locate(path, is_directory);
             stops.iter().any(|Stop { rule, .. }| {
                 // A glob with an anchor says the same of each spelling.

@@ -94,6 +94,11 @@ impl Pattern {
         }
     }
 
+    /// A text that every matching path holds.
+    pub fn literal(&self) -> &str {
+        &self.text()[self.literal.clone()]
+    }
+
     pub fn is_blanket(&self) -> bool {
         let is_anchored =
             matches!(&self.kind, PatternKind::Path { anchor, .. } if *anchor != Anchor::Anywhere);
@@ -175,7 +180,7 @@ impl Pattern {
     fn holds(&self, text: &str, test: Test) -> bool {
         let folds = self.ignores_case || test.ignores_case;
         let is_exact = !folds && (!test.may || Text::new(text).is_known());
-        if is_exact && !text.contains(&self.text()[self.literal.clone()]) {
+        if is_exact && !text.contains(self.literal()) {
             return false;
         }
         let glob = self.compiled().globs[usize::from(folds)]

@@ -11,7 +11,7 @@ use crate::policy::judge::files::{Objection, Objections};
 use crate::policy::judge::paths::Hit;
 use crate::policy::rule::{Permission, Rule};
 use crate::policy::verdict::{Finding, Ground};
-use crate::secrets::{Excerpt, is_harmless_if_committed, test_of_harmlessness};
+use crate::secrets::{Excerpt, is_also_a_word, is_harmless_if_committed, test_of_harmlessness};
 use crate::text::{NamePart, Text, TextBuf};
 use crate::{Decision, FileAccess};
 
@@ -110,6 +110,9 @@ impl<'a> Judge<'a> {
     /// Whether anything of one file gets to a place that no rule covers.
     fn comes_out(&self, hit: &Hit, file: &FileAccess, effect: &Effect, flow: &Flow) -> bool {
         let (view, real) = (self.analysis.disk.at(effect.moment), AbsPath::root().join(hit.real.as_str()));
+        if self.layer.guard.is_some() && is_also_a_word(real.name()) && view.kind(&real) == Kind::Missing {
+            return false;
+        }
         let is_named = !file.is_recursive() || file.targets(view.disk).contains(&real);
         let roots = if is_named { Vec::new() } else { file.targets(view.disk) };
         let below = if is_named { Some("") } else { roots.iter().find_map(|root| root.leads_to(&real)) };

@@ -47,7 +47,7 @@ impl<'a> Judge<'a> {
         }?;
         let counts =
             finding.decision > Decision::Allow && (!effect.from_disk || finding.unresolved().is_none());
-        counts.then(|| wording::told(finding, content, &flow.sink, self))
+        counts.then(|| wording::told(finding, content, flow, self))
     }
 
     /// A variable that the environment is not known to hold may have been set in the shell by an earlier call.
