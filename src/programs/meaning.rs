@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Passage;
 use crate::effects::{EffectKind, Fate, Reach, Role};
-use crate::fs::{AbsPath, Change, View};
+use crate::fs::{AbsPath, Change, Moment, View};
 use crate::text::{Text, TextBuf};
 
 /// One call of a program.
@@ -19,6 +19,8 @@ pub(crate) struct Call<'a> {
     /// The real working directory.
     pub directory: &'a AbsPath,
     pub view: View<'a>,
+    /// The changes to the disk that surely came before it.
+    pub certain: &'a [Moment],
     /// A variable of the program's environment, if it is known to be set.
     pub variable: &'a dyn Fn(&str) -> Option<TextBuf>,
     /// Whether anything reads the output. If not, `Meaning::output` is not worth working out.

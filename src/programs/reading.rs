@@ -249,7 +249,8 @@ impl<'a> Reading<'a> {
         }
         let files = view.resolve(&self.directory(), path, Last::Follow);
         let changes = files.iter().flat_map(|file| view.changes_at(file));
-        changes.fold(TextBuf::default(), |text, (_, change)| match change {
+        changes.fold(TextBuf::default(), |text, (moment, change)| match change {
+            Change::Written(new) if files.len() == 1 && self.call.certain.contains(&moment) => (&*new).into(),
             Change::Written(more) | Change::Appended(more) if text.size() < limits::TEXT_BYTES => {
                 text + &more
             }

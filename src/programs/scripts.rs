@@ -1,7 +1,7 @@
 //! The text of a script, or of a file of tasks, as a program would find it.
 
 use super::Reading;
-use crate::fs::{Last, Moment};
+use crate::fs::{AbsPath, Change, Last, Moment};
 use crate::limits;
 use crate::text::{Text, TextBuf};
 
@@ -27,13 +27,25 @@ impl Reading<'_> {
         on_disk.chain(supplied.map(|text| ScriptText { text, is_on_disk: false })).collect()
     }
 
+    /// Whether the text that a file had before the request has surely given way to known text.
+    fn is_rewritten(&self, file: &AbsPath) -> bool {
+        let changes = self.call.view.changes_at(file);
+        changes.iter().any(|(moment, change)| {
+            matches!(change, Change::Written(text) if text.as_hole().is_none() && !text.is_surely_empty())
+                && self.call.certain.contains(moment)
+        })
+    }
+
     /// Each file has a share of steps, so that a loop or a task that calls itself does not read it for ever.
     fn texts_on_disk(&self, path: &Text) -> Vec<TextBuf> {
         let view = self.call.view;
         let mut files =
             if path.is_known() { view.resolve(&self.directory(), path, Last::Follow) } else { Vec::new() };
         if view.moment != Moment::START {
-            files = files.iter().flat_map(|file| view.sources(file)).collect();
+            files = files
+                .iter()
+                .flat_map(|file| view.sources(file).into_iter().skip(self.is_rewritten(file).into()))
+                .collect();
         }
         files.retain(|file| !INSTALLED.iter().any(|place| file.contains(place)) && view.disk.draw(file, 0));
         let texts = files.iter().filter_map(|file| {

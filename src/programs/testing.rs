@@ -39,6 +39,7 @@ impl Bench {
             input: self.input.as_deref(),
             directory: &self.directory,
             view: self.disk.now(),
+            certain: &[],
             variable: &variable,
             wants_output: true,
             fresh_names: 0,

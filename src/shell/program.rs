@@ -124,6 +124,7 @@ pub(super) fn describe(shell: &Shell, words: &[TextBuf], local: Option<&Text>, s
         input_file,
         directory,
         view,
+        certain: &state.past.certain,
         variable: &variable,
         wants_output,
         fresh_names: state.past.fresh_names,

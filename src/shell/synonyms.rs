@@ -22,6 +22,7 @@ pub(super) fn add_synonyms(shell: &mut Shell, fields: &Fields, invocation: usize
         input_file: input.and_then(|input| input.file.as_deref()),
         directory: &state.directory.real,
         view: shell.disk.now(),
+        certain: &state.past.certain,
         variable: &|_| None,
         wants_output: false,
         fresh_names: 0,

@@ -18,7 +18,7 @@ const TOP_DIRECTORIES: &[&str] = &["Users", "etc", "home", "mnt", "opt", "root",
 type Reason = (String, String);
 
 pub(super) fn check(rule: &Rule, format: Format, context: &Context) -> Option<Problem> {
-    let by_kind = || match &rule.pattern.kind {
+    let (why, fix) = match &rule.pattern.kind {
         PatternKind::Wildcard { text, .. } if !rule.permissions.bash => path_wildcard(rule, text, context),
         PatternKind::Wildcard { .. } => command(rule, command_of(rule)?, format),
         PatternKind::Regex(text) => regex(text),
@@ -26,15 +26,8 @@ pub(super) fn check(rule: &Rule, format: Format, context: &Context) -> Option<Pr
             .or_else(|| path_syntax(glob))
             .or_else(|| path_anchor(rule, anchor, glob, format, context)),
         PatternKind::External(_) => None,
-    };
-    let (why, fix) = invisible(rule.pattern()).or_else(by_kind)?;
+    }?;
     Some(Problem::new(Kind::NeverMatches, rule, format!("`{}` never matches: {why}", rule.pattern()), fix))
-}
-
-/// What a web page or a chat leaves in pasted text.
-fn invisible(pattern: &str) -> Option<Reason> {
-    let found = pattern.chars().find(|c| matches!(c, '\u{A0}' | '\u{200B}' | '\u{2060}' | '\u{FEFF}'))?;
-    Some((format!("it holds the invisible character U+{:04X}", u32::from(found)), "type it anew".into()))
 }
 
 fn command(rule: &Rule, text: &str, format: Format) -> Option<Reason> {

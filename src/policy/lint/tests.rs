@@ -176,7 +176,6 @@ fn a_slip_in_claudes_notation_never_matches() {
         ("Bash(command:rm *)", "write `Bash(rm *)`"),
         ("Read(path:.env)", "write `Read(.env)`"),
         ("Read($HOME/.aws/**)", "write `~` for home"),
-        ("Bash(git\u{A0}push *)", "type it anew"),
         ("Delete(x)", "write `Edit(x)`"),
     ];
     for (rule, fix) in cases {

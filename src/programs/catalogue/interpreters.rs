@@ -213,7 +213,7 @@ mod tests {
         let bench = Bench::new().with_input("open('a')");
         bench.check(&[
             ("python", "read a"),
-            ("node -", "mention a"),
+            ("node -", "input a"),
             ("python s.py", "read s.py"),
             ("python -c 1", ""),
         ]);
