@@ -33,9 +33,14 @@ pub(crate) enum RepositoryChange {
     Rename { from: TextBuf, to: TextBuf },
     /// HEAD goes to a branch or a revision. `start` makes that branch first.
     Switch { to: TextBuf, detaches: bool, start: Option<(TextBuf, Manner)> },
+    /// A linked work tree goes, with its index and its HEAD. Its files are a file access.
+    RemoveWorktree { path: TextBuf, is_forced: bool },
     /// Something is discarded in a repository that is not the directory's own.
     Elsewhere,
 }
+
+/// As the goal of a switch, the branch that a rebase is under way for.
+pub(crate) const REBASED: &str = "@{rebased}";
 
 /// Which files a command takes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -92,6 +97,7 @@ impl RepositoryChange {
             | Self::Clean(_)
             | Self::DropStash(_)
             | Self::Transplant { .. }
+            | Self::RemoveWorktree { .. }
             | Self::Elsewhere => true,
             Self::SetRef { manner, .. } | Self::Switch { start: Some((_, manner)), .. } => {
                 *manner == Manner::Forced

@@ -12,10 +12,10 @@ use super::ledger::{Ledger, PieceId};
 use super::refs::{Refs, Tip};
 use super::scope::PathScope;
 use super::{Blame, Item, LossKind, system};
-use crate::effects::repository::{Manner, RepositoryChange};
+use crate::effects::repository::{Manner, REBASED, RepositoryChange};
 use crate::effects::{Cause, Effect, EffectKind};
 use crate::fs::git::{Checkout, History};
-use crate::fs::{AbsPath, Change, Disk, Kind, Moment};
+use crate::fs::{AbsPath, Change, Disk, Kind, Last, Moment};
 use crate::text::Text;
 
 /// Whether a change may destroy anything. It opens no repository. `may_stray` tells that earlier commands may
@@ -146,6 +146,15 @@ impl Repositories {
             RepositoryChange::Switch { to, detaches, start } => {
                 repository.switch(to, *detaches, start.as_ref().map(|(start, it)| (&**start, *it)), ledger)
             }
+            RepositoryChange::RemoveWorktree { path, is_forced } => {
+                let reals = disk.at(effect.moment).resolve(&effect.directory.real, path, Last::Follow);
+                let linked = reals
+                    .iter()
+                    .filter_map(|real| disk.checkout(system(real)).filter(|it| it.top() == system(real)));
+                linked
+                    .filter(|it| it.top() != checkout.top())
+                    .try_for_each(|it| repository.remove_worktree(Repository::open(&it)?, *is_forced, ledger))
+            }
             RepositoryChange::Elsewhere => None,
         }
     }
@@ -252,6 +261,22 @@ impl Repository {
         Some(())
     }
 
+    /// What only its index and its HEAD hold cannot go back there, and so comes back as files and a branch.
+    fn remove_worktree(&mut self, mut linked: Self, is_forced: bool, ledger: &mut Ledger) -> Option<()> {
+        let staged = if is_forced { linked.staged_pieces(PathScope::WHOLE, ledger)? } else { Vec::new() };
+        for (path, piece) in staged.into_iter().filter(|(path, _)| linked.checkout.is_clean(path)) {
+            ledger.pieces[piece].item = Rc::new(Item::File { path, stamp: None });
+            ledger.threaten(Some(piece));
+        }
+        if let Some(tip) = linked.first_head.filter(|_| linked.refs.is_detached()) {
+            let mut refs = self.history.refs()?.into_iter();
+            let own = refs.find(|(name, id)| *id == tip && !name.starts_with("refs/"));
+            self.refs.moved.extend(own.map(|(name, _)| (name, None)));
+            self.dropped.push(Dropped { name: "HEAD".to_owned(), tip, blame: ledger.blame.clone() });
+        }
+        Some(())
+    }
+
     fn transplant(&mut self, onto: &Text, upstream: &Text, ledger: &Ledger) {
         let Some((onto, Tip::Real(tip))) = self.resolve(onto).zip(self.resolve(upstream)) else { return };
         let name = self.refs.head.clone();
@@ -283,6 +308,7 @@ impl Repository {
     ) -> Option<()> {
         let named = match to.known() {
             Some("-" | "@{-1}") => self.refs.previous.clone().or_else(|| self.history.previous_branch()),
+            Some(REBASED) => self.history.rebased_branch(),
             Some("HEAD" | "@") => Some(self.refs.head.clone()),
             other => other.map(|name| format!("refs/heads/{name}")),
         };

@@ -111,7 +111,7 @@ impl Repository {
         Some(())
     }
 
-    fn staged_pieces(
+    pub(super) fn staged_pieces(
         &mut self,
         mut scope: PathScope,
         ledger: &mut Ledger,
@@ -273,7 +273,9 @@ impl Repository {
             if restore.index && version == Some(None) {
                 self.released.insert(name.clone());
             }
-            if restore.files && !(is_in_conflict && self.is_as_merged(name.as_ref(), &path, merged)) {
+            if restore.files && is_in_conflict && self.is_as_merged(name.as_ref(), &path, merged) {
+                ledger.hold(&path, None);
+            } else if restore.files {
                 let written = version.unwrap_or(indexed.map(|it| it.version()));
                 overwrite(&path, written.is_some_and(|it| !it.is_submodule()), ledger)?;
                 if restore.source.is_none() && staged.is_some() {

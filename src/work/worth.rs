@@ -1,12 +1,16 @@
 //! Which files are work.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use gix::ObjectId;
+use gix::objs::Exists;
+
 use super::{LossKind, system};
 use crate::Context;
-use crate::fs::git::Stamp;
+use crate::fs::git::{Checkout, Stamp};
 use crate::fs::{AbsPath, Disk, Kind, Last, Moment};
 
 /// What lies below these is temporary, or no file at all.
@@ -46,6 +50,8 @@ pub(super) struct Appraiser<'a> {
     home: Option<&'a Path>,
     scratch: Vec<PathBuf>,
     worktrees: OnceCell<Vec<PathBuf>>,
+    /// By the tops of their work trees.
+    objects: RefCell<HashMap<PathBuf, Option<gix::odb::Handle>>>,
 }
 
 impl<'a> Appraiser<'a> {
@@ -64,6 +70,7 @@ impl<'a> Appraiser<'a> {
             home,
             scratch,
             worktrees: OnceCell::new(),
+            objects: RefCell::default(),
         }
     }
 
@@ -112,6 +119,13 @@ impl<'a> Appraiser<'a> {
         self.disk.kind_of(path)
     }
 
+    /// In a damaged repository, the index may name contents that are gone.
+    fn is_stored(&self, id: ObjectId, checkout: &Checkout) -> bool {
+        let mut opened = self.objects.borrow_mut();
+        let objects = opened.entry(checkout.top().to_owned()).or_insert_with(|| checkout.objects());
+        objects.as_ref().is_some_and(|objects| objects.exists(&id))
+    }
+
     /// The worth of a file that does not lie in waste.
     pub fn of_file(&self, path: &Path) -> Worth {
         let status = self.disk.is_local().then(|| fs::symlink_metadata(path).ok()).flatten();
@@ -132,7 +146,12 @@ impl<'a> Appraiser<'a> {
             return unless_litter(LossKind::Unversioned);
         };
         match checkout.name_of(path).and_then(|name| index.get(name)) {
-            Some(indexed) if index.is_unchanged(indexed, path, status) => Worth::Replaceable,
+            Some(indexed) if index.is_unchanged(indexed, path, status) => {
+                match self.is_stored(indexed.version().id, &checkout) {
+                    true => Worth::Replaceable,
+                    false => unless_litter(LossKind::Unversioned),
+                }
+            }
             Some(_) => work(LossKind::Changed),
             None if !checkout.is_ignored(path, false) => unless_litter(LossKind::Untracked),
             // A repository of dotfiles ignores all of home, and none of that is waste.

@@ -82,6 +82,8 @@ fn a_verdict_says_what_is_lost() {
 fn state_that_cannot_be_read_counts_as_work() {
     let scene = Scene::project("echo broken >.git/index");
     expect(&scene, GUARD, &[("rm README.md", Decision::Ask), ("git reset --hard", Decision::Ask)]);
+    let emptied = Scene::project("rm -r .git/objects/*");
+    expect(&emptied, GUARD, &[("rm README.md", Decision::Ask), ("git reset --hard", Decision::Ask)]);
     let (policy, blind) = (Policy::parse(GUARD, "policy.toml").unwrap(), scene.context().text_only());
     for (command, decision) in
         [("rm a", Decision::Ask), ("git checkout .", Decision::Ask), ("ls", Decision::Allow)]

@@ -82,6 +82,13 @@ impl History {
         Some(self.repository.rev_parse("@{-1}").ok()?.first_reference()?.name.as_bstr().to_string())
     }
 
+    /// The full name of the branch that a rebase is under way for.
+    pub fn rebased_branch(&self) -> Option<String> {
+        let read = |folder: &str| super::read(&self.repository.git_dir().join(folder).join("head-name"));
+        let name = String::from_utf8(read("rebase-merge").or_else(|| read("rebase-apply"))?).ok()?;
+        name.starts_with("refs/heads/").then(|| name.trim_end().to_owned())
+    }
+
     /// The commits of HEAD, the stashes and all other refs, as far as they can be read.
     pub fn tips(&self) -> Vec<ObjectId> {
         let stashes = self.stashes().into_iter().flatten().map(|(id, _)| id);

@@ -105,6 +105,13 @@ impl Checkout {
         History::open(&self.top)
     }
 
+    /// Opens the objects alone, which is less work than the history.
+    pub fn objects(&self) -> Option<gix::odb::Handle> {
+        let mut objects = gix::odb::at(self.common.join("objects"), self.hash()?).ok()?;
+        objects.refresh_never();
+        Some(objects)
+    }
+
     /// Whether the index has this file, or a file below this directory.
     pub fn is_tracked(&self, path: &Path) -> Option<bool> {
         let (index, name) = (self.index()?, self.name_of(path)?);
@@ -184,6 +191,14 @@ impl Checkout {
         tops.sort();
         tops.dedup();
         tops
+    }
+
+    /// The tops of its submodules that are checked out.
+    pub fn submodules(&self) -> Vec<PathBuf> {
+        let entries = self.index().into_iter().flat_map(|index| index.below("".into()));
+        let tops = entries.filter(|it| it.version().is_submodule()).map(|it| self.path_of(it.name));
+        tops.filter(|top| top.join(".git").exists() && top.canonicalize().is_ok_and(|real| real == *top))
+            .collect()
     }
 
     /// A setting of the repository, or else of the user.

@@ -1,16 +1,33 @@
 //! From what code does to what its interpreter means.
 
+use std::collections::HashSet;
+
 use super::Code;
 use super::machine::{Act, Destination};
 use super::value::Origin;
+use crate::effects::Fate;
 use crate::effects::flow::{Columns, Separator, Sieve};
 use crate::programs::{Call, FileUse, Inlet, Outlet, Passage, Reading, Role, describe, mention};
 use crate::text::{Text, TextBuf};
 
 pub(super) fn report(reading: &mut Reading, code: &Code, acts: Vec<Act>) {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
+    // A file that is also read is changed in place.
+    let mut emptied = HashSet::new();
+    emptied.extend(
+        acts.iter().filter_map(|act| if let Act::Empty(path) = act { Some(path.clone()) } else { None }),
+    );
+    acts.iter().for_each(|act| {
+        if let Act::Use(path, Role::Read) = act {
+            emptied.remove(path);
+        }
+    });
     for act in acts.into_iter().filter(|act| seen.insert(format!("{act:?}"))) {
         match act {
+            Act::Use(path, Role::Edit) if emptied.contains(&path) => {
+                reading.with_fate(Fate::Overwritten, |it| it.file(&path, code.word, Role::Edit));
+            }
+            Act::Empty(_) => {}
             Act::Use(path, role) => {
                 reading.file(&path, code.word, role);
                 if role == Role::Read {

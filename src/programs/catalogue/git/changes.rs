@@ -1,7 +1,7 @@
 //! What git's subcommands do to the places where work is kept.
 
 use crate::effects::EffectKind;
-use crate::effects::repository::{Manner, Only, RepositoryChange, Restore, Takes};
+use crate::effects::repository::{Manner, Only, REBASED, RepositoryChange, Restore, Takes};
 use crate::fs::Kind;
 use crate::programs::Reading;
 use crate::text::{Text, TextBuf, text};
@@ -74,6 +74,10 @@ fn changes(reading: &Reading) -> Vec<RepositoryChange> {
             .value("-B")
             .map(|name| set_branch(name.text, words.get(1), Manner::Forced))
             .into_iter()
+            .collect(),
+        "worktree remove" => owned(&words)
+            .into_iter()
+            .map(|path| RepositoryChange::RemoveWorktree { path, is_forced })
             .collect(),
         "reflog" => reflog(reading, &words),
         _ => Vec::new(),
@@ -354,7 +358,15 @@ fn merge(reading: &Reading, words: &[&Text]) -> Vec<RepositoryChange> {
     let name = &*reading.line.name;
     if reading.has_any(&["--abort", "--skip"]) {
         let only = Only::Aborting { whole: name == "git rebase" };
-        return vec![RepositoryChange::Restore(Restore { only, ..whole(head()) })];
+        let back = (name == "git rebase" && reading.has("--abort")).then(|| RepositoryChange::Switch {
+            to: REBASED.into(),
+            detaches: false,
+            start: None,
+        });
+        return [RepositoryChange::Restore(Restore { only, ..whole(head()) })]
+            .into_iter()
+            .chain(back)
+            .collect();
     }
     let merged = |revision: &&Text| RepositoryChange::Merge((*revision).to_owned());
     match (name, words) {

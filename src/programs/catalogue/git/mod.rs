@@ -8,12 +8,14 @@ pub(super) mod tracked;
 mod values;
 mod vouch;
 
+use std::path::{Path, PathBuf};
+
 use super::patch::{Stripping, apply_diff};
 use crate::effects::Fate;
-use crate::fs::Change;
+use crate::fs::{Change, from_os};
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::vouch::usual;
-use crate::programs::{Reading, Role, walkers};
+use crate::programs::{Inner, Reading, Role, walkers};
 use crate::text::Text;
 
 const HISTORY: &str = "-p|-u|--patch -s|--no-patch -U|--unified=? --stat=? --numstat --shortstat --name-only \
@@ -165,7 +167,7 @@ table! {
     "git read-tree" => entry("<text>...", "--reset -u"),
     "git update-ref" => entry("<text>...", "-d -m= --stdin"),
     "git bisect run" => entry("<command>", ""),
-    "git submodule foreach" => entry("<command>", "").then(super::shells::run_joined),
+    "git submodule foreach" => entry("<command>", "--recursive -q|--quiet").then(in_each_submodule),
     "git bundle create" => entry("<build> <text>...", ""),
     "git archive" =>
         entry("<text> <input>...", "-o|--output=build --format= --prefix= --remote= --add-file=read"),
@@ -246,6 +248,27 @@ fn any_subcommand(reading: &mut Reading) {
 fn remove_worktree(reading: &mut Reading) {
     let fate = if reading.has("--force") { Fate::Removed } else { Fate::Moved };
     reading.with_fate(fate, walkers::remove_trees);
+}
+
+/// Without a submodule on disk, the command is still judged, where it stands.
+fn in_each_submodule(reading: &mut Reading) {
+    let disk = reading.call.view.disk;
+    let below = |directory: &Path| disk.checkout(directory).map(|it| it.submodules()).unwrap_or_default();
+    let mut tops = below(Path::new(&*reading.directory()));
+    let mut entered = 0;
+    while let Some(top) = tops.get(entered).filter(|_| reading.has("--recursive")) {
+        tops.extend(below(top));
+        entered += 1;
+    }
+    let first = reading.meaning.inner.len();
+    super::shells::run_joined(reading);
+    if let Some(inner) = reading.meaning.inner.get(first).filter(|_| !tops.is_empty()).cloned() {
+        let inside = |top: &PathBuf| Inner {
+            directory: Some(Text::new(&from_os(top.as_os_str())).to_owned()),
+            ..inner.clone()
+        };
+        reading.meaning.inner.splice(first.., tops.iter().map(inside));
+    }
 }
 
 /// `-c` and the environment can make git run a command, or read more settings. A bare name, as in

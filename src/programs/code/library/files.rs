@@ -175,7 +175,7 @@ pub(super) fn temporary_file(machine: &mut Machine, it: &Arguments) -> Value {
 /// Takes a path, then a mode such as `w`. What is no such text may be any mode.
 pub(super) fn open(machine: &mut Machine, it: &Arguments) -> Value {
     let (path, mode) = (it.get(0, "file"), it.get(1, "mode"));
-    let (mut reads, mut writes) = (mode.is_absent(), false);
+    let (mut reads, mut writes, mut empties) = (mode.is_absent(), false, false);
     for shape in
         machine.contents(&mode).0.iter().filter(|shape| !matches!(shape, Shape::Nothing | Shape::Closure(_)))
     {
@@ -184,9 +184,13 @@ pub(super) fn open(machine: &mut Machine, it: &Arguments) -> Value {
         let is_read_only = matches!(shape, Shape::Library(flag) if flag.ends_with("O_RDONLY"));
         reads |= letters.contains(['r', '+']);
         writes |= letters.contains(['w', 'a', 'x', '+']) && !is_read_only;
+        empties |= letters.starts_with('w') && !letters.contains('x');
     }
     let contents = if reads || !writes { machine.read(&path) } else { Value::default() };
     let handle = if writes { machine.open_to_write(&path) } else { Value::default() };
+    if empties {
+        machine.empty(&handle);
+    }
     let file = handle.or(contents);
     machine.call_back(it, &file);
     file
@@ -194,10 +198,22 @@ pub(super) fn open(machine: &mut Machine, it: &Arguments) -> Value {
 
 /// Takes a path or a descriptor, then the data.
 pub(super) fn write(machine: &mut Machine, it: &Arguments) -> Value {
+    let empties = option(machine, it, "flag").is_absent();
+    write_to(machine, it, empties)
+}
+
+pub(super) fn append(machine: &mut Machine, it: &Arguments) -> Value {
+    write_to(machine, it, false)
+}
+
+fn write_to(machine: &mut Machine, it: &Arguments, empties: bool) -> Value {
     let target = it.at(0);
     let is_open =
         target.shapes.iter().all(|it| matches!(it, Shape::Number(_) | Shape::Handle(_) | Shape::Library(_)));
     let file = if is_open { target } else { machine.open_to_write(&target) };
+    if empties && !is_open {
+        machine.empty(&file);
+    }
     machine.write(&file, &it.at(1));
     machine.call_back(it, &Shape::Data.into())
 }

@@ -60,9 +60,8 @@ fn file_system(member: &str) -> Option<Known> {
     Some(match member {
         "exists" | "pathExists" | "stat" | "lstat" | "access" | "readlink" | "close" | "watch" => HARMLESS,
         "readFile" | "createReadStream" | "readJson" | "readJSON" | "readTextFile" => takes("path:read"),
-        "writeFile" | "appendFile" | "outputFile" | "writeJson" | "writeJSON" | "writeTextFile" => {
-            special(files::write)
-        }
+        "appendFile" => special(files::append),
+        "writeFile" | "outputFile" | "writeJson" | "writeJSON" | "writeTextFile" => special(files::write),
         "createWriteStream" => special(|machine, it| machine.open_to_write(&it.at(0))),
         "open" => special(files::open),
         "write" => takes("file:stream data:data"),

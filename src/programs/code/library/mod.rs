@@ -102,7 +102,10 @@ impl Known {
                 "pass" => passed.push(value),
                 "operand" => operands.push(value),
                 "read" => passed.push(machine.read(&value)),
-                "write" => file = machine.open_to_write(&value),
+                "write" => {
+                    file = machine.open_to_write(&value);
+                    machine.empty(&file);
+                }
                 "stream" => file = value,
                 "data" => machine.write(&file, &value),
                 "edit" => _ = machine.use_file(&value, Role::Edit),

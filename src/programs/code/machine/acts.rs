@@ -18,6 +18,8 @@ pub(in crate::programs::code) enum Act {
     /// Where a file is read, the flows say what becomes of its contents.
     Use(TextBuf, Role),
     Change(TextBuf, Change),
+    /// A file that is opened for writing is emptied first.
+    Empty(TextBuf),
     /// Text that may be a path or a command, in the directory that it would be seen from.
     Mention {
         text: TextBuf,
@@ -183,6 +185,15 @@ impl Machine<'_> {
         paths.iter().for_each(|path| self.record(Act::Change(path.clone(), Change::Built)));
         let elsewhere = paths.is_empty().then(|| Text::PATH.to_owned());
         paths.into_iter().chain(elsewhere).map(Shape::Handle).collect()
+    }
+
+    /// Notes that a file which has just been opened is written anew.
+    pub fn empty(&mut self, file: &Value) {
+        for shape in &file.shapes {
+            if let Shape::Handle(path) = shape {
+                self.record(Act::Empty(path.clone()));
+            }
+        }
     }
 
     /// Writes to an open file or a stream.
