@@ -13,6 +13,7 @@ mod repository;
 mod scope;
 mod settle;
 mod staging;
+mod stashes;
 mod worth;
 
 use std::collections::HashSet;
