@@ -26,7 +26,8 @@ pub(crate) fn changed_files(
         _ => return Ok(Vec::new()),
     };
     let Some(checkout) = checkout_of(effect, disk)? else { return Ok(Vec::new()) };
-    let restoring = Restoring { source, paths, overlays, only };
+    let needs_commit = matches!(change, RepositoryChange::Stash { .. });
+    let restoring = Restoring { source, paths, overlays, only, needs_commit };
     restoring.changed(&checkout, effect, disk, matters).ok_or(Cause::Disk)
 }
 
@@ -35,6 +36,8 @@ struct Restoring<'a> {
     paths: &'a [TextBuf],
     overlays: bool,
     only: &'a Only,
+    /// Git refuses until there is a commit, and that one would hold what is staged now.
+    needs_commit: bool,
 }
 
 impl Restoring<'_> {
@@ -56,7 +59,8 @@ impl Restoring<'_> {
                 _ => {}
             }
             // What a revision that is not known yet would bring is out of sight, unlike what it would discard.
-            if let Some(revision) = self.source {
+            let is_too_early = self.needs_commit && history.head()?.is_none();
+            if let Some(revision) = self.source.filter(|_| !is_too_early) {
                 let commit = commit(revision).or(history.head()?);
                 names = scope.differences(checkout, commit, &history)?;
                 source = Some((commit, history));

@@ -124,6 +124,8 @@ impl Repositories {
                 Some(())
             }
             RepositoryChange::Clean(paths) => repository.clean(scope(paths), ledger),
+            // Git refuses before the first commit.
+            RepositoryChange::Stash { .. } if repository.head().is_none() => Some(()),
             RepositoryChange::Stash { paths, takes, keeps_index } => {
                 let pieces = repository.take_changes(scope(paths), *takes, *keeps_index, ledger)?;
                 // With nothing to save, git makes no stash.
