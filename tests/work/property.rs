@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
 use shellscope::{Decision, LossKind, Verdict};
@@ -130,10 +130,13 @@ fn fill(template: &str, random: &mut Rng) -> String {
     filled.collect()
 }
 
-/// The bytes and modes of the files that a verdict names.
-fn files(verdict: &Verdict) -> BTreeMap<PathBuf, Option<(Vec<u8>, u32)>> {
+/// The bytes and modes of the files that a verdict names. One whose place a directory has taken has a suffix.
+fn files(verdict: &Verdict, suffix: &str) -> BTreeMap<PathBuf, Option<(Vec<u8>, u32)>> {
     let files = verdict.losses().iter().filter(|loss| loss.kind() < LossKind::Staged).map(|loss| loss.path());
-    let read = |path| Some((fs::read(path).ok()?, fs::symlink_metadata(path).ok()?.permissions().mode()));
+    let read = |path: &Path| {
+        let path = if path.is_dir() { format!("{}{suffix}", path.display()).into() } else { path.to_owned() };
+        Some((fs::read(&path).ok()?, fs::symlink_metadata(&path).ok()?.permissions().mode()))
+    };
     files.map(|path| (path.to_owned(), read(path))).collect()
 }
 
@@ -153,7 +156,7 @@ fn try_seed(seed: u64) -> Result<bool, String> {
     let (before, verdict) = (scene.versions(), scene.check(&command));
     let fail =
         |fault: &str| Err(format!("seed {seed}: {fault}\n{state}\n$ {command}\n{:?}", verdict.losses()));
-    let (named, save) = (files(&verdict), scene.try_save(&command));
+    let (named, save) = (files(&verdict, ""), scene.try_save(&command));
     let is_sound = || scene.run("git fsck --connectivity-only --no-reflogs && git status").0;
     let was_sound = save.as_ref().is_ok_and(Option::is_some) && is_sound();
     let has_succeeded = scene.run(&command).0;
@@ -168,7 +171,7 @@ fn try_seed(seed: u64) -> Result<bool, String> {
     // Undo must not lean on what git happens to keep.
     scene.run("git reflog expire --expire=now HEAD main topic merged; git prune");
     scene.restore(&save);
-    if !before.is_subset(&scene.versions()) || files(&verdict) != named {
+    if !before.is_subset(&scene.versions()) || files(&verdict, &format!(".undo-{}", save.id())) != named {
         return fail("undo did not bring it back");
     }
     if !was_sound || is_sound() { Ok(true) } else { fail("git is broken") }
