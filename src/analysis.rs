@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use crate::alias::Roots;
 use crate::effects::{Effect, Effects, FileAccess, Invocation, Role, Unresolved};
 use crate::fs::Disk;
-use crate::shell::{Net, Script};
+use crate::shell::{Net, Parsed};
 use crate::work::Stakes;
 use crate::{Context, Dialect, alias, shell};
 
@@ -56,16 +56,16 @@ pub fn analyze(request: Request<'_>, context: &Context) -> Analysis {
 
 fn of_command(text: &str, context: &Context) -> Analysis {
     let first = if context.dialect.is_zsh() { Dialect::Zsh } else { Dialect::Bash };
-    let script = Script::new(text, first);
+    let script = Parsed::new(text, first);
     let mut analysis = of_script(&script, context);
     if context.dialect == Dialect::Either && !script.is_portable(context) {
-        let in_zsh = of_script(&Script::new(text, Dialect::Zsh), context);
+        let in_zsh = of_script(&Parsed::new(text, Dialect::Zsh), context);
         analysis.in_zsh = (!in_zsh.is_like(&analysis)).then(|| in_zsh.into());
     }
     analysis
 }
 
-fn of_script(script: &Script, context: &Context) -> Analysis {
+fn of_script(script: &Parsed, context: &Context) -> Analysis {
     let disk = new_disk(context);
     let (effects, net) = script.run(context, &disk, Net::default());
     let with_dead_code = net.map(|net| {

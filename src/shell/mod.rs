@@ -50,13 +50,13 @@ use crate::text::{Hole, SharedText, Text};
 use crate::{Context, Dialect, syntax};
 
 /// The text of a request, as one shell reads it.
-pub(crate) struct Script<'a> {
+pub(crate) struct Parsed<'a> {
     text: &'a str,
     dialect: Dialect,
     list: syntax::List,
 }
 
-impl<'a> Script<'a> {
+impl<'a> Parsed<'a> {
     pub fn new(text: &'a str, dialect: Dialect) -> Self {
         Self { text, dialect, list: syntax::parse(text, dialect) }
     }

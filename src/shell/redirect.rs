@@ -291,7 +291,13 @@ pub(super) fn with_streams<'a>(
     for end in &mut ends {
         close(shell, streams, from, &before, end);
     }
-    ends.extend(may_fail.then(|| before.ending(Status::ERROR)));
+    if may_fail {
+        let mut failed = before.ending(Status::ERROR);
+        if failed.options.errors_join_output || streams.errors_join_output == Some(true) {
+            failed.print(Text::ANY);
+        }
+        ends.push(failed);
+    }
     ends
 }
 
@@ -320,6 +326,8 @@ fn close(shell: &Shell, streams: &Streams, from: &AbsPath, before: &State, end: 
     let printed = std::mem::replace(&mut end.output, before.output.clone());
     if streams.is_teed {
         end.print(Text::ANY);
+        // In a pipeline, the status is that of the process which copies the output.
+        end.status = end.status.join(Status::SUCCESS);
     }
     if let (Sink::File { path, appends }, Some(text)) = (sink, printed) {
         let text = (&**text).into();

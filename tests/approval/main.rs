@@ -154,6 +154,16 @@ fn nothing_is_approved_without_a_level_a_disk_or_a_workspace() {
 }
 
 #[test]
+fn where_the_shell_may_be_either_both_readings_need_proof() {
+    let (mut project, policy) = (Project::new(false), policy(GUARDS, Level::Read));
+    let commands = ["ls; a=(. ..); ls $a", "ls; a=(.. .); ls ${a[1]}", "for f in *; do echo \"$f\"; done"];
+    let approved = |project: &Project| commands.map(|command| project.check(&policy, command).is_approved());
+    assert_eq!(approved(&project), [true, true, true]);
+    project.context = project.context.clone().with_dialect(shellscope::Dialect::Either);
+    assert_eq!(approved(&project), [false, false, true]);
+}
+
+#[test]
 fn what_is_only_observed_is_not_approved() {
     let text = "default = 'allow'\nmode = 'observe'\n[[rule]]\naction = 'deny'\nbash = ['ls *']";
     assert!(!Project::new(false).check(&policy(text, Level::Read), "ls").is_approved());

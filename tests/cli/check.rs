@@ -20,6 +20,12 @@ fn verdicts() {
 }
 
 #[test]
+fn the_shell_can_be_named() {
+    let command = "files=(README.md .env); cat $files";
+    snapshot!(Project::new().session(&[&["check", command], &["check", "--shell", "zsh", command]]));
+}
+
+#[test]
 fn json() {
     snapshot!(
         Project::new().run(&["check", "--json", "cd secret && cat key.txt; grep -r x .. \"$DIR\""]).pretty()

@@ -46,6 +46,8 @@ const SCRIPTS: &[(Level, &str)] = &[
     (Known, r#"cd /ws/moving; ln -sfn /ws/a /ws/moving; probe "$(pwd -P)""#),
     (Known, r#"cd /proc/self/cwd/..; cd /ws/a; probe "$OLDPWD""#),
     (Open, "probe 1 $(which nosuch; sync) a"),
+    (Open, r#"x="$(cat /ws/k)"; probe 1 $x; x="$(seq 40)"; probe 2 $x"#),
+    (Open, r#"probe "$(cd missing 2>&1)"; probe "$({ : < missing; } 2>&1)""#),
 ];
 
 #[test]

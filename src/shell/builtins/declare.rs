@@ -75,6 +75,9 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
             // Zsh gives a new variable an empty value, and prints one that is there already.
             if is_new || state.variable(name, shell.context).value == Value::Unset {
                 binding = Binding::parse(&(word.clone() + "="), &Origins::default());
+            } else if flags.has('l') || flags.has('u') {
+                // The letter case holds for the value that is there.
+                binding = Binding::parse(&(word.clone() + "+="), &Origins::default());
             } else if flags.given.is_empty() && is_local {
                 state.print(Text::ANY);
                 let mut tracer = shell.tracer(&state, Some(call.invocation));

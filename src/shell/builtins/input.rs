@@ -57,7 +57,9 @@ pub(super) fn read(shell: &mut Shell, call: &Call, mut state: State) -> States {
             .split_once(delimiter)
             .map_or((rest, None), |(line, _)| (line, Some(at + line.size() + delimiter.len_utf8())));
         let from = |at: usize| State { input: Some(Input { at, ..input.clone() }), ..state.clone() };
-        if line.contains(Text::ANY) || line.ends_with('\\') && !flags.has('r') {
+        // What a search prints after a file's name stays on its line.
+        let is_open = line.contains(Text::ANY) && line.before(Text::ANY).first_listing().is_none();
+        if is_open || line.ends_with('\\') && !flags.has('r') {
             ends.push(store(shell, &flags, Text::ANY, from(at)).ending(Status::Either));
             return ends;
         }
@@ -95,10 +97,16 @@ fn store(shell: &mut Shell, flags: &Flags, line: &Text, mut state: State) -> Sta
     } else {
         let mut words =
             separators.map(|separators| split(&pieces, separators, flags.operands.len()).into_iter());
+        // As for `cut`, a listed name that a colon follows is taken to hold none itself.
+        let file = line.split_once(':').map(|(file, _)| file);
+        let file = file.filter(|file| file.first_listing().is_some() && file.holes().count() == 1);
         for (number, name) in (1..).zip(flags.operands) {
             let origins = origins.through(field(number, flags.operands.len(), &all).as_slice());
             let word = match &mut words {
                 Some(words) => words.next().unwrap_or_default(),
+                None if number == 1 && all == ":" && file.is_some() => {
+                    file.map(Text::to_owned).unwrap_or_default()
+                }
                 None => shell.choices.pick(line.parts()),
             };
             shell.expander(&mut state).carrying(origins).set_item(name, word);

@@ -111,6 +111,8 @@ impl<'a> Call<'a> {
         let refused = self.may_be_refused().then(|| state.clone().ending(Status::Code(2)));
         let mut ends = builtin(shell, self, state);
         ends.extend(refused);
+        let may_complain = |end: &&mut State| end.options.errors_join_output && end.status != Status::SUCCESS;
+        ends.iter_mut().filter(may_complain).for_each(|end| end.print(Text::ANY));
         ends
     }
 

@@ -65,6 +65,7 @@ impl Call<'_> {
                 let mut named = flags.given.iter().filter(|(letter, ..)| *letter == 'o');
                 !self.arguments().is_empty() && named.all(|(.., option)| option.is_one_of(&SHELL_OPTIONS))
             }
+            "read" => flags.value('t').is_none_or(|seconds| !seconds.may_hold('[')),
             "shopt" => operands.iter().all(|option| option.is_one_of(&SHELL_OPTIONS)),
             "trap" => operands.iter().skip(1).all(|signal| signal.is_one_of(&["EXIT", "INT", "TERM", "HUP"])),
             // To zsh, their argument is arithmetic.
@@ -76,10 +77,12 @@ impl Call<'_> {
         (!is_usual).then(|| Opaque::Usage(name.into()))
     }
 
-    /// `-v NAME[SUBSCRIPT]` evaluates the subscript.
+    /// `-v NAME[SUBSCRIPT]` evaluates the subscript, and zsh takes the operand of `-t` for arithmetic.
     fn may_test_a_name(&self) -> bool {
         let may_ask = |word: &TextBuf| {
-            word.is_one_of(&["-v", "-R"]) || word.may_be_option() || word.starts_with('-') && !word.is_known()
+            word.is_one_of(&["-v", "-R", "-t"])
+                || word.may_be_option()
+                || word.starts_with('-') && !word.is_known()
         };
         self.arguments().windows(2).any(|pair| may_ask(&pair[0]) && pair[1].may_hold('['))
     }

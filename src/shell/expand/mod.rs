@@ -175,16 +175,18 @@ impl Expander<'_, '_> {
         let mut end = None;
         for (index, part) in parts.iter().enumerate() {
             let before = fragments.len();
+            let is_blank = || fragments.iter().all(|it: &Fragment| it.text.is_surely_empty());
+            let is_first = index == 0 || self.state.is_zsh() && is_blank();
             match part {
                 // Zsh reads the name after a tilde once the rest is expanded.
                 Part::Bare(text)
                     if self.state.is_zsh()
-                        && index == 0
-                        && parts.len() > 1
+                        && is_first
+                        && index + 1 < parts.len()
                         && text.starts_with('~')
                         && !text.contains('/') =>
                 {
-                    match &parts[1] {
+                    match &parts[index + 1] {
                         Part::Quoted(next) if next.starts_with('/') => {
                             self.with_tildes(text, (true, true), tildes, &mut fragments)
                         }
@@ -193,7 +195,7 @@ impl Expander<'_, '_> {
                 }
                 Part::Quoted(text) => fragments.push(Fragment::new(text.as_str(), Quoting::Quoted)),
                 Part::Bare(text) if text.contains('~') && tildes != Tildes::Nowhere => {
-                    self.with_tildes(text, (index == 0, index + 1 == parts.len()), tildes, &mut fragments);
+                    self.with_tildes(text, (is_first, index + 1 == parts.len()), tildes, &mut fragments);
                 }
                 Part::Bare(text) => fragments.push(Fragment::new(text.as_str(), Quoting::Bare)),
                 Part::Expansion { kind, quoted, .. } => self.expansion(kind, *quoted, &mut fragments),

@@ -7,7 +7,7 @@ use crate::effects::Likeness;
 use crate::policy::options::OptionSet;
 use crate::policy::pattern::{Pattern, Test};
 use crate::programs;
-use crate::text::{Hole, Text, TextBuf, text};
+use crate::text::{Hole, Text, TextBuf};
 
 /// Stands for a word that only a wildcard matches, as no pattern holds a NUL.
 const OTHER: &str = "\0";
@@ -56,9 +56,7 @@ impl<'a> Fitting<'a> {
     fn matches_text(&self, pattern: &Pattern, text: &Text) -> bool {
         let matches =
             |text: &Text| pattern.matches_command(text, self.roots.home.map(|[home, _]| home), self.test);
-        // Two unknown words in a row stand for any number of them, and so for none.
-        let may_vanish = self.test.may && text.contains(Text::ANY);
-        matches(text) || may_vanish && matches(&text.replace(&*text!(" {0} {0}", Text::ANY), ""))
+        matches(text) || self.test.may && recounted(text, pattern).iter().any(|text| matches(text))
     }
 
     fn may_hide_options(&self) -> bool {
@@ -112,4 +110,16 @@ impl<'a> Fitting<'a> {
     fn drops_what_is_exact(&self, pattern: &Pattern, alias: &Alias) -> bool {
         alias.is_bare && alias.text == pattern.text() && self.speller.options().next().is_some()
     }
+}
+
+/// Two like holes in a row stand for any number of words. Gives the text with none, with one, and with as many
+/// as make it as long as the pattern.
+fn recounted(text: &Text, pattern: &Pattern) -> Vec<TextBuf> {
+    let words: Vec<_> = if text.is_known() { Vec::new() } else { text.split(' ').collect() };
+    let is_open =
+        |pair: &[&Text]| pair[0] == pair[1] && matches!(pair[0].as_hole(), Some(Hole::ANY | Hole::NUMBER));
+    let Some(at) = words.windows(2).rposition(is_open) else { return Vec::new() };
+    let fitting = (pattern.text().split(' ').count() + 2).saturating_sub(words.len());
+    let with = |count| TextBuf::join([&words[..at], &vec![words[at]; count], &words[at + 2..]].concat(), " ");
+    [0, 1, fitting].map(with).into()
 }
