@@ -172,7 +172,14 @@ fn timed(shell: &mut Shell, time: &Span, stages: &[Command], state: State) -> St
     let fields = Fields::of(vec!["time".into()], time);
     let line = Line { text: shell.scope.source.slice(&span).into(), span, fields };
     shell.scope.outer = Some(shell.record_invocation(&line, &state.directory, true));
-    run_stages(shell, stages, state)
+    // Zsh may run what it times in a subshell.
+    let mut ends = if state.is_zsh() {
+        subshell(shell, &state, |shell, it| run_stages(shell, stages, it))
+    } else {
+        States::new()
+    };
+    ends.extend(run_stages(shell, stages, state));
+    ends
 }
 
 fn on_error(shell: &mut Shell, states: States) -> States {

@@ -2,6 +2,7 @@
 
 use super::Judge;
 use crate::effects::{Cause, Role, Unresolved};
+use crate::policy::pattern::{Anchor, PatternKind};
 use crate::policy::rule::{Permission, Rule};
 use crate::policy::verdict::{Finding, Ground};
 use crate::text::glob::{Glob, Syntax};
@@ -22,16 +23,19 @@ impl Judge<'_> {
         }
         let paths = [vec![file.path.clone()], file.targets(&self.analysis.disk)].concat();
         let could_apply = |rule: &&Rule| {
-            let Some(below) = ["~/", "$HOME/"].iter().find_map(|home| rule.pattern.text().strip_prefix(home))
-            else {
-                return false;
+            let below = match &rule.pattern.kind {
+                PatternKind::Path { anchor: Anchor::Home, glob } => Some(&**glob),
+                _ => ["~/", "$HOME/"].iter().find_map(|home| rule.pattern.text().strip_prefix(home)),
             };
+            let Some(below) = below else { return false };
             let glob = Glob::new(&format!("*/{}", below.trim_end_matches(['/', '*'])), Syntax::Wildcard);
             let glob =
                 if below.ends_with('*') { glob.followed_by_anything() } else { glob.or_followed_by('/') };
             let is_outside =
                 |path: &str| self.roots.workspace.iter().all(|root| root.leads_to(path).is_none());
-            paths.iter().any(|path| is_outside(path) && (file.is_recursive() || glob.matches(path)))
+            paths.iter().any(|path| {
+                is_outside(path) && (file.is_recursive() || below.is_empty() || glob.matches(path))
+            })
         };
         let rule = self
             .path_rules(permission)

@@ -84,7 +84,7 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
                 tracer.write(&tracer.variable(name, false).named(name), 1);
             }
         }
-        let hidden = flags.has('g').then(|| state.variables.enter_global(name));
+        let hidden = (flags.has('g') && !state.is_zsh()).then(|| state.variables.enter_global(name));
         worked &= declare_one(shell, call, &flags, name, binding, &mut state);
         hidden.iter().for_each(|before| state.variables.leave_global(name, before));
     }
@@ -142,7 +142,7 @@ fn keep(shell: &mut Shell, name: &str, is_local: bool, state: &mut State) {
 fn shadow(shell: &mut Shell, name: &str, depth: usize, state: &mut State) {
     let Variable { value, attributes: old, origins, .. } = &*state.variable(name, shell.context);
     if !old.readonly && state.variables.depth_of(name) != Some(depth) {
-        let attributes = Attributes { exported: old.exported, ..Attributes::default() };
+        let attributes = Attributes { exported: old.exported && !state.is_zsh(), ..Attributes::default() };
         // A local starts with a value that was assigned in front of the call.
         let value = if old.lifetime == Lifetime::Usual { Value::Unset } else { value.clone() };
         let origins = if value == Value::Unset { Origins::default() } else { origins.clone() };

@@ -31,7 +31,7 @@ pub(super) fn read(shell: &mut Shell, call: &Call, mut state: State) -> States {
                 .iter()
                 .map(|it| &**it)
                 .chain(flags.value('a'))
-                .for_each(|it| zsh::leave_unset(it, &mut state));
+                .for_each(|it| zsh::leave_unset(shell, it, &mut state));
             return vec![state.ending(Status::ERROR)];
         }
         // A prompt may follow the first name.
@@ -84,8 +84,8 @@ fn store(shell: &mut Shell, flags: &Flags, line: &Text, mut state: State) -> Sta
         |separators: &&str| !line.holes().any(|hole| separators.chars().any(|c| hole.may_split_at(c)));
     let separators = all.known().filter(|it| is_whole(it) || flags.operands.len() == 1 && !flags.has('a'));
     if let Some(name) = flags.value('a') {
-        let words =
-            separators.map_or_else(|| line.parts(), |separators| split(&pieces, separators, usize::MAX));
+        let words = separators
+            .map_or_else(|| line.parts(), |separators| split(&pieces, separators, usize::MAX, false));
         assign_list(
             shell.expander(&mut state).carrying(origins.scrambled()),
             name,
@@ -95,8 +95,8 @@ fn store(shell: &mut Shell, flags: &Flags, line: &Text, mut state: State) -> Sta
     } else if flags.operands.is_empty() {
         shell.expander(&mut state).carrying(origins).set_item(Text::new("REPLY"), line);
     } else {
-        let mut words =
-            separators.map(|separators| split(&pieces, separators, flags.operands.len()).into_iter());
+        let mut words = separators
+            .map(|separators| split(&pieces, separators, flags.operands.len(), state.is_zsh()).into_iter());
         // As for `cut`, a listed name that a colon follows is taken to hold none itself.
         let file = line.split_once(':').map(|(file, _)| file);
         let file = file.filter(|file| file.first_listing().is_some() && file.holes().count() == 1);
@@ -142,8 +142,9 @@ fn unescaped(line: &Text, is_raw: bool) -> Vec<(Piece, bool)> {
     std::iter::from_fn(next).filter(|piece| *piece != (Piece::Known('\n'), true)).collect()
 }
 
-/// Splits a line into at most `count` words; the last one takes the rest.
-fn split(line: &[(Piece, bool)], separators: &str, count: usize) -> Vec<TextBuf> {
+/// Splits a line into at most `count` words; the last one takes the rest, and if it `keeps_end` even a lone
+/// separator after it.
+fn split(line: &[(Piece, bool)], separators: &str, count: usize, keeps_end: bool) -> Vec<TextBuf> {
     let is_separator = |it: &(Piece, bool)| matches!(it, (Piece::Known(c), false) if separators.contains(*c));
     let is_space = |it: &(Piece, bool)| is_separator(it) && matches!(it.0, Piece::Known(' ' | '\t' | '\n'));
     let spaces = |from: usize| from + line[from..].iter().take_while(|it| is_space(it)).count();
@@ -154,7 +155,12 @@ fn split(line: &[(Piece, bool)], separators: &str, count: usize) -> Vec<TextBuf>
         let after = spaces(stop);
         let after = spaces(after + usize::from(line.get(after).is_some_and(is_separator)));
         let is_last = words.len() + 1 == count;
-        words.push(line[at..if is_last && after < end { end } else { stop }].iter().map(|it| it.0).collect());
+        words.push(
+            line[at..if is_last && (after < end || keeps_end) { end } else { stop }]
+                .iter()
+                .map(|it| it.0)
+                .collect(),
+        );
         at = if is_last { end } else { after };
     }
     words

@@ -33,7 +33,7 @@ impl Call<'_> {
     pub(super) fn opaque(&self, state: &State) -> Option<Opaque> {
         let (name, flags) = (self.name(), self.flags());
         match name {
-            ":" | "true" | "false" | "noglob" => return None,
+            ":" | "true" | "false" | "noglob" | "which" => return None,
             "test" | "[" => return self.may_test_a_name().then_some(Opaque::Evaluation),
             _ => {}
         }

@@ -10,7 +10,7 @@ use crate::shell::record::Line;
 use crate::shell::redirect::Streams;
 use crate::shell::state::{State, States, Status};
 use crate::shell::value::Variable;
-use crate::shell::{Shell, code, inner, simple};
+use crate::shell::{Shell, code, inner, program, simple};
 use crate::syntax::PlainCommand;
 use crate::text::{Text, TextBuf};
 
@@ -19,6 +19,7 @@ pub(super) fn find(name: &str) -> Option<Builtin> {
         "setopt" | "unsetopt" => setopt,
         "emulate" => emulate,
         "noglob" | "-" => precommand,
+        "which" => which,
         "chdir" => directory::cd,
         "unfunction" => unfunction,
         "mapfile" | "readarray" | "shopt" | "compgen" => missing,
@@ -35,7 +36,15 @@ pub(super) fn find(name: &str) -> Option<Builtin> {
 pub(super) fn is_unfollowed(call: &Call) -> bool {
     let flags = call.flags();
     let letters = match call.name() {
-        "declare" | "typeset" | "local" | "export" | "readonly" => "aAfgilnprux",
+        "declare" | "typeset" | "local" | "export" | "readonly" => {
+            let has_base = flags.operands.first().is_some_and(|first| first.parse::<u32>().is_some());
+            if has_base || flags.given.iter().any(|it| matches!(it, ('l' | 'u', '+', _))) {
+                return true;
+            }
+            "aAfgilnprux"
+        }
+        "dirs" => return !flags.operands.is_empty(),
+        "printf" => return flags.operands.first().is_some_and(|format| format.contains(r"\c")),
         "unset" => "fnv",
         "read" => "aAdnNprstu",
         "set" => "aCefFouvx",
@@ -60,6 +69,7 @@ pub(in crate::shell) fn is_portable(PlainCommand { words, is_piped }: &PlainComm
         ["cd", target] => !is_piped && !target.starts_with(['-', '+']),
         ["echo", words @ ..] => !words.iter().any(|word| *word == "-" || word.contains('\\')),
         ["true" | "false" | ":" | "pwd"] => true,
+        ["which", ..] => !is_piped,
         [name, ..] => find(name).or(super::of_bash(name)).is_none(),
         [] => false,
     }
@@ -88,7 +98,7 @@ pub(in crate::shell) fn as_in_bash(line: &Line) -> Option<Line> {
     {
         return None;
     }
-    let decodes = !options.contains('r') && options.rfind('e') >= options.rfind('E');
+    let decodes = !options.contains('r') && (options.contains('e') || !options.contains('E'));
     let decodes = decodes && operands.iter().any(|word| word.contains('\\'));
     let (conversion, end) =
         (if decodes { "%b" } else { "%s" }, if options.contains('n') { "" } else { r"\n" });
@@ -146,6 +156,15 @@ fn precommand(shell: &mut Shell, call: &Call, state: State) -> States {
     })
 }
 
+/// It says on its output what it has not found.
+fn which(shell: &mut Shell, call: &Call, state: State) -> States {
+    let mut failed = state.clone().ending(Status::Failure);
+    call.flags().operands.iter().for_each(|name| failed.print(name.clone() + " not found\n"));
+    let mut ends = program::run_program(shell, call.line, call.invocation, state);
+    ends.push(failed);
+    ends
+}
+
 fn unfunction(shell: &mut Shell, call: &Call, mut state: State) -> States {
     for name in call.arguments() {
         let Some(name) = name.known().filter(|name| !name.starts_with('-')) else {
@@ -157,15 +176,17 @@ fn unfunction(shell: &mut Shell, call: &Call, mut state: State) -> States {
 }
 
 /// A builtin of bash's that zsh lacks. The array that it was to fill is taken to start out empty.
-fn missing(_: &mut Shell, call: &Call, mut state: State) -> States {
+fn missing(shell: &mut Shell, call: &Call, mut state: State) -> States {
     if call.name() != "shopt" {
-        call.flags().operands.iter().take(1).for_each(|name| leave_unset(name, &mut state));
+        call.flags().operands.iter().take(1).for_each(|name| leave_unset(shell, name, &mut state));
     }
     vec![state.ending(Status::Code(127))]
 }
 
-pub(super) fn leave_unset(name: &Text, state: &mut State) {
-    if let Some(name) = name.known().filter(|name| state.variables.own(name).is_none()) {
+pub(super) fn leave_unset(shell: &Shell, name: &Text, state: &mut State) {
+    let is_unknown =
+        |name: &&str| state.variables.own(name).is_none() && !shell.context.variables.contains_key(*name);
+    if let Some(name) = name.known().filter(is_unknown) {
         state.variables.insert(name, Variable::default());
     }
 }

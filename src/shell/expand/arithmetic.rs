@@ -275,6 +275,7 @@ impl<'r> Reader<'r, '_, '_> {
         if self.runs != Some(false) && (is_sure || self.expander.shell.choices.either(target) != Some(false))
         {
             self.nested(|reader| {
+                reader.expander.declare_integer(target);
                 reader.is_faulty |= !reader.expander.set(Text::new(target), spelled(value));
                 None
             });

@@ -13,8 +13,15 @@ use crate::syntax::{Assigned, Assignment};
 use crate::text::{Text, TextBuf};
 
 /// Assigning to one of these changes the shell in a way that is not followed.
-const UNFOLLOWED: [&str; 6] =
-    ["BASH_ALIASES", "BASH_CMDS", "BASH_ARGV0", "BASH_COMPAT", "POSIXLY_CORRECT", "DIRSTACK"];
+const UNFOLLOWED: [&str; 7] = [
+    "BASH_ALIASES",
+    "BASH_CMDS",
+    "BASH_ARGV0",
+    "BASH_COMPAT",
+    "POSIXLY_CORRECT",
+    "DIRSTACK",
+    "BASH_XTRACEFD",
+];
 
 /// Empty elements that are put before one which is assigned far past an array's end.
 const FILLED_GAP: i64 = 64;

@@ -143,6 +143,12 @@ fn sequence(items: &[Item], dialect: Dialect) -> Option<Vec<String>> {
     let letter = |text: &str| text.parse::<char>().ok().filter(is_letter).map(|c| c as i64);
     let letters = letter(first).zip(letter(last));
     let (from, to) = letters.or_else(|| first.parse().ok().zip(last.parse().ok()))?;
+    // Zsh takes no step between letters, and turns the order round for a negative one.
+    let third = text.split("..").nth(2).filter(|_| dialect.is_zsh());
+    if third.is_some() && letters.is_some() {
+        return None;
+    }
+    let is_reversed = third.is_some_and(|step| step.starts_with('-'));
     // Between the two cases lie characters that bash goes on to expand.
     if !dialect.is_zsh() && letters.is_some_and(|(a, b)| (a < i64::from(b'a')) != (b < i64::from(b'a'))) {
         return Some(vec![Text::ANY.coded().to_owned()]);
@@ -154,7 +160,7 @@ fn sequence(items: &[Item], dialect: Dialect) -> Option<Vec<String>> {
     let is_padded =
         |text: &&str| text.trim_start_matches('-').len() > 1 && text.trim_start_matches('-').starts_with('0');
     let width = if [first, last].iter().any(is_padded) { first.len().max(last.len()) } else { 0 };
-    let values = (0..=steps).map(|n| {
+    let values = (0..=steps).map(|n| if is_reversed { steps - n } else { n }).map(|n| {
         if from <= to { from.wrapping_add_unsigned(n * step) } else { from.wrapping_sub_unsigned(n * step) }
     });
     Some(

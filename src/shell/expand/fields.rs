@@ -172,8 +172,8 @@ struct Splitter {
     /// The last word ended at white space, so one more separator adds no empty word.
     after_space: bool,
     keeps_holes_whole: bool,
-    /// What is split is not globbed.
-    escapes: bool,
+    /// There, what is split is not globbed.
+    is_zsh: bool,
 }
 
 impl Splitter {
@@ -185,7 +185,7 @@ impl Splitter {
 
     fn add_piece(&mut self, piece: Piece) {
         self.field.text.push_piece(piece);
-        if self.escapes && matches!(piece, Piece::Known(c) if c.is_ascii_punctuation() && !"/.".contains(c)) {
+        if self.is_zsh && matches!(piece, Piece::Known(c) if c.is_ascii_punctuation() && !"/.".contains(c)) {
             self.field.pattern.push("\\");
         }
         self.field.pattern.push_piece(piece);
@@ -200,7 +200,7 @@ impl Splitter {
 
     fn split(&mut self, text: &Text, separators: &str) {
         if text.known().is_some_and(|text| !text.is_empty() && !text.contains(|c| separators.contains(c))) {
-            return if self.escapes { self.add(text, &text.escaped()) } else { self.add(text, text) };
+            return if self.is_zsh { self.add(text, &text.escaped()) } else { self.add(text, text) };
         }
         self.field.is_loose |= text.has_open_lines();
         for piece in text.pieces() {
@@ -217,6 +217,9 @@ impl Splitter {
                 }
             }
         }
+        // In zsh, a last separator is followed by an empty word.
+        self.field.exists |=
+            self.is_zsh && text.ends_with(|c: char| separators.contains(c) && !c.is_ascii_whitespace());
     }
 
     /// What may hold a separator ends one word and starts another.
@@ -239,8 +242,7 @@ impl Splitter {
 impl Expander<'_, '_> {
     pub(super) fn add_fields(&mut self, fragments: Vec<Fragment>, span: &Span, fields: &mut Fields) {
         let (options, is_zsh) = (self.state.options, self.state.is_zsh());
-        let mut splitter =
-            Splitter { keeps_holes_whole: fields.is_single, escapes: is_zsh, ..Splitter::default() };
+        let mut splitter = Splitter { keeps_holes_whole: fields.is_single, is_zsh, ..Splitter::default() };
         let may_glob =
             |it: &Fragment| !it.is_literal(options) && it.text.contains(['*', '?', '[', '(', '<', '^']);
         let globs = !options.noglob && fragments.iter().any(may_glob);

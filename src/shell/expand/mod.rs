@@ -227,7 +227,9 @@ impl Expander<'_, '_> {
             }
             Expansion::Arithmetic(word) => {
                 let expression = self.text(word);
-                arithmetic::spelled(self.required_number(&expression))
+                let is_fraction = self.state.is_zsh() && expression.contains('.');
+                let value = self.required_number(&expression);
+                if is_fraction { Text::NAME.into() } else { arithmetic::spelled(value) }
             }
             // Another shell, or a later bash, may give it a meaning.
             Expansion::Invalid(word) => {

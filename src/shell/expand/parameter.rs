@@ -203,7 +203,14 @@ impl Expander<'_, '_> {
         (kind, colon): (Fallback, bool),
         word: &Word,
     ) -> Result<Held, Vec<Fragment>> {
-        let is_set = match held.is_set(colon) {
+        // To zsh, an array is set without any element, and filled with an empty one.
+        let is_set = match &held {
+            Held::Many { array, .. } if self.state.is_zsh() && !array.loose && target.name != "@" => {
+                Some(!colon || !array.elements.is_empty())
+            }
+            held => held.is_set(colon),
+        };
+        let is_set = match is_set {
             None if kind == Fallback::Error => {
                 self.text(word);
                 self.may_exit();

@@ -175,6 +175,9 @@ impl Expander<'_, '_> {
             found.words = found.words.iter().flat_map(|path| self.modified(path, letter)).collect();
             found.words.sort();
         }
+        if wanted.is_inexact {
+            fields.unordered = Some(fields.words.len()..fields.words.len() + found.words.len());
+        }
         found.words.into_iter().for_each(|path| fields.push(path, span));
     }
 }

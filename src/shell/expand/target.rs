@@ -94,7 +94,7 @@ impl Expander<'_, '_> {
         let expanded = if expands { self.again(text) } else { text.to_owned() };
         if is_associative {
             let is_quoted = is_raw && text.contains(['"', '\'', '\\']);
-            let key = if is_quoted { unquoted(text) } else { expanded.known() };
+            let key = if is_quoted && !self.state.is_zsh() { unquoted(text) } else { expanded.known() };
             return key.map_or(Subscript::Unknown, |key| Subscript::Key(Key::Name(key.to_owned())));
         }
         match self.required_number(&expanded) {

@@ -2,12 +2,12 @@
 //! unless that is asked for.
 
 use super::parameter::Held;
-use super::{Expander, Fragment, Quoting, Target, Tildes, braces, joined};
+use super::{Expander, Fragment, Quoting, Target, Tildes, braces, is_name, joined};
 use crate::Dialect;
 use crate::effects::Cause;
 use crate::fs::Last;
 use crate::shell::state::Jump;
-use crate::shell::value::{Array, Key, Value, Variable};
+use crate::shell::value::{Array, Attributes, Key, Value, Variable};
 use crate::syntax::{Expansion, Modes, Operator, Parameter, Part};
 use crate::text::{Outcomes, Text, TextBuf, Trim};
 
@@ -46,6 +46,7 @@ impl Expander<'_, '_> {
                 ("status", _) if !is_own => Some(self.held(&whole("?"))),
                 ("pipestatus", _) => Some(self.held(&whole("PIPESTATUS"))),
                 ("0", _) if self.shell.scope.function.is_some() => Some(Held::one(Text::PATH)),
+                ("DIRSTACK", _) if !is_own => Some(Held::Unset),
                 ("dirstack", _) => Some(Held::Many { array: Array::clone(&self.state.stack), joined: true }),
                 (_, Some((_, list))) => {
                     let list = self.held(&whole(list));
@@ -227,6 +228,17 @@ impl Expander<'_, '_> {
         Some(words.unwrap_or_else(|| vec![vec![Part::Quoted(unknown.into_coded())]]))
     }
 
+    /// A variable that zsh's arithmetic makes stays an integer.
+    pub(super) fn declare_integer(&mut self, name: &str) {
+        let old = self.state.variable(name, self.shell.context);
+        let is_new =
+            old.value == Value::Unset || old.may_be_unset && self.state.variables.own(name).is_none();
+        if self.state.is_zsh() && is_name(name) && is_new {
+            let attributes = Attributes { integer: true, ..Attributes::default() };
+            self.state.variables.insert(name, Variable { attributes, ..Variable::default() });
+        }
+    }
+
     /// Follows what an assignment does besides setting its variable.
     pub(super) fn assigned_in_zsh(&mut self, name: &str) {
         let value = self.state.variable(name, self.shell.context).value.clone();
@@ -268,7 +280,7 @@ fn characters(text: &Text, first: Option<i64>, last: Option<i64>) -> Outcomes {
 }
 
 fn divided(held: Held, separator: &str, keeps_empty: bool) -> Array {
-    let Held::One { text, .. } = held else { return Array::default() };
+    let text = if let Held::One { text, .. } = held { text } else { TextBuf::default() };
     let mut parts: Vec<_> = text
         .split(separator)
         .filter(|part| keeps_empty || !part.is_surely_empty())
