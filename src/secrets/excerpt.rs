@@ -1,8 +1,10 @@
 //! What is left of a protected text after some sieves.
 
+use std::collections::HashMap;
+
 use super::line::SecretLine;
 use super::mask::secrets_in;
-use super::settings::{Entry, Setting, entries, is_settings_file};
+use super::settings::{Row, Setting, is_settings_file, rows};
 use crate::effects::flow::{Replacement, Search, Sieve};
 use crate::fs::{AbsPath, Change, Kind, Moment, View};
 use crate::limits;
@@ -33,11 +35,11 @@ pub(crate) struct Excerpt {
 
 impl Excerpt {
     pub fn of_text(text: &str) -> Self {
-        let entries: Vec<_> = entries(text.trim_start_matches('\u{FEFF}').split_terminator('\n')).collect();
-        let has_settings = entries.iter().any(|(_, entry)| matches!(entry, Entry::Setting(_)));
-        let lines = entries.iter().map(|(line, entry)| match entry {
-            Entry::Setting(setting) => SecretLine::of_setting(line, setting),
-            Entry::Remark if has_settings => SecretLine::with_secret(line, secrets_in(line)),
+        let rows: Vec<_> = rows(text.trim_start_matches('\u{FEFF}').split_terminator('\n')).collect();
+        let has_settings = rows.iter().any(|(_, row)| matches!(row, Row::Setting(_)));
+        let lines = rows.iter().map(|(line, row)| match row {
+            Row::Setting(setting) => SecretLine::of_setting(line, setting),
+            Row::Remark if has_settings => SecretLine::with_secret(line, secrets_in(line)),
             _ => SecretLine::all_secret(line).marked(!line.contains(['/', '.', ' '])),
         });
         Self { lines: lines.collect(), ..Self::default() }
@@ -85,8 +87,9 @@ impl Excerpt {
     /// `name` is what a search would call the file.
     pub fn sifted(mut self, sieves: &[Sieve], name: Option<&str>) -> Self {
         for sieve in sieves {
-            if !self.is_scrambled && !self.lines.is_empty() {
-                self.is_scrambled = self.sift(sieve, name).is_none();
+            let needs_form = !matches!(sieve, Sieve::Credential | Sieve::Bulk);
+            if !(self.lines.is_empty() || self.is_scrambled && needs_form) {
+                self.is_scrambled |= self.sift(sieve, name).is_none();
             }
             self.is_mingled = true;
             self.is_bulk = matches!(sieve, Sieve::Prefix(_));
@@ -103,14 +106,14 @@ impl Excerpt {
     /// might do anything else.
     pub fn settings(&self) -> Option<Vec<(String, bool)>> {
         let mut settings = Vec::new();
-        for (_, entry) in entries(self.lines.iter().map(|line| line.text.as_str())) {
-            match entry {
-                Entry::Setting(setting) if setting.is_commented_out => {}
-                Entry::Setting(setting) if setting.is_inert => {
+        for (_, row) in rows(self.lines.iter().map(|line| line.text.as_str())) {
+            match row {
+                Row::Setting(setting) if setting.is_commented_out => {}
+                Row::Setting(setting) if setting.is_inert => {
                     settings.push((setting.name.to_owned(), setting.is_exported))
                 }
-                Entry::More | Entry::Remark => {}
-                Entry::Setting(_) | Entry::Other => return None,
+                Row::More | Row::Remark => {}
+                Row::Setting(_) | Row::Other => return None,
             }
         }
         (!self.is_specimen && !self.is_scrambled).then_some(settings)
@@ -211,20 +214,55 @@ impl Excerpt {
     }
 
     fn keep_value(&mut self, name: &str) -> Option<()> {
-        let (mut values, mut is_inside) = (Vec::new(), false);
-        for (line, (_, entry)) in
-            self.lines.iter().zip(entries(self.lines.iter().map(|line| line.text.as_str())))
+        let values = self.values().filter(|(own, _)| *own == name || self.is_specimen);
+        let lines: Vec<_> = values.map(|(_, line)| line).collect();
+        (!lines.is_empty()).then(|| (self.lines, self.is_reduced) = (lines, true))
+    }
+
+    /// Each line of each setting's value, with the setting's name.
+    fn values(&self) -> impl Iterator<Item = (&str, SecretLine)> {
+        let mut name = None;
+        let texts = self.lines.iter().map(|line| line.text.as_str());
+        self.lines.iter().zip(rows(texts)).filter_map(move |(line, (_, row))| match row {
+            Row::Setting(setting) => {
+                name = Some(setting.name).filter(|_| !setting.is_commented_out);
+                Some((name?, line.part(setting.value)))
+            }
+            Row::More | Row::Other => Some((name?, line.clone())),
+            Row::Remark => None,
+        })
+    }
+}
+
+/// Remembers the values in the last file of settings, as each variable that is loaded from it flows by itself.
+#[derive(Default)]
+pub(crate) struct Excerpts {
+    last: Option<(AbsPath, Moment)>,
+    values: HashMap<String, Excerpt>,
+}
+
+impl Excerpts {
+    /// What is left of a file. `name` is what a search would call it.
+    pub fn of_file(&mut self, real: &AbsPath, view: View, sieves: &[Sieve], name: Option<&str>) -> Excerpt {
+        if let [Sieve::Setting(setting), rest @ ..] = sieves
+            && let Some(value) = self.values_in(real, view).get(&**setting)
         {
-            match entry {
-                Entry::Setting(setting) => {
-                    is_inside = (setting.name == name || self.is_specimen) && !setting.is_commented_out;
-                    values.extend(is_inside.then(|| line.part(setting.value)));
-                }
-                Entry::More | Entry::Other => values.extend(is_inside.then(|| line.clone())),
-                Entry::Remark => {}
+            return value.clone().sifted(rest, name);
+        }
+        Excerpt::of_file(real, view).sifted(sieves, name)
+    }
+
+    fn values_in(&mut self, real: &AbsPath, view: View) -> &HashMap<String, Excerpt> {
+        let key = Some((real.clone(), view.moment));
+        if self.last != key {
+            (self.last, self.values) = (key, HashMap::new());
+            let file = Excerpt::of_file(real, view);
+            for (name, line) in file.values().filter(|_| !file.is_specimen) {
+                let empty = Excerpt { is_reduced: true, is_mingled: true, ..Excerpt::default() };
+                self.values.entry(name.to_owned()).or_insert(empty).lines.push(line);
             }
         }
-        (!values.is_empty()).then(|| (self.lines, self.is_reduced) = (values, true))
+        &self.values
     }
 }
 

@@ -7,7 +7,7 @@ mod mask;
 mod names;
 mod settings;
 
-pub(crate) use excerpt::Excerpt;
+pub(crate) use excerpt::{Excerpt, Excerpts};
 pub(crate) use harmless::{is_also_a_word, is_harmless_if_committed, test_of_harmlessness};
 pub use mask::mask_secrets;
 pub(crate) use names::is_secret_name;

@@ -71,7 +71,7 @@ pub(super) fn closing_quote(text: &str, quote: char) -> Option<usize> {
 }
 
 /// What a line is, in a file of settings.
-pub(super) enum Entry<'a> {
+pub(super) enum Row<'a> {
     Setting(Setting<'a>),
     /// A further line of the last setting's value.
     More,
@@ -80,27 +80,25 @@ pub(super) enum Entry<'a> {
     Other,
 }
 
-pub(super) fn entries<'a>(
-    lines: impl Iterator<Item = &'a str>,
-) -> impl Iterator<Item = (&'a str, Entry<'a>)> {
+pub(super) fn rows<'a>(lines: impl Iterator<Item = &'a str>) -> impl Iterator<Item = (&'a str, Row<'a>)> {
     let mut open = None;
     lines.map(move |line| {
         if let Some(quote) = open {
             open = closing_quote(line, quote).is_none().then_some(quote);
-            return (line, Entry::More);
+            return (line, Row::More);
         }
-        let entry = match (Setting::parse(line), line.trim()) {
+        let row = match (Setting::parse(line), line.trim()) {
             (Some(setting), _) => {
                 open = setting.open_quote.filter(|_| !setting.is_commented_out);
-                Entry::Setting(setting)
+                Row::Setting(setting)
             }
-            (_, rest) if rest.is_empty() || rest.starts_with('#') => Entry::Remark,
+            (_, rest) if rest.is_empty() || rest.starts_with('#') => Row::Remark,
             (_, rest) if rest.starts_with('[') && rest.ends_with(']') && !rest.contains(['"', ',']) => {
-                Entry::Remark
+                Row::Remark
             }
-            _ => Entry::Other,
+            _ => Row::Other,
         };
-        (line, entry)
+        (line, row)
     })
 }
 
@@ -138,17 +136,17 @@ pub(crate) fn without_secrets(name: &str, script: &str) -> TextBuf {
         return with_holes(script);
     }
     let mut kept = TextBuf::default();
-    for (line, entry) in entries(if is_bare_data(name, script) { "" } else { script }.lines()) {
-        match entry {
-            Entry::Setting(setting) if setting.is_commented_out => {}
-            Entry::Setting(setting) if setting.is_inert => {
+    for (line, row) in rows(if is_bare_data(name, script) { "" } else { script }.lines()) {
+        match row {
+            Row::Setting(setting) if setting.is_commented_out => {}
+            Row::Setting(setting) if setting.is_inert => {
                 kept.extend([if setting.is_exported { "export " } else { "" }, setting.name, "="]);
                 kept.push(Text::PATH);
             }
             // A lone word with a digit is sooner a stray secret than a command.
-            Entry::Other if !line.trim().contains(' ') && line.contains(char::is_numeric) => {}
-            Entry::Setting(_) | Entry::Other => kept.push(with_holes(line)),
-            Entry::More | Entry::Remark => {}
+            Row::Other if !line.trim().contains(' ') && line.contains(char::is_numeric) => {}
+            Row::Setting(_) | Row::Other => kept.push(with_holes(line)),
+            Row::More | Row::Remark => {}
         }
         kept.push("\n");
     }

@@ -14,7 +14,7 @@ mod show;
 #[cfg(test)]
 mod tests;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashSet;
 
 use self::paths::PathRules;
@@ -25,6 +25,7 @@ use super::verdict::{Finding, Ground};
 use crate::alias::Roots;
 use crate::effects::flow::Flow;
 use crate::effects::{Cause, Effect, EffectKind, Unresolved};
+use crate::secrets::Excerpts;
 use crate::{Analysis, Context, Decision, Policy, Request, Verdict, work};
 
 /// What is judged of a command.
@@ -83,6 +84,7 @@ fn findings(
             is_command,
             command_rules: OnceCell::new(),
             path_rules: Default::default(),
+            excerpts: RefCell::default(),
         })
         .collect();
 
@@ -178,6 +180,7 @@ struct Judge<'a> {
     command_rules: OnceCell<Vec<&'a Rule>>,
     /// By permission.
     path_rules: [OnceCell<PathRules<'a>>; Permission::ALL.len()],
+    excerpts: RefCell<Excerpts>,
 }
 
 impl<'a> Judge<'a> {

@@ -156,7 +156,7 @@ mod tests {
     fn a_shell_runs_text_a_file_or_its_input() {
         check(&[
             ("bash -euo pipefail -c 'cat a' name b", "shell [cat a] b +errexit +pipefail"),
-            ("/bin/sh -c -x -- 'cat a'", "shell [cat a] +sh"),
+            ("/bin/sh -c -x -- 'cat a'", "shell [cat a] +xtrace +sh"),
             ("bash +o posix +e -O dotglob -lc ls", "shell [ls] +dotglob"),
             ("bash --norc s.sh -c a", "script s.sh -c a"),
             ("bash -n s.sh", "read s.sh"),

@@ -86,7 +86,7 @@ fn listed(name: &str) -> Option<Conduct> {
         | "ruby" | "php" | "lua" | "luajit" | "Rscript" | "julia" | "java" => Own(environment::interpret),
 
         // Keys and logins
-        "ssh-add" | "ssh-keygen" | "ssh-copy-id" | "ssh-agent" | "sshpass" | "keytool" | "gh auth" | "gh secret"
+        "autossh" | "ssh-add" | "ssh-keygen" | "ssh-copy-id" | "ssh-agent" | "sshpass" | "keytool" | "gh auth" | "gh secret"
         | "gh ssh-key" | "gh gpg-key" | "git credential" | "ansible" | "ansible-playbook" | "ansible-vault" | "aws"
         | "gcloud" | "az" | "terraform" | "tofu" | "pulumi" | "vercel" | "netlify" | "wrangler" | "fly" | "flyctl"
         | "heroku" | "supabase" | "firebase" | "vault" | "op" | "doppler" | "security" | "pass" | "chpasswd"

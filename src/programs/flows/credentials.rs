@@ -1,4 +1,4 @@
-//! Commands that print credentials from a store of their own.
+//! Commands that print credentials: from a store of their own, or with the whole environment.
 
 use super::{Inlet, Outlet};
 use crate::programs::Reading;
@@ -31,7 +31,7 @@ fn forms(program: &str) -> &'static str {
             "config view +--raw*|--flatten; create token; whoami +-t|--show-token; \
              get secret|secrets|secret/*|secrets/* +-o*|--output*|--template* !name|wide|*=name|*=wide|-oname|-owide"
         }
-        "security" => "find-*-password +-w|-g|-*[wg]; dump-keychain +-d; export",
+        "security" => "find-*-password +-[wg]*|-*[wg]; dump-keychain +-d; export",
         "secret-tool" => "lookup|search",
         "keyring" => "get",
         "pass" | "gopass" => {
@@ -46,11 +46,11 @@ fn forms(program: &str) -> &'static str {
         "doppler" => "secrets !--only-names|set|delete|upload|notes; configure get token",
         "infisical" => "secrets !set|delete; export",
         "sops" => "+-d|--decrypt|decrypt !-i|--in-place|--output",
-        "ansible-vault" => "view",
+        "ansible-vault" => "view; decrypt +-|--output=-",
         "gpg" | "gpg2" => "+--export-secret-*keys !-o|--output",
         "terraform" | "tofu" => "state pull; output +-json|*password*|*secret*|*token|*_key; show +-json",
         "pulumi" => "+--show-secrets",
-        "heroku" => "auth:token; config|config:get; pg:credentials:url; redis:credentials",
+        "heroku" => "auth:token; config|config:get; run env|printenv; pg:credentials:url; redis:credentials",
         "fly" | "flyctl" => "auth token; tokens create",
         "railway" => "variables !--set",
         "netlify" => "env:get; env:list +--plain|--json",
@@ -66,13 +66,29 @@ fn forms(program: &str) -> &'static str {
     }
 }
 
+/// The forms that print the environment, as `env` does.
+fn environment_forms(program: &str) -> &'static str {
+    match program {
+        "npm" | "pnpm" | "yarn" => "run|run-script env",
+        "tmux" => "show-environment|showenv",
+        "systemctl" => "show-environment",
+        "launchctl" => "export",
+        "php" => "-i|--info",
+        _ => "",
+    }
+}
+
 pub(super) fn print(reading: &mut Reading) {
     let Some((program, words)) = reading.call.words.split_first() else { return };
-    let forms = forms(program.base_name().coded());
-    if forms.split_terminator(';').any(|form| fits(form, words))
-        && !words.iter().any(|it| it.is_one_of(&["--help", "help"]))
+    let program = program.base_name().coded();
+    for (forms, inlet) in
+        [(forms(program), Inlet::Credentials(true)), (environment_forms(program), Inlet::Environment)]
     {
-        reading.flow_through([Inlet::Credentials(true)], &[], &[Outlet::Output]);
+        if forms.split_terminator(';').any(|form| fits(form, words))
+            && !words.iter().any(|it| it.is_one_of(&["--help", "help"]))
+        {
+            reading.flow_through([inlet], &[], &[Outlet::Output]);
+        }
     }
 }
 

@@ -193,10 +193,17 @@ pub(super) fn trace(reading: &mut Reading) {
         Some(Conduct::Sends) => transfers::send(reading, &handed, Outlet::Network),
         Some(Conduct::Own(trace)) => trace(reading, &handed),
         None => {
-            let takes_login = reading.line.options.iter().any(|option| option.name.ends_with("-stdin"));
+            let is_login =
+                |name: &str| name.ends_with("-stdin") || matches!(name, "--with-token" | "--with-api-key");
+            let takes_login = reading.line.options.iter().any(|option| is_login(&option.name));
             let input =
                 handed.input.iter().filter(|_| !runs_another && !takes_login && handed.files.is_empty());
             reading.flow_through(handed.mentions.iter().chain(input).cloned(), &[], &[Outlet::Unknown]);
+            reading.flow_through(
+                open_words(reading).filter(|_| !runs_another),
+                &[Sieve::Bulk],
+                &[Outlet::Unknown],
+            );
             reading.flow_through(handed.files.clone(), &[Sieve::Scramble], &handed.results());
         }
     }

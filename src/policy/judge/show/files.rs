@@ -1,5 +1,6 @@
 //! Which of the files that a flow starts from are protected, and would really be shown.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::needs_lines;
@@ -61,10 +62,10 @@ impl<'a> Judge<'a> {
         let files = self.analysis.files().iter();
         let siblings = files.filter(|other| other.invocation == file.invocation && other.role == Role::Read);
         siblings.filter(|other| other.needs_walk()).for_each(|other| rules.examine(other, &mut objections));
-        let mut hints = Vec::new();
+        let (mut hints, mut seen) = (Vec::new(), HashSet::new());
         for objection in objections {
             if let Objection::Reached(_, Some(hint)) = objection
-                && !hints.contains(&hint)
+                && seen.insert(hint.clone())
             {
                 hints.push(hint);
             }
@@ -90,7 +91,7 @@ impl<'a> Judge<'a> {
             let checkout = disk.checkout(Path::new(&*real.parent()));
             checkout.and_then(|checkout| checkout.is_committed(Path::new(&*real))) == Some(true)
         };
-        self.is_named_after_directory(hit, &real)
+        !hit.rule.pattern().contains('/') && self.is_named_after_directory(hit, &real)
             || test_of_harmlessness(&real).is_some_and(is_harmless)
             || is_harmless_if_committed(real.name()) && is_committed()
     }
@@ -135,7 +136,7 @@ impl<'a> Judge<'a> {
             "." if file.word.is_none() => below.to_owned(),
             _ => crate::fs::join(root, below),
         });
-        Excerpt::of_file(&real, view).sifted(&flow.sieves, name.as_deref()).shows()
+        self.excerpts.borrow_mut().of_file(&real, view, &flow.sieves, name.as_deref()).shows()
     }
 
     /// Whether a new file may be more than a copy of files that no rule covers.
