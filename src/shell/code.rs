@@ -234,6 +234,8 @@ pub(super) fn new_shell(shell: &mut Shell, start: &NewShell, parent: &State) -> 
         is_stale.then(|| State { directory: Directory::physical(real.clone()).into(), ..state.clone() });
     shell.scoped(|shell| {
         shell.scope = Scope {
+            // A new shell takes as much of the stack as three other levels.
+            depth: shell.scope.depth + 2,
             name: start.name.into(),
             function: None,
             loops: 0,

@@ -40,6 +40,20 @@ fn nested(depth: usize, open: &str, inside: &str, close: &str) -> String {
 }
 
 #[test]
+fn scripts_and_tasks_that_run_themselves_fit_the_stack() {
+    let workspace = Workspace::new();
+    workspace.write("/ws/again.sh", "bash again.sh\n");
+    workspace.write("/ws/again.py", "import os; os.system('python3 again.py')\n");
+    workspace.write("/ws/Makefile", "again:\n\tmake\n");
+    workspace.write("/ws/package.json", r#"{"scripts": {"again": "npm run again"}}"#);
+    for command in ["bash again.sh", "python3 again.py", "make", "npm run again"] {
+        assert_eq!(verdict_in(&workspace, command).decision(), Decision::Allow, "{command}");
+        let then_denied = format!("{command}; {DENIED}");
+        assert_eq!(verdict_in(&workspace, &then_denied).decision(), Decision::Deny, "{command}");
+    }
+}
+
+#[test]
 fn a_large_here_document_is_text() {
     let body = "a | b $ c $x | ${y} |\n".repeat(41_000);
     assert_eq!(decide(&format!("cat > out/notes <<'END'\n{body}END")), Decision::Allow);

@@ -67,11 +67,10 @@ impl Habits {
                 && text.contains(['w', 'a', 'x', '+'])
                 && text.chars().all(|c| "rwaxbt+".contains(c));
             let is_argument = before.trim_end().ends_with([',', '=']) || before.ends_with(".open(");
-            (is_letters && is_argument || text.starts_with('>') || text.starts_with("+<"))
-                && code.contains("open")
+            is_letters && is_argument || text.starts_with('>') || text.starts_with("+<")
         };
         Self {
-            writes: has_any(&code, WRITING) || literals.iter().any(is_mode),
+            writes: has_any(&code, WRITING) || code.contains("open") && literals.iter().any(is_mode),
             runs: has_any(&code, RUNNING),
             opens: has_any(&code, OPENING),
             browses: has_any(&code, BROWSING),

@@ -3,7 +3,6 @@
 use super::sql::{self, Flavor};
 use super::{program, reading};
 use crate::effects::{Deed, Likeness, Synonym};
-use crate::fs::Last;
 use crate::programs::{Call, Reading};
 use crate::text::{Text, TextBuf};
 
@@ -124,15 +123,10 @@ pub(crate) fn whole_input(call: &Call) -> Option<TextBuf> {
 /// What the request has written into a file, or else what is on disk. Only a script is opened, so that no
 /// other file's contents can reach a verdict.
 fn contents(reading: &Reading, path: &Text) -> TextBuf {
-    let supplied = reading.supplied_text(path);
-    if !supplied.is_surely_empty()
-        || ![".sql", ".cql", ".sh"].iter().any(|extension| path.ends_with(extension))
-    {
-        return supplied;
+    if ![".sql", ".cql", ".sh"].iter().any(|extension| path.ends_with(extension)) {
+        return reading.supplied_text(path);
     }
-    let view = reading.call.view;
-    let files = view.resolve(&reading.directory(), path.coded(), Last::Follow);
-    files.iter().filter_map(|file| view.read(file, |start| !start.contains('\0'))).collect()
+    TextBuf::join(reading.script_texts(path).into_iter().map(|script| script.text), "\n")
 }
 
 /// Each command without the client's options. Redis ignores the case of their names.

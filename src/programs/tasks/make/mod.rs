@@ -16,6 +16,8 @@ use crate::text::{Text, TextBuf, text};
 const NAMES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 /// Variables that are handed to each command.
 const EXPORTED: usize = 64;
+/// A longer value is a list of flags or sources, and is left unknown.
+const EXPORTED_BYTES: usize = 512;
 
 #[derive(Default)]
 struct Makefile {
@@ -103,7 +105,7 @@ impl Makefile {
         let names = std::mem::take(&mut self.exported).into_iter().take(EXPORTED);
         let values = names.map(|name| (name.to_string(), self.expand(reading, &text!("$({name})"))));
         values
-            .filter(|(_, it)| it.is_known() && !it.contains('$'))
+            .filter(|(_, it)| it.size() <= EXPORTED_BYTES && it.is_known() && !it.contains('$'))
             .map(|(name, it)| (name, Some(it)))
             .collect()
     }
