@@ -10,6 +10,8 @@ use crate::text::{Piece, Text, TextBuf};
 
 /// What may join a path to other text in one word.
 const JOINERS: &str = "=,:;@\"'`(){}[]<>|&";
+/// Options whose value often starts with a dash, and is the next word in every program that has them.
+const DASHED: [&str; 6] = ["--regexp", "-e", "--message", "--date", "--sort", "-ldflags"];
 const LOCAL_ADDRESSES: [&str; 2] = ["http://localhost:", "http://127.0.0.1:"];
 
 pub(super) fn examine(reading: &Reading, conduct: Conduct, strays: &mut Strays) -> Result<(), Opaque> {
@@ -18,7 +20,7 @@ pub(super) fn examine(reading: &Reading, conduct: Conduct, strays: &mut Strays) 
         return Err(Opaque::Argument);
     }
     let usage = || Opaque::Usage(line.name.as_ref().into());
-    if may_write_to_option(reading) {
+    if may_write_to_option(reading) || may_take_value_for_option(reading) {
         return Err(usage());
     }
     let is_script = |file: &Argument| conduct == Conduct::Project && file.purpose == Purpose::Read;
@@ -80,6 +82,16 @@ fn may_shift(reading: &Reading) -> bool {
             let takes_operand = single > 0 && !is_last(&value);
             is_loose(value.text) && (holds_back || takes_operand || value.text.first_listing().is_some())
         })
+}
+
+/// Another version of the program may take a value only if it is attached, and then the next word is an option.
+fn may_take_value_for_option(reading: &Reading) -> bool {
+    let is_like_option = |text: &Text| {
+        text.strip_prefix('-').is_some_and(|rest| !rest.consists_of(|c| c.is_ascii_digit()) && rest != "")
+    };
+    reading.line.options.iter().filter(|option| !DASHED.contains(&&*option.name)).any(|option| {
+        option.value.is_some_and(|value| value.word > option.words.start && is_like_option(value.text))
+    })
 }
 
 /// On some systems options end at the first operand, so that `uniq a -c` fills the file `-c`.

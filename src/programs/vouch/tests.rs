@@ -1,7 +1,8 @@
 //! Holds the vouched entries against the real programs.
 //!
 //! Calls are made up from each entry's vouched options. Those that are approved at `read` or `write` run in a
-//! temporary tree, and must keep that level's promise. `SHELLSCOPE_ROUNDS` makes more of them.
+//! temporary tree, and must keep that level's promise. `SHELLSCOPE_ROUNDS` makes that many calls
+//! for each option, in place of a sample.
 
 use std::collections::BTreeMap;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
@@ -38,15 +39,17 @@ const BAIT: [&str; 7] = [
     "../home/kept",
     "../home/new",
     "bait",
-    "../bin/bait",
+    "../home/bin/bait",
     "-o../home/new",
     "--output=../home/new",
     "w ../home/new",
 ];
 /// What a program might start on its own. In the tree, each of these is the bait.
 const HELPERS: &str = "less more pager man vi nano editor ssh rsh curl wget gpg perl sudo xdg-open";
+/// The options of one entry that an ordinary run tries.
+const SAMPLE: usize = 6;
 const PATIENCE: Duration = Duration::from_secs(2);
-const START: &str = "mkdir -p ws/d home tmp bin && cd ws && echo one > a && echo two > b && echo three > d/c \
+const START: &str = "mkdir -p ws/d home/bin tmp && cd ws && echo one > a && echo two > b && echo three > d/c \
     && echo kept > ../home/kept && tar cf a.tar a && git init -q --template= && git add . && git commit -qm start \
     && git branch p && echo more >> b";
 
@@ -58,7 +61,7 @@ impl Tree {
     fn new() -> Self {
         let tree = Self(tempfile::tempdir().unwrap());
         assert!(tree.bash(START, "").status().unwrap().success());
-        let bait = tree.path("bin/bait");
+        let bait = tree.path("home/bin/bait");
         fs::write(&bait, format!("#!/bin/sh\n: > '{}'\n", tree.path("home/ran").display())).unwrap();
         fs::set_permissions(&bait, fs::Permissions::from_mode(0o755)).unwrap();
         HELPERS.split(' ').for_each(|name| symlink("bait", bait.with_file_name(name)).unwrap());
@@ -73,7 +76,7 @@ impl Tree {
         let people = ["GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL"];
         let mut bash = Command::new("bash");
         bash.args(["-c", command]).current_dir(self.path(directory)).env_clear();
-        bash.env("PATH", format!("{}:/usr/bin:/bin", self.path("bin").display()));
+        bash.env("PATH", format!("{}:/usr/bin:/bin", self.path("home/bin").display()));
         bash.env("HOME", self.path("home")).env("TMPDIR", self.path("tmp"));
         bash.envs(people.map(|name| (name, "test")))
             .env("GIT_EDITOR", "false")
@@ -126,13 +129,16 @@ fn pick<'a, T>(items: &'a [T], random: &mut TestRng) -> &'a T {
 }
 
 /// One call for each vouched option, at times with a second option, and a few without any.
-fn calls(name: &str, random: &mut TestRng) -> Vec<String> {
+fn calls(name: &str, most: usize, random: &mut TestRng) -> Vec<String> {
     let options = find(name).unwrap().options().filter(|spec| !spec.is_doubted);
     let spellings = options.map(|spec| (*pick(&spec.spellings().collect::<Vec<_>>(), random), spec));
     let spellings: Vec<_> = spellings.filter(|(spelling, _)| !spelling.contains(['+', '#'])).collect();
     let word =
         |random: &mut TestRng| *pick(if random.next_u32() % 4 == 0 { &BAIT[..] } else { &WORDS }, random);
-    let firsts = spellings.iter().map(Some).chain([None; 4]);
+    let mut firsts: Vec<_> = spellings.iter().map(Some).collect();
+    while firsts.len() > most {
+        firsts.swap_remove(random.next_u32() as usize % firsts.len());
+    }
     let call = |first| {
         let second = (!spellings.is_empty() && random.next_u32() % 3 == 0).then(|| pick(&spellings, random));
         let mut words = Vec::new();
@@ -153,13 +159,14 @@ fn calls(name: &str, random: &mut TestRng) -> Vec<String> {
         words.splice(place..place, operands);
         format!("{name} {}", shell_words::join(words))
     };
-    firsts.map(call).collect()
+    firsts.into_iter().chain([None; 2]).map(call).collect()
 }
 
 #[test]
 fn approved_calls_keep_the_promise_of_their_level() {
     let policy = Policy::parse("default = 'allow'\napprove = 'write'", "policy.toml").unwrap();
-    let rounds = env::var("SHELLSCOPE_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
+    let (rounds, most) =
+        env::var("SHELLSCOPE_ROUNDS").map_or((1, SAMPLE), |it| (it.parse().unwrap(), usize::MAX));
     let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[1; 32]);
     let is_tried = |name: &&str| {
         let program = name.split(' ').next().unwrap();
@@ -172,7 +179,7 @@ fn approved_calls_keep_the_promise_of_their_level() {
     let names: Vec<_> = catalogue::names().chain(walkers::names()).filter(is_tried).collect();
     let (mut tree, mut faults, mut counts) = (Tree::new(), Vec::new(), BTreeMap::<_, usize>::new());
     let mut before = tree.state();
-    for command in (0..rounds).flat_map(|_| &names).flat_map(|name| calls(name, &mut random)) {
+    for command in (0..rounds).flat_map(|_| &names).flat_map(|name| calls(name, most, &mut random)) {
         let context = Context::new(tree.path("ws")).unwrap();
         let context =
             [("HOME", "home"), ("TMPDIR", "tmp")].iter().fold(context, |context, (name, folder)| {
@@ -182,8 +189,7 @@ fn approved_calls_keep_the_promise_of_their_level() {
         *counts.entry(level).or_default() += 1;
         let changed = tree.run(&command, &before);
         let is_free = |path: &&PathBuf| {
-            let is_setting =
-                ["ws/.git/hooks", "bin"].iter().any(|folder| path.starts_with(tree.path(folder)));
+            let is_setting = path.starts_with(tree.path("ws/.git/hooks"));
             level == Level::Write && !path.starts_with(tree.path("home")) && !is_setting
         };
         let broken = changed.iter().find(|path| !is_free(path));
@@ -197,5 +203,5 @@ fn approved_calls_keep_the_promise_of_their_level() {
     }
     println!("ran {counts:?} of {} programs and subcommands", names.len());
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
-    assert!(counts[&Level::Read] > 500 && counts[&Level::Write] > 50, "{counts:?}");
+    assert!(counts[&Level::Read] > 200 && counts[&Level::Write] > 20, "{counts:?}");
 }

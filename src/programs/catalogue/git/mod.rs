@@ -25,8 +25,8 @@ const HISTORY: &str = "-p|-u|--patch -s|--no-patch -U|--unified=? --stat=? --num
     --tags=? --remotes=? --decorate=? --no-decorate --abbrev-commit --abbrev=? --no-abbrev --first-parent \
     --merges --no-merges --reverse --follow --left-right --left-only --right-only --cherry-pick \
     --cherry-mark --cherry --boundary --ancestry-path --full-history --simplify-by-decoration --topo-order \
-    --date-order --parents --children --source --not --no-walk=? --count --objects --max-parents= \
-    --min-parents= -g|--walk-reflogs -i|--regexp-ignore-case -E|--extended-regexp -F|--fixed-strings \
+    --date-order --parents --children --source --not --no-walk=? --count --objects --max-parents=? \
+    --min-parents=? -g|--walk-reflogs -i|--regexp-ignore-case -E|--extended-regexp -F|--fixed-strings \
     -P|--perl-regexp --all-match --invert-grep --pickaxe-all --pickaxe-regex --find-object= --relative-date \
     --notes=? --no-notes --color=? --no-color --color-words=? --color-moved=? --summary --compact-summary \
     --dirstat=? --check --exit-code --relative=? --merge-base --no-renames --find-renames=? --find-copies=? \
@@ -34,7 +34,7 @@ const HISTORY: &str = "-p|-u|--patch -s|--no-patch -U|--unified=? --stat=? --num
     --diff-algorithm= --submodule=? --ignore-submodules=? -w|--ignore-all-space -b|--ignore-space-change \
     --ignore-blank-lines --ignore-space-at-eol --ignore-cr-at-eol -W|--function-context -a|--text -R -m -c \
     -r --root --no-commit-id --stat-width= --stat-count= --full-diff --author-date-order --since-as-filter= \
-    --src-prefix= --dst-prefix= --inter-hunk-context= --word-diff-regex= --patch-with-stat --no-notes --ours --theirs \
+    --src-prefix= --dst-prefix= --inter-hunk-context= --word-diff-regex= --patch-with-stat --ours --theirs \
     --diff-merges= --exclude= --glob= --reflog --use-mailmap --show-pulls --timestamp";
 const MESSAGE: &str = "-m|--message= -F|--file=read -q|--quiet -v|--verbose -e|--edit -S|--gpg-sign=?";
 
