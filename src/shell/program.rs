@@ -68,7 +68,12 @@ pub(super) fn run_program(shell: &mut Shell, line: &Line, invocation: usize, mut
         return scripts;
     }
     let copy = copies.filter(|_| output.is_none() && state.output.is_some());
+    // An error message may quote an argument, whose parts then are words of their own.
+    let has_parts = |word: &TextBuf| word.may_hold('[') || word.contains(char::is_whitespace);
     let output = match copy {
+        _ if state.options.errors_join_output && line.fields.words.iter().any(has_parts) => {
+            Output::new(None, reliance)
+        }
         Some(file) => Output::new(Some(shell.read_value(&file, &state)), Reliance::Sure),
         None => Output::new(output, reliance),
     };

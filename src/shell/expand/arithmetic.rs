@@ -3,6 +3,7 @@
 use super::parameter::Held;
 use super::{Expander, Target, is_name_character};
 use crate::effects::Cause;
+use crate::effects::opaque::Opaque;
 use crate::limits::{self, Limit};
 use crate::syntax::Word;
 use crate::text::{Hole, Piece, Text, TextBuf};
@@ -73,6 +74,9 @@ impl Expander<'_, '_> {
         let mut reader = Reader { expander: self, rest: text.coded(), runs: Some(true), is_faulty: false };
         let value = reader.sequence();
         let is_faulty = reader.is_faulty || !reader.rest.trim().is_empty();
+        // Bash reads one operand past an error, and evaluates its subscript.
+        let may_go_on = reader.rest.contains('[');
+        self.shell.note(may_go_on.then_some(Opaque::Evaluation), self.state);
         (value.filter(|_| !is_faulty), is_faulty)
     }
 }
