@@ -9,7 +9,7 @@ use super::flows::Origins;
 use super::table::Table;
 use super::value::{Array, Attributes, Value, Variable};
 use crate::text::{Hole, Text};
-use crate::{Context, limits};
+use crate::{Context, Dialect, limits};
 
 /// Alternatives that a variable keeps from one round of a loop to the next.
 const LOOP_ALTERNATIVES: usize = 3;
@@ -224,8 +224,8 @@ impl Variables {
         self.slots.set(name, before.slot(name).with_outermost(self.slot(name)));
     }
 
-    /// What a new shell inherits.
-    pub fn exported(&self) -> Self {
+    /// What a new shell inherits from one of this dialect.
+    pub fn exported(&self, dialect: Dialect) -> Self {
         let passed = |own: &Own| {
             let variable = own.as_deref()?;
             let passes = variable.attributes.exported && !matches!(variable.value, Value::Array(_));
@@ -235,8 +235,8 @@ impl Variables {
         let mut slots = Table::default();
         for name in self.slots.names().iter().filter(|name| !matches!(&***name, "IFS" | "_")) {
             let mut slot = self.slot(name);
-            // A variable that is not exported, or has no value, lets the one beneath it through.
-            while let Some(hidden) = slot.hides.clone().filter(|_| passed(&slot.cover).is_none_or(is_unset)) {
+            // In bash, a variable that is not exported, or has no value, lets the one beneath it through.
+            while let Some(hidden) = slot.hides.clone().filter(|_| !dialect.is_zsh() && passed(&slot.cover).is_none_or(is_unset)) {
                 slot = hidden.1.clone();
             }
             let alternatives = slot.alternatives.iter().map(passed).collect();

@@ -61,7 +61,7 @@ static GRAMMAR: LazyLock<BTreeMap<&str, Vec<Production>>> = LazyLock::new(|| {
 impl Production {
     fn parse(symbol: &'static str, line: &'static str) -> Self {
         let (weight, text) = line.split_once(' ').unwrap();
-        let is_tag = |word| ["known", "open", "glob", "reshape", "zsh"].contains(&word);
+        let is_tag = |word| ["known", "open", "glob", "reshape", "zsh", "bash"].contains(&word);
         let tagged = text.strip_prefix('[').and_then(|text| text.split_once("] "));
         let (tags, text) = tagged.filter(|(tags, _)| tags.split(' ').all(is_tag)).unwrap_or(("", text));
         Self { symbol, weight: weight.parse().unwrap(), tags, parts: text.split(['‹', '›']).collect() }
@@ -101,7 +101,7 @@ impl Node {
 
     /// `fuel` bounds the size: without any, each symbol is written in its first way.
     fn grow(symbol: &str, (level, is_zsh): (Level, bool), fuel: u32, rng: &mut Rng) -> Self {
-        let fits = |it: &&Production| it.level() <= level && (is_zsh || !it.tags.contains("zsh"));
+        let fits = |it: &&Production| it.level() <= level && !it.tags.contains(if is_zsh { "bash" } else { "zsh" });
         let fitting = || GRAMMAR[symbol].iter().filter(fits);
         let mut weighted = fitting().flat_map(|it| std::iter::repeat_n(it, it.weight as usize));
         let total: usize = fitting().map(|production| production.weight as usize).sum();

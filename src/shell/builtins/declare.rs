@@ -88,15 +88,18 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
         worked &= declare_one(shell, call, &flags, name, binding, &mut state);
         hidden.iter().for_each(|before| state.variables.leave_global(name, before));
     }
-    vec![state.ending(status(call, &flags, worked))]
+    let status = status(call, &flags, worked, state.is_zsh());
+    vec![state.ending(status)]
 }
 
-fn status(call: &Call, flags: &Flags, worked: bool) -> Status {
+fn status(call: &Call, flags: &Flags, worked: bool, is_zsh: bool) -> Status {
     let is_valid =
         |word: &TextBuf| word.before(['=', '[']).trim_end_matches('+').known().is_some_and(is_name);
     // What a reference may refer to is not checked here.
     let usual = if matches!(call.name(), "export" | "unset") { "aAfgnrx" } else { "aAfgrx" };
-    let is_usual =
+    // Zsh has no element of that number.
+    let is_element = is_zsh && call.name() == "unset" && flags.operands.iter().any(|word| word.contains("[0]"));
+    let is_usual = !is_element &&
         flags.given.iter().all(|(letter, ..)| usual.contains(*letter)) && flags.operands.iter().all(is_valid);
     if worked { Status::success_if(is_usual) } else { Status::ERROR }
 }
@@ -250,7 +253,8 @@ pub(super) fn unset(shell: &mut Shell, call: &Call, mut state: State) -> States 
             worked &= unset_variable(shell, word, flags.has('n'), &mut state);
         }
     }
-    vec![state.ending(status(call, &flags, worked))]
+    let status = status(call, &flags, worked, state.is_zsh());
+    vec![state.ending(status)]
 }
 
 /// With `is_reference`, a reference itself is meant, and any other variable stays.

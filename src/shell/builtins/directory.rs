@@ -20,6 +20,7 @@ pub(super) fn cd(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags();
     let last_mode = flags.given.iter().rev().find(|(letter, ..)| matches!(letter, 'L' | 'P'));
     let physical = last_mode.map_or(state.options.physical, |(letter, ..)| *letter == 'P');
+    let physical = physical || state.is_zsh() && (flags.has('P') || state.options.physical);
     let is_loose = call.line.fields.loose_from.is_some();
     if call.has_unknown_letter(&flags) && !state.is_zsh() {
         return vec![state.ending(Status::Code(2))];
