@@ -4,7 +4,7 @@ use crate::text::unknown;
 
 /// Whose escapes they are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Dialect {
+pub(super) enum Escapes {
     /// `\0NNN`, and `\c` ends the output.
     Echo,
     /// `\0NNN` or `\NNN`, and `\c` ends the output: an argument of `%b`.
@@ -14,14 +14,14 @@ pub(super) enum Dialect {
 }
 
 /// Appends the decoded text. Returns `false` if `\c` ended it.
-pub(super) fn decode(text: &str, dialect: Dialect, output: &mut String) -> bool {
+pub(super) fn decode(text: &str, kind: Escapes, output: &mut String) -> bool {
     let mut bytes = Vec::with_capacity(text.len());
     let mut rest = text;
     let mut goes_on = true;
     while let Some((plain, escape)) = rest.split_once('\\') {
         bytes.extend(plain.as_bytes());
-        goes_on = !escape.starts_with('c') || dialect == Dialect::Format;
-        rest = if goes_on { decode_one(escape, dialect, &mut bytes) } else { "" };
+        goes_on = !escape.starts_with('c') || kind == Escapes::Format;
+        rest = if goes_on { decode_one(escape, kind, &mut bytes) } else { "" };
     }
     bytes.extend(rest.as_bytes());
     let known = |c: char| if c == char::REPLACEMENT_CHARACTER { unknown::NAME } else { c };
@@ -30,16 +30,16 @@ pub(super) fn decode(text: &str, dialect: Dialect, output: &mut String) -> bool 
 }
 
 /// Decodes what follows a backslash, and returns the rest.
-fn decode_one<'a>(escape: &'a str, dialect: Dialect, bytes: &mut Vec<u8>) -> &'a str {
+fn decode_one<'a>(escape: &'a str, kind: Escapes, bytes: &mut Vec<u8>) -> &'a str {
     let first = escape.bytes().next().unwrap_or_default();
     let (skip, radix, most) = match first {
-        b'0' if dialect != Dialect::Format => (0, 8, 4),
-        b'0'..=b'7' if dialect != Dialect::Echo => (0, 8, 3),
+        b'0' if kind != Escapes::Format => (0, 8, 4),
+        b'0'..=b'7' if kind != Escapes::Echo => (0, 8, 3),
         b'x' => (1, 16, 2),
         b'u' => (1, 16, 4),
         b'U' => (1, 16, 8),
         _ => {
-            let byte = simple(first, dialect);
+            let byte = simple(first, kind);
             bytes.push(byte.unwrap_or(b'\\'));
             return &escape[usize::from(byte.is_some())..];
         }
@@ -59,7 +59,7 @@ fn decode_one<'a>(escape: &'a str, dialect: Dialect, bytes: &mut Vec<u8>) -> &'a
     &escape[end..]
 }
 
-fn simple(letter: u8, dialect: Dialect) -> Option<u8> {
+fn simple(letter: u8, kind: Escapes) -> Option<u8> {
     Some(match letter {
         b'a' => 7,
         b'b' => 8,
@@ -70,7 +70,7 @@ fn simple(letter: u8, dialect: Dialect) -> Option<u8> {
         b't' => b'\t',
         b'v' => 11,
         b'\\' => letter,
-        b'"' | b'\'' | b'?' if dialect == Dialect::Format => letter,
+        b'"' | b'\'' | b'?' if kind == Escapes::Format => letter,
         _ => return None,
     })
 }
@@ -78,6 +78,6 @@ fn simple(letter: u8, dialect: Dialect) -> Option<u8> {
 /// The value of a string literal's contents.
 pub(super) fn unescaped(text: &str) -> String {
     let mut value = String::new();
-    decode(text, Dialect::Format, &mut value);
+    decode(text, Escapes::Format, &mut value);
     value
 }

@@ -284,7 +284,8 @@ pub(super) struct NewShell<'a> {
 fn inherited(parent: &State) -> State {
     let functions = parent.definitions.functions.iter().filter(|(_, function)| function.exported);
     let functions = functions.map(|(name, function)| (name.clone(), function.clone())).collect();
-    let (mut variables, mut directory) = (parent.variables.exported(parent.options.dialect), parent.directory.clone());
+    let (mut variables, mut directory) =
+        (parent.variables.exported(parent.options.dialect), parent.directory.clone());
     // A shell believes the `PWD` that it inherits only if that is where it is.
     if variables.own("PWD").is_some_and(|pwd| pwd.scalar().as_deref() != Some(directory.logical.text())) {
         directory = Arc::new(Directory::physical(directory.real.clone()));

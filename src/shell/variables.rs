@@ -236,7 +236,9 @@ impl Variables {
         for name in self.slots.names().iter().filter(|name| !matches!(&***name, "IFS" | "_")) {
             let mut slot = self.slot(name);
             // In bash, a variable that is not exported, or has no value, lets the one beneath it through.
-            while let Some(hidden) = slot.hides.clone().filter(|_| !dialect.is_zsh() && passed(&slot.cover).is_none_or(is_unset)) {
+            while let Some(hidden) =
+                slot.hides.clone().filter(|_| !dialect.is_zsh() && passed(&slot.cover).is_none_or(is_unset))
+            {
                 slot = hidden.1.clone();
             }
             let alternatives = slot.alternatives.iter().map(passed).collect();

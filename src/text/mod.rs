@@ -19,7 +19,7 @@ pub(crate) mod unknown;
 
 pub(crate) use borrowed::Text;
 pub(crate) use edit::{Occurrence, Outcomes, Trim};
-pub(crate) use expression::{Dialect, Expression};
+pub(crate) use expression::{Expression, Flavor};
 pub(crate) use hole::{Hole, Piece};
 pub(crate) use owned::{SharedText, TextBuf, text};
 pub(crate) use unknown::NamePart;

@@ -101,7 +101,8 @@ impl Node {
 
     /// `fuel` bounds the size: without any, each symbol is written in its first way.
     fn grow(symbol: &str, (level, is_zsh): (Level, bool), fuel: u32, rng: &mut Rng) -> Self {
-        let fits = |it: &&Production| it.level() <= level && !it.tags.contains(if is_zsh { "bash" } else { "zsh" });
+        let fits =
+            |it: &&Production| it.level() <= level && !it.tags.contains(if is_zsh { "bash" } else { "zsh" });
         let fitting = || GRAMMAR[symbol].iter().filter(fits);
         let mut weighted = fitting().flat_map(|it| std::iter::repeat_n(it, it.weight as usize));
         let total: usize = fitting().map(|production| production.weight as usize).sum();

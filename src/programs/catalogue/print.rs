@@ -3,7 +3,7 @@
 use crate::limits;
 use crate::programs::Reading;
 use crate::programs::entry::{entry, table};
-use crate::programs::escapes::{self, Dialect};
+use crate::programs::escapes::{self, Escapes};
 use crate::programs::vouch::usual;
 use crate::text::{Text, TextBuf};
 
@@ -23,7 +23,7 @@ fn echo(words: &[TextBuf]) -> TextBuf {
     let mut output = TextBuf::join(operands, " ").into_coded();
     let mut goes_on = true;
     if options.rfind('e') > options.rfind('E') {
-        goes_on = escapes::decode(&std::mem::take(&mut output), Dialect::Echo, &mut output);
+        goes_on = escapes::decode(&std::mem::take(&mut output), Escapes::Echo, &mut output);
     }
     output.extend((goes_on && !options.contains('n')).then_some('\n'));
     output.into()
@@ -62,7 +62,7 @@ impl<'a> Printer<'a> {
     /// Goes through the format once. `Some(false)` if the output has ended, `None` if it is unknown.
     fn round(&mut self, mut format: &str) -> Option<bool> {
         while let Some((plain, conversion)) = format.split_once('%') {
-            escapes::decode(plain, Dialect::Format, &mut self.output);
+            escapes::decode(plain, Escapes::Format, &mut self.output);
             format = conversion;
             let layout = self.layout(&mut format)?;
             let mut letters = format.trim_start_matches(['h', 'l', 'j', 'z', 't', 'L']).chars();
@@ -71,7 +71,7 @@ impl<'a> Printer<'a> {
             }
             format = letters.as_str();
         }
-        Some(escapes::decode(format, Dialect::Format, &mut self.output))
+        Some(escapes::decode(format, Escapes::Format, &mut self.output))
     }
 
     fn argument(&mut self) -> &'a str {
@@ -109,7 +109,7 @@ impl<'a> Printer<'a> {
             'c' => text = cut(self.argument(), Some(1))?,
             'q' => text = quoted(self.argument())?,
             'b' => {
-                goes_on = escapes::decode(self.argument(), Dialect::Argument, &mut text);
+                goes_on = escapes::decode(self.argument(), Escapes::Argument, &mut text);
                 text = cut(&text, layout.precision)?;
             }
             'd' | 'i' | 'u' | 'o' | 'x' | 'X' => text = integer(self.argument(), letter, layout),

@@ -8,7 +8,7 @@ use crate::programs::entry::Purpose;
 use crate::programs::walkers::has_only;
 use crate::programs::{Reading, Role};
 use crate::secrets::{is_credentials_file, is_secret_name};
-use crate::text::{Dialect, Expression, Text, TextBuf, text};
+use crate::text::{Expression, Flavor, Text, TextBuf, text};
 
 fn is_in_name(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
@@ -30,7 +30,7 @@ pub(super) fn print(reading: &mut Reading, _: &Handed) {
     }
     let replaced = reading.values("--unset").into_iter().chain(operands).map(|word| word.text.before('='));
     let lines: Vec<_> = replaced.filter(|name| name.is_known()).map(|name| text!("^{name}=")).collect();
-    let without = Expression::new(lines.iter().map(|line| &**line), Dialect::Basic, false);
+    let without = Expression::new(lines.iter().map(|line| &**line), Flavor::Basic, false);
     let without = (!lines.is_empty()).then(|| Sieve::lines(without, true));
     let sieves: Vec<_> = without.into_iter().chain(reading.has("--null").then_some(Sieve::Pack)).collect();
     reading.flow_through([Inlet::Environment], &sieves, &[Outlet::Output]);

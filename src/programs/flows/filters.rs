@@ -7,7 +7,7 @@ use crate::effects::flow::{Columns, Separator, Sieve};
 use crate::programs::entry::Purpose;
 use crate::programs::walkers::has_only;
 use crate::programs::{Reading, Role};
-use crate::text::{Dialect, Expression, Text};
+use crate::text::{Expression, Flavor, Text};
 
 /// `cat`, `nl`, `head`, `tail` and `uniq` leave lines whole unless they mark them or count bytes.
 pub(super) fn whole_lines(reading: &mut Reading, handed: &Handed) {
@@ -33,7 +33,7 @@ pub(super) fn cut(reading: &mut Reading, handed: &Handed) {
         Some(columns) => {
             let divided = reading.value("--delimiter").filter(|_| reading.has("--only-delimited"));
             let divided =
-                divided.map(|it| Sieve::lines(Expression::new([it.text], Dialect::Fixed, false), false));
+                divided.map(|it| Sieve::lines(Expression::new([it.text], Flavor::Fixed, false), false));
             divided.into_iter().chain([Sieve::Columns(columns.into())]).collect()
         }
         None => vec![Sieve::Scramble],
@@ -68,7 +68,7 @@ pub(super) fn translate(reading: &mut Reading, handed: &Handed) {
             if has_only(reading, &["--delete"])
                 && set.replace("\\r", "").chars().all(|c| "\"' \r".contains(c)) =>
         {
-            let pattern = Expression::new([Text::new(&format!("[{set}]"))], Dialect::Modern, false);
+            let pattern = Expression::new([Text::new(&format!("[{set}]"))], Flavor::Modern, false);
             Sieve::replacing(pattern, "", true)
         }
         _ => Sieve::Scramble,
@@ -132,7 +132,7 @@ pub(super) fn substitution(code: &str) -> Option<Sieve> {
     // Perl would fill in its variables, and a line's end is part of the line.
     let is_plain = !pattern.trim_end_matches('$').contains(['$', '@']) && !pattern.ends_with('\\');
     (is_plain && !text.contains(['\\', '@']) && flags.chars().all(|c| "gi".contains(c))).then_some(())?;
-    let pattern = Expression::new([Text::new(pattern)], Dialect::Perl, flags.contains('i'));
+    let pattern = Expression::new([Text::new(pattern)], Flavor::Perl, flags.contains('i'));
     Some(Sieve::replacing(pattern, template(text)?, flags.contains('g')))
 }
 

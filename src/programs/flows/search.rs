@@ -5,7 +5,7 @@ use super::{Handed, Inlet, Outlet};
 use crate::effects::flow::{Search, Sieve};
 use crate::fs::Kind;
 use crate::programs::{Reach, Reading};
-use crate::text::{Dialect, Expression, Text};
+use crate::text::{Expression, Flavor, Text};
 
 /// With these, a search prints no line.
 const SILENCING: [&str; 9] = [
@@ -107,7 +107,7 @@ fn picked(reading: &Reading) -> Option<Search> {
         }
         case => case == Some("--ignore-case"),
     };
-    let pattern = Expression::new(patterns, dialect(reading), ignores_case);
+    let pattern = Expression::new(patterns, flavor(reading), ignores_case);
     let pattern = match (reading.has("--line-regexp"), reading.has("--word-regexp")) {
         (true, false) => pattern.whole(),
         (false, true) => pattern.words(),
@@ -122,14 +122,14 @@ fn picked(reading: &Reading) -> Option<Search> {
     Some(Search { pattern, inverts, only_matching, is_multiline, before, after })
 }
 
-fn dialect(reading: &Reading) -> Dialect {
+fn flavor(reading: &Reading) -> Flavor {
     let options = ["--extended-regexp", "--basic-regexp", "--perl-regexp", "--fixed-strings", "--literal"];
     match reading.last_of(&options).unwrap_or(&reading.line.name) {
-        "--extended-regexp" | "egrep" => Dialect::Extended,
-        "--fixed-strings" | "--literal" | "fgrep" => Dialect::Fixed,
-        "rg" if !reading.has_any(&["--pcre2", "--engine", "--auto-hybrid-regex"]) => Dialect::Modern,
-        "--perl-regexp" | "rg" | "ag" | "ack" | "ack-grep" => Dialect::Perl,
-        _ => Dialect::Basic,
+        "--extended-regexp" | "egrep" => Flavor::Extended,
+        "--fixed-strings" | "--literal" | "fgrep" => Flavor::Fixed,
+        "rg" if !reading.has_any(&["--pcre2", "--engine", "--auto-hybrid-regex"]) => Flavor::Modern,
+        "--perl-regexp" | "rg" | "ag" | "ack" | "ack-grep" => Flavor::Perl,
+        _ => Flavor::Basic,
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::names::terminator;
-use super::pattern::{Dialect, Expression, Wildcard};
+use super::pattern::{Expression, Flavor, Wildcard};
 use super::reach::{Start, down_to, exclude, starts_or};
 use super::search::{ignore_files, is_shown};
 use super::xargs::{filled, placeholders};
@@ -133,8 +133,8 @@ fn wanted(reading: &Reading) -> impl Fn(&WalkEntry) -> bool + use<> {
     let is_glob = reading.last_of(&["--glob", "--regex"]) == Some("--glob") && pattern != "";
     let glob = if pattern.contains(['{', '/']) { Text::new("*") } else { pattern };
     let glob = is_glob.then(|| Wildcard::new(glob).ignoring_case(ignores_case));
-    let dialect = if reading.has("--fixed-strings") { Dialect::Fixed } else { Dialect::Modern };
-    let regex = Expression::new([pattern], dialect, ignores_case);
+    let flavor = if reading.has("--fixed-strings") { Flavor::Fixed } else { Flavor::Modern };
+    let regex = Expression::new([pattern], flavor, ignores_case);
     let (whole_path, directory) = (reading.has("--full-path"), reading.directory());
     let extension =
         |text: &Text| Wildcard::new(text!("*.{}", text.trim_start_matches('.'))).ignoring_case(true);

@@ -2,7 +2,7 @@
 
 use super::filters::{has_count, has_only, searched};
 use super::names::terminator;
-use super::pattern::{Dialect, Expression, Wildcard, tails};
+use super::pattern::{Expression, Flavor, Wildcard, tails};
 use super::reach::{Start, contents, exclude, quoted_pattern, starts_or};
 use crate::fs::Kind;
 use crate::fs::walk::{Admit, Descent, Links, WalkEntry};
@@ -171,18 +171,18 @@ pub(super) fn matches(reading: &Reading, starts: &[Start], descent: Option<&Desc
 
 fn filter(reading: &Reading) -> Option<TextBuf> {
     let dialects = ["--extended-regexp", "--fixed-strings", "--basic-regexp", "--perl-regexp"];
-    let dialect = match reading.last_of(&dialects).unwrap_or(&reading.line.name) {
-        "--extended-regexp" | "egrep" => Dialect::Extended,
-        "--fixed-strings" | "fgrep" => Dialect::Fixed,
-        "--perl-regexp" => Dialect::Modern,
-        _ => Dialect::Basic,
+    let flavor = match reading.last_of(&dialects).unwrap_or(&reading.line.name) {
+        "--extended-regexp" | "egrep" => Flavor::Extended,
+        "--fixed-strings" | "fgrep" => Flavor::Fixed,
+        "--perl-regexp" => Flavor::Modern,
+        _ => Flavor::Basic,
     };
-    picked_lines(reading, dialect, &dialects)
+    picked_lines(reading, flavor, &dialects)
 }
 
 /// What a search prints for its standard input, if it only picks lines. `understood` names the options
 /// that the caller has taken into account.
-pub(super) fn picked_lines(reading: &Reading, dialect: Dialect, understood: &[&str]) -> Option<TextBuf> {
+pub(super) fn picked_lines(reading: &Reading, flavor: Flavor, understood: &[&str]) -> Option<TextBuf> {
     let picking = ["--regexp", "--ignore-case", "--invert-match", "--word-regexp", "--line-regexp"];
     let harmless = ["--null-data", "--no-messages", "--text", "--line-buffered", "--no-filename"];
     let input = reading.call.input.filter(|_| !has_count(reading))?;
@@ -193,7 +193,7 @@ pub(super) fn picked_lines(reading: &Reading, dialect: Dialect, understood: &[&s
     }
     let patterns = [reading.values("--regexp"), reading.operands_for(Purpose::Text)].concat();
     let patterns = patterns.iter().flat_map(|pattern| pattern.text.split('\n'));
-    let search = Expression::new(patterns, dialect, reading.has("--ignore-case"));
+    let search = Expression::new(patterns, flavor, reading.has("--ignore-case"));
     let search = match (reading.has("--line-regexp"), reading.has("--word-regexp")) {
         (true, _) => search.whole(),
         (_, true) => search.words(),

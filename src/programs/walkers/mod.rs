@@ -29,7 +29,7 @@ pub(super) use alter::remove_trees;
 pub(super) use filters::{filtered, has_only};
 pub(super) use lines::fields;
 pub(super) use names::{base, directory};
-pub(super) use pattern::{Dialect, Expression};
+pub(super) use pattern::{Expression, Flavor};
 
 use super::entry::tables;
 

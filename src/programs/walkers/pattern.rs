@@ -1,7 +1,7 @@
 //! The patterns that programs test names with. A test gives `None` when it cannot tell.
 
 use crate::text::glob::{Glob, Syntax};
-pub(in crate::programs) use crate::text::{Dialect, Expression};
+pub(in crate::programs) use crate::text::{Expression, Flavor};
 use crate::text::{Text, TextBuf};
 
 /// A pattern for fnmatch(3).

@@ -7,7 +7,7 @@ use ignore::types::{Types, TypesBuilder};
 
 use super::grep::{matches, picked_lines};
 use super::names::terminator;
-use super::pattern::{Dialect, Expression, Wildcard};
+use super::pattern::{Expression, Flavor, Wildcard};
 use super::reach::{Start, contents, down_to, quoted_pattern, starts_or};
 use crate::fs::walk::{Admit, Descent, GitFiles, IgnoreFiles, Links, WalkEntry, matcher};
 use crate::programs::entry::{Purpose, entry, table};
@@ -56,9 +56,9 @@ fn rg(reading: &mut Reading) {
     let descent = rg_descent(reading);
     let starts = search(reading, &descent, reading.has("--files"));
     if starts.is_empty() {
-        let dialect = if reading.has("--fixed-strings") { Dialect::Fixed } else { Dialect::Modern };
+        let flavor = if reading.has("--fixed-strings") { Flavor::Fixed } else { Flavor::Modern };
         let understood = ["--fixed-strings", "--no-line-number", "--pcre2"];
-        reading.print(|it| picked_lines(it, dialect, &understood).or_else(|| matches(it, &[], None)));
+        reading.print(|it| picked_lines(it, flavor, &understood).or_else(|| matches(it, &[], None)));
     } else if reading.meaning.output.is_none() {
         reading.print(|it| matches(it, &starts, Some(&descent)));
     }
@@ -212,7 +212,7 @@ fn rg_types(reading: &Reading) -> LazyLock<Option<Types>, impl FnOnce() -> Optio
 fn ag(reading: &mut Reading) {
     let shows_hidden = reading.has_any(&["--hidden", "--unrestricted"]);
     let paths =
-        reading.value("--file-search-regex").map(|it| Expression::new([it.text], Dialect::Modern, true));
+        reading.value("--file-search-regex").map(|it| Expression::new([it.text], Flavor::Modern, true));
     let mut descent = by_names(reading, "--ignore", "--norecurse").with(move |entry| Admit {
         take: is_shown(entry, shows_hidden)
             && paths.as_ref().is_none_or(|paths| {

@@ -7,7 +7,7 @@ use crate::fs::walk::{Admit, Descent, Links, WalkEntry};
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::Argument;
 use crate::programs::{Reading, Role};
-use crate::text::{Dialect, Expression, Text, text};
+use crate::text::{Expression, Flavor, Text, text};
 
 const FILTERS: &str = "--exclude= --include= --dry-run|--dryrun";
 const RECURSIVE: &str = "-r|-R|--recursive --exclude= --include= --dry-run|--dryrun";
@@ -141,7 +141,7 @@ impl Pattern {
     fn new(program: &str, pattern: &Text) -> Self {
         match program {
             "gsutil" | "gcloud" => {
-                Self::Regular(Expression::new([&*text!("^(?:{pattern})")], Dialect::Modern, false))
+                Self::Regular(Expression::new([&*text!("^(?:{pattern})")], Flavor::Modern, false))
             }
             "rclone" | "restic" if pattern.starts_with('/') => {
                 Self::Whole(Wildcard::for_paths(pattern.trim_start_matches('/')))

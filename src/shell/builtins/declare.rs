@@ -98,9 +98,11 @@ fn status(call: &Call, flags: &Flags, worked: bool, is_zsh: bool) -> Status {
     // What a reference may refer to is not checked here.
     let usual = if matches!(call.name(), "export" | "unset") { "aAfgnrx" } else { "aAfgrx" };
     // Zsh has no element of that number.
-    let is_element = is_zsh && call.name() == "unset" && flags.operands.iter().any(|word| word.contains("[0]"));
-    let is_usual = !is_element &&
-        flags.given.iter().all(|(letter, ..)| usual.contains(*letter)) && flags.operands.iter().all(is_valid);
+    let is_element =
+        is_zsh && call.name() == "unset" && flags.operands.iter().any(|word| word.contains("[0]"));
+    let is_usual = !is_element
+        && flags.given.iter().all(|(letter, ..)| usual.contains(*letter))
+        && flags.operands.iter().all(is_valid);
     if worked { Status::success_if(is_usual) } else { Status::ERROR }
 }
 

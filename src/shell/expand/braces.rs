@@ -141,7 +141,8 @@ fn sequence(items: &[Item], dialect: Dialect) -> Option<Vec<String>> {
     };
     let is_letter = |c: &char| c.is_ascii_alphabetic() || dialect.is_zsh() && c.is_ascii();
     let letter = |text: &str| text.parse::<char>().ok().filter(is_letter).map(|c| c as i64);
-    let letters = letter(first).zip(letter(last)).filter(|_| first.parse::<u8>().and(last.parse::<u8>()).is_err());
+    let letters =
+        letter(first).zip(letter(last)).filter(|_| first.parse::<u8>().and(last.parse::<u8>()).is_err());
     let (from, to) = letters.or_else(|| first.parse().ok().zip(last.parse().ok()))?;
     // Zsh takes no step between letters, and turns the order round for a negative one.
     let third = text.split("..").nth(2).filter(|_| dialect.is_zsh());

@@ -6,7 +6,7 @@ use super::{Expander, Fields};
 use crate::effects::flow::{Replacement, Sieve};
 use crate::shell::flows::Origins;
 use crate::syntax::{Expansion, Fallback, Occurrence, Operator, Part, Word};
-use crate::text::{Dialect, Expression, Text, TextBuf, text};
+use crate::text::{Expression, Flavor, Text, TextBuf, text};
 
 impl Expander<'_, '_> {
     /// What it assigns has these origins.
@@ -107,7 +107,7 @@ pub(super) fn after_operator(origins: Origins, operator: &Operator) -> Origins {
         _ => None,
     };
     let replacement = |pattern: TextBuf| {
-        let pattern = Expression::new([&*pattern], Dialect::Modern, false);
+        let pattern = Expression::new([&*pattern], Flavor::Modern, false);
         Sieve::Replace(
             Replacement { address: None, pattern, template: String::new(), is_global: false }.into(),
         )

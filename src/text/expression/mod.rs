@@ -17,7 +17,7 @@ const REGEX_BYTES: usize = 4 << 20;
 const LINE_BYTES: usize = 512;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Dialect {
+pub(crate) enum Flavor {
     Fixed,
     Basic,
     Extended,
@@ -51,13 +51,9 @@ pub(crate) struct Expression {
 
 impl Expression {
     /// Matches where any of the patterns does.
-    pub fn new<'a>(
-        patterns: impl IntoIterator<Item = &'a Text>,
-        dialect: Dialect,
-        ignores_case: bool,
-    ) -> Self {
+    pub fn new<'a>(patterns: impl IntoIterator<Item = &'a Text>, flavor: Flavor, ignores_case: bool) -> Self {
         let translate = |pattern: &Text| {
-            (pattern.size() <= REGEX_BYTES >> 8).then(|| translate::to_rust(pattern, dialect))?
+            (pattern.size() <= REGEX_BYTES >> 8).then(|| translate::to_rust(pattern, flavor))?
         };
         let choices: Option<Vec<_>> = patterns.into_iter().map(translate).collect();
         let fit = choices.iter().flatten().map(|(_, fit)| *fit).max().unwrap_or_default();
@@ -65,7 +61,7 @@ impl Expression {
             choices.iter().map(|(choice, _)| format!("(?:{choice})")).collect::<Vec<_>>().join("|")
         };
         let source = choices.map(grouped);
-        let takes_longest = !matches!(dialect, Dialect::Modern | Dialect::Perl)
+        let takes_longest = !matches!(flavor, Flavor::Modern | Flavor::Perl)
             && source.as_ref().is_some_and(|source| source.contains('|'));
         Self { source, fit, ignores_case, takes_longest, compiled: OnceLock::new() }
     }
@@ -180,45 +176,45 @@ impl Hash for Expression {
 mod tests {
     use super::*;
 
-    fn expression(pattern: &str, dialect: Dialect) -> Expression {
-        Expression::new([Text::new(pattern)], dialect, false)
+    fn expression(pattern: &str, flavor: Flavor) -> Expression {
+        Expression::new([Text::new(pattern)], flavor, false)
     }
 
     #[test]
     fn each_dialect_keeps_its_meaning_or_cannot_tell() {
         let cases = [
-            (Dialect::Basic, r"\.\(rs\|md\)$", "a.md", Some(true)),
-            (Dialect::Basic, "a|b", "a", Some(false)),
-            (Dialect::Basic, r"[\]x", r"\x", Some(true)),
-            (Dialect::Basic, r"\(a\)\1", "aa", None),
-            (Dialect::Basic, r"\(a\)\1", "b", Some(false)),
-            (Dialect::Basic, "*.rs", "a.rs", Some(false)),
-            (Dialect::Basic, "a(*$b^", "a$b^", Some(true)),
-            (Dialect::Basic, r"v\d", "v1", None),
-            (Dialect::Extended, "^(a|[[:digit:]]{2})+$", "a12", Some(true)),
-            (Dialect::Extended, "fn .*?{", "fn a {", Some(true)),
-            (Dialect::Extended, "ba+?c", "bc", Some(true)),
-            (Dialect::Emacs, r"a+\(b\)", "aab", Some(true)),
-            (Dialect::Fixed, "a.c", "abc", Some(false)),
-            (Dialect::Modern, "a(?=b)", "ab", None),
-            (Dialect::Perl, r"a(?!b)\<{", "a<{", None),
-            (Dialect::Perl, r"a(?!b)\<{", "a", Some(false)),
+            (Flavor::Basic, r"\.\(rs\|md\)$", "a.md", Some(true)),
+            (Flavor::Basic, "a|b", "a", Some(false)),
+            (Flavor::Basic, r"[\]x", r"\x", Some(true)),
+            (Flavor::Basic, r"\(a\)\1", "aa", None),
+            (Flavor::Basic, r"\(a\)\1", "b", Some(false)),
+            (Flavor::Basic, "*.rs", "a.rs", Some(false)),
+            (Flavor::Basic, "a(*$b^", "a$b^", Some(true)),
+            (Flavor::Basic, r"v\d", "v1", None),
+            (Flavor::Extended, "^(a|[[:digit:]]{2})+$", "a12", Some(true)),
+            (Flavor::Extended, "fn .*?{", "fn a {", Some(true)),
+            (Flavor::Extended, "ba+?c", "bc", Some(true)),
+            (Flavor::Emacs, r"a+\(b\)", "aab", Some(true)),
+            (Flavor::Fixed, "a.c", "abc", Some(false)),
+            (Flavor::Modern, "a(?=b)", "ab", None),
+            (Flavor::Perl, r"a(?!b)\<{", "a<{", None),
+            (Flavor::Perl, r"a(?!b)\<{", "a", Some(false)),
         ];
-        for (dialect, pattern, text, expected) in cases {
-            assert_eq!(expression(pattern, dialect).test(text), expected, "{pattern}");
+        for (flavor, pattern, text, expected) in cases {
+            assert_eq!(expression(pattern, flavor).test(text), expected, "{pattern}");
         }
     }
 
     #[test]
     fn the_parts_that_match_hold_what_the_program_would_print() {
-        let parts = |pattern, dialect| {
-            let (parts, _) = expression(pattern, dialect).matches_in("KEY=abc")?;
+        let parts = |pattern, flavor| {
+            let (parts, _) = expression(pattern, flavor).matches_in("KEY=abc")?;
             Some(parts.into_iter().map(|part| &"KEY=abc"[part]).collect::<String>())
         };
-        assert_eq!(parts("K|K.*b", Dialect::Extended).as_deref(), Some("KEY=ab"));
-        assert_eq!(parts("K|K.*b", Dialect::Modern).as_deref(), Some("K"));
-        assert_eq!(parts(r"^\w+(?==)", Dialect::Perl).as_deref(), Some("KEY="));
-        assert_eq!(parts(r"=\K.*", Dialect::Perl).as_deref(), Some("=abc"));
-        assert_eq!(parts(r".+?(?!.)", Dialect::Perl), None);
+        assert_eq!(parts("K|K.*b", Flavor::Extended).as_deref(), Some("KEY=ab"));
+        assert_eq!(parts("K|K.*b", Flavor::Modern).as_deref(), Some("K"));
+        assert_eq!(parts(r"^\w+(?==)", Flavor::Perl).as_deref(), Some("KEY="));
+        assert_eq!(parts(r"=\K.*", Flavor::Perl).as_deref(), Some("=abc"));
+        assert_eq!(parts(r".+?(?!.)", Flavor::Perl), None);
     }
 }

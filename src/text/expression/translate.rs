@@ -1,33 +1,33 @@
 //! From the dialects of other programs to that of the `regex` crate.
 
-use super::{Dialect, Fit};
+use super::{Fit, Flavor};
 use crate::text::{Hole, Piece, Text};
 
 /// A pattern that matches at least what this one does.
-pub(super) fn to_rust(pattern: &Text, dialect: Dialect) -> Option<(String, Fit)> {
+pub(super) fn to_rust(pattern: &Text, flavor: Flavor) -> Option<(String, Fit)> {
     if !pattern.is_known() {
-        return with_holes(pattern, dialect);
+        return with_holes(pattern, flavor);
     }
     let mut translation = Translation { rest: pattern.known()?, result: String::new(), fit: Fit::Exact };
-    match dialect {
-        Dialect::Fixed => return Some((regex::escape(translation.rest), Fit::Exact)),
-        Dialect::Modern => return Some((translation.rest.to_owned(), Fit::Exact)),
-        Dialect::Perl => translation.perl()?,
-        Dialect::Basic => translation.posix("(){}|+?")?,
-        Dialect::Emacs => translation.posix("(){}|")?,
-        Dialect::Extended => translation.posix("")?,
+    match flavor {
+        Flavor::Fixed => return Some((regex::escape(translation.rest), Fit::Exact)),
+        Flavor::Modern => return Some((translation.rest.to_owned(), Fit::Exact)),
+        Flavor::Perl => translation.perl()?,
+        Flavor::Basic => translation.posix("(){}|+?")?,
+        Flavor::Emacs => translation.posix("(){}|")?,
+        Flavor::Extended => translation.posix("")?,
     }
     Some((translation.result, translation.fit))
 }
 
 /// A hole that holds no operator only makes a match longer, so what a plain start spells is in every match.
-fn with_holes(pattern: &Text, dialect: Dialect) -> Option<(String, Fit)> {
+fn with_holes(pattern: &Text, flavor: Flavor) -> Option<(String, Fit)> {
     let is_plain = |piece: Piece| match piece {
-        Piece::Known(c) => dialect == Dialect::Fixed || !"|\\[({*?".contains(c),
+        Piece::Known(c) => flavor == Flavor::Fixed || !"|\\[({*?".contains(c),
         Piece::Unknown(hole) => [Hole::LETTERS, Hole::HEX, Hole::NUMBER].contains(&hole),
     };
     let start = pattern.pieces().all(is_plain).then(|| pattern.known_start())?;
-    to_rust(Text::new(start), dialect).map(|(start, _)| (start, Fit::Loose))
+    to_rust(Text::new(start), flavor).map(|(start, _)| (start, Fit::Loose))
 }
 
 /// What was read last.

@@ -19,7 +19,7 @@ use crate::policy::rule::{Layer, Permissions, Rule, Source};
 use crate::{Decision, Error};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Dialect {
+enum Version {
     /// Configs are deep-merged.
     V1,
     /// The rules of each config follow those of the one before.
@@ -28,7 +28,7 @@ enum Dialect {
     Either,
 }
 
-impl Dialect {
+impl Version {
     fn origin(self) -> Origin {
         if self == Self::Either { Origin::Named } else { Origin::Host }
     }
@@ -45,7 +45,7 @@ pub(super) fn add_file(
 ) -> Result<(), Error> {
     let configs = [(source, root)];
     let agents = definitions(&configs, default_agent(&configs).unwrap_or(Product::OPENCODE.default_agent));
-    add(policies, &configs, agents, Dialect::Either, discovery, None)
+    add(policies, &configs, agents, Version::Either, discovery, None)
 }
 
 pub(super) fn add_host(
@@ -70,8 +70,8 @@ pub(super) fn add_host(
         definitions(before, agent).chain(pages.iter().zip(&settings)).chain(definitions(after, agent));
 
     policies.files.extend(sources().chain(&pages).map(|source| (Origin::Host, source.file.clone())));
-    let dialect = if host.v2 { Dialect::V2 } else { Dialect::V1 };
-    add(policies, &configs, agents, dialect, discovery, tool_output(host))
+    let version = if host.v2 { Version::V2 } else { Version::V1 };
+    add(policies, &configs, agents, version, discovery, tool_output(host))
 }
 
 fn default_agent<'a>(configs: &[Config<'a>]) -> Option<&'a str> {
@@ -90,12 +90,12 @@ fn add<'a>(
     policies: &mut Policies,
     configs: &[Config],
     agents: impl Iterator<Item = Config<'a>>,
-    dialect: Dialect,
+    version: Version,
     discovery: Option<&Discovery>,
     tool_output: Option<Pattern>,
 ) -> Result<(), Error> {
-    let mut rules = read(policies, configs.iter().copied(), false, dialect, discovery)?;
-    let agent_rules = read(policies, agents, true, dialect, discovery)?;
+    let mut rules = read(policies, configs.iter().copied(), false, version, discovery)?;
+    let agent_rules = read(policies, agents, true, version, discovery)?;
     policies.agent_rules.extend_from_slice(&agent_rules);
     rules.extend(agent_rules);
 
@@ -106,12 +106,12 @@ fn add<'a>(
     if let Some((last, pattern)) = external.last().zip(tool_output) {
         external.push(Rule::new(Permissions::PATHS, pattern, Decision::Allow, &last.source, &last.span));
     }
-    if dialect != Dialect::Either {
+    if version != Version::Either {
         rules = rules.into_iter().flat_map(with_lift).collect();
     }
     for (rules, only_tightens) in [(rules, false), (external, true)] {
         let layer = Layer { rules, only_tightens, ..Layer::default() };
-        policies.add_layer(layer, dialect.origin(), Format::OpenCode)?;
+        policies.add_layer(layer, version.origin(), Format::OpenCode)?;
     }
     Ok(())
 }
@@ -137,18 +137,18 @@ fn read<'a>(
     policies: &mut Policies,
     holders: impl Iterator<Item = Config<'a>>,
     are_agents: bool,
-    dialect: Dialect,
+    version: Version,
     discovery: Option<&Discovery>,
 ) -> Result<Vec<Rule>, Error> {
     let (mut rules, mut written) = (Vec::new(), Written::default());
     for (source, holder) in holders {
-        let mut reader = Reader { policies, source, dialect, discovery };
+        let mut reader = Reader { policies, source, version, discovery };
         reader.read(holder, are_agents, &mut written).map_err(|fault| source.error(fault))?;
-        if dialect == Dialect::V2 {
+        if version == Version::V2 {
             rules.extend(in_order(mem::take(&mut written), policies));
         }
     }
-    Ok(if dialect == Dialect::V2 { rules } else { in_order(written, policies) })
+    Ok(if version == Version::V2 { rules } else { in_order(written, policies) })
 }
 
 fn in_order(Written { mut tools, block, list }: Written, policies: &mut Policies) -> Vec<Rule> {

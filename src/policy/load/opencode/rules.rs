@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::merge::Group;
-use super::{Dialect, substitute};
+use super::{Version, substitute};
 use crate::Decision;
 use crate::effects::Span;
 use crate::policy::load::tree::{self, Fault, Node, TableEntry, Value};
@@ -28,7 +28,7 @@ pub(super) struct Written {
 pub(super) struct Reader<'a> {
     pub policies: &'a mut Policies,
     pub source: &'a Arc<Source>,
-    pub dialect: Dialect,
+    pub version: Version,
     pub discovery: Option<&'a Discovery<'a>>,
 }
 
@@ -81,7 +81,7 @@ impl Reader<'_> {
             _ => return Err(node.expected("an action, or patterns with their actions")),
         }
         // V1 ignores this name, so for a file of unknown version its allows cannot be relied on.
-        if self.dialect == Dialect::Either && v2_synonym(name).is_some() {
+        if self.version == Version::Either && v2_synonym(name).is_some() {
             rules.retain(|rule| rule.action > Decision::Allow);
         }
         Ok(Group { name: name.to_owned(), rules, has_patterns: matches!(node.value, Value::Table(_)) })
@@ -91,11 +91,11 @@ impl Reader<'_> {
     fn target(&mut self, name: &str, span: &Span) -> Result<Target, Fault> {
         let target = Target::of(name);
         if let Some(known) = v2_synonym(name) {
-            if self.dialect != Dialect::V2 {
+            if self.version != Version::V2 {
                 let cause = format!("OpenCode V1 never consults `{name}`");
                 self.policies.note_unused(self.source, span, cause, format!("write `{known}`"));
             }
-            return Ok(if self.dialect == Dialect::V1 { target } else { Target::of(known) });
+            return Ok(if self.version == Version::V1 { target } else { Target::of(known) });
         }
         self.check_spelling(name, span, target, "bash").map(|()| target)
     }
@@ -106,7 +106,7 @@ impl Reader<'_> {
             Some(meant) => {
                 let (cause, fix) =
                     (format!("unknown permission `{name}`"), format!("did you mean `{meant}`?"));
-                self.policies.note_slip(self.source, span, self.dialect.origin(), cause, fix)
+                self.policies.note_slip(self.source, span, self.version.origin(), cause, fix)
             }
             None => Ok(()),
         }

@@ -6,7 +6,7 @@ use crate::effects::flow::{Columns, Separator, Sieve};
 use crate::programs::entry::Purpose;
 use crate::programs::walkers::has_only;
 use crate::programs::{Inlet, Outlet, Reading};
-use crate::text::{Dialect, Expression, Text};
+use crate::text::{Expression, Flavor, Text};
 
 /// With these, a field is no longer what `-F` says, or a line comes from elsewhere.
 const UNFOLLOWED: [&str; 11] = [
@@ -110,7 +110,7 @@ fn picked(condition: Tokens) -> Option<Option<Sieve>> {
 }
 
 fn expression(pattern: &str) -> Expression {
-    Expression::new([Text::new(pattern)], Dialect::Extended, false)
+    Expression::new([Text::new(pattern)], Flavor::Extended, false)
 }
 
 /// A `sub(/PATTERN/, "TEXT")` that an action starts with, and the rest of the action.

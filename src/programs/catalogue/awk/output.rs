@@ -4,7 +4,7 @@ use super::Token::{self, Name, Pattern, Symbol};
 use super::tokens;
 use crate::programs::Reading;
 use crate::programs::entry::Purpose;
-use crate::programs::walkers::{Dialect, Expression, fields, has_only};
+use crate::programs::walkers::{Expression, Flavor, fields, has_only};
 use crate::text::{Text, TextBuf};
 
 pub(super) fn output(reading: &Reading) -> Option<TextBuf> {
@@ -31,7 +31,7 @@ pub(super) fn output(reading: &Reading) -> Option<TextBuf> {
         };
     let search = match condition {
         [Pattern(pattern)] | [Symbol('!'), Pattern(pattern)] => {
-            Some((Expression::new([Text::new(pattern)], Dialect::Extended, false), condition.len() == 1))
+            Some((Expression::new([Text::new(pattern)], Flavor::Extended, false), condition.len() == 1))
         }
         _ => None,
     };

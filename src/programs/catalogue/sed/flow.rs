@@ -5,7 +5,7 @@ use crate::effects::flow::{Replacement, Search, Sieve};
 use crate::programs::Reading;
 use crate::programs::entry::Purpose;
 use crate::programs::walkers::has_only;
-use crate::text::{Dialect, Expression, Text, TextBuf};
+use crate::text::{Expression, Flavor, Text, TextBuf};
 
 /// Commands of a script that is followed.
 const COMMANDS: usize = 16;
@@ -27,7 +27,7 @@ pub(in crate::programs) fn sieves(reading: &mut Reading) -> Option<Vec<Vec<Sieve
             .known()
             .filter(|_| has_only(reading, &["--quiet", "--expression", "--regexp-extended"]))?,
     };
-    let dialect = if reading.has("--regexp-extended") { Dialect::Extended } else { Dialect::Basic };
+    let flavor = if reading.has("--regexp-extended") { Flavor::Extended } else { Flavor::Basic };
     let (mut so_far, mut printed) = (Vec::new(), Vec::new());
     for _ in 0..COMMANDS {
         script.rest = script.rest.trim_start_matches([' ', ';', '\n']);
@@ -35,7 +35,7 @@ pub(in crate::programs) fn sieves(reading: &mut Reading) -> Option<Vec<Vec<Sieve
             printed.extend((!reading.has("--quiet")).then_some(so_far));
             return Some(printed);
         }
-        let address = script.address(dialect)?;
+        let address = script.address(flavor)?;
         let search = if let Address::Pattern(search) = &address { Some(search.clone()) } else { None };
         let picked = search.iter().map(|search| Sieve::Search(search.clone().into()));
         match (script.next_char()?, address) {
@@ -44,7 +44,7 @@ pub(in crate::programs) fn sieves(reading: &mut Reading) -> Option<Vec<Vec<Sieve
             ('d', Address::Pattern(search)) => so_far.push(Sieve::lines(search.pattern, !search.inverts)),
             ('d' | '=', _) => {}
             ('s', Address::Pattern(_) | Address::All) => {
-                let (replacement, prints) = script.replacement(search.clone(), dialect)?;
+                let (replacement, prints) = script.replacement(search.clone(), flavor)?;
                 let changed = Sieve::lines(replacement.pattern.clone(), false);
                 let replace = Sieve::Replace(replacement.into());
                 printed.extend(prints.then(|| {
@@ -59,14 +59,14 @@ pub(in crate::programs) fn sieves(reading: &mut Reading) -> Option<Vec<Vec<Sieve
 }
 
 impl Script<'_> {
-    fn address(&mut self, dialect: Dialect) -> Option<Address> {
+    fn address(&mut self, flavor: Flavor) -> Option<Address> {
         let first = self.rest;
         let mut address = Address::All;
         loop {
             let is_first = self.rest.len() == first.len();
             if self.take_if('/') {
                 let pattern = self.part('/', true).filter(|pattern| !pattern.is_empty())?;
-                let pattern = Expression::new([Text::new(pattern)], dialect, self.take_if('I'));
+                let pattern = Expression::new([Text::new(pattern)], flavor, self.take_if('I'));
                 address = if is_first {
                     Address::Pattern(Search { pattern, ..Search::default() })
                 } else {
@@ -88,14 +88,14 @@ impl Script<'_> {
     }
 
     /// What follows an `s`, and whether it prints the lines that it changes.
-    fn replacement(&mut self, address: Option<Search>, dialect: Dialect) -> Option<(Replacement, bool)> {
+    fn replacement(&mut self, address: Option<Search>, flavor: Flavor) -> Option<(Replacement, bool)> {
         let delimiter = self.next_char()?;
         let (pattern, text) =
             (self.part(delimiter, true).filter(|it| !it.is_empty())?, self.part(delimiter, false)?);
         let flags = self.take_until(&[';', '\n']).trim_end();
         let (template, _) =
             super::output::replacement(text).filter(|_| flags.chars().all(|c| "gpiI".contains(c)))?;
-        let pattern = Expression::new([Text::new(pattern)], dialect, flags.contains(['i', 'I']));
+        let pattern = Expression::new([Text::new(pattern)], flavor, flags.contains(['i', 'I']));
         Some((
             Replacement { address, pattern, template, is_global: flags.contains('g') },
             flags.contains('p'),

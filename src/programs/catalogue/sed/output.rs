@@ -4,7 +4,7 @@ use super::Script;
 use crate::limits;
 use crate::programs::Reading;
 use crate::programs::entry::Purpose;
-use crate::programs::walkers::{Dialect, Expression, has_only};
+use crate::programs::walkers::{Expression, Flavor, has_only};
 use crate::text::{Text, TextBuf};
 
 /// Commands of a script that is worked out.
@@ -41,8 +41,8 @@ pub(super) fn output(reading: &Reading) -> Option<TextBuf> {
     }
     let scripts = [reading.values("--expression"), reading.operands_for(Purpose::Text)].concat();
     let text = TextBuf::join(scripts.iter().map(|script| script.text), "\n");
-    let dialect = if reading.has("--regexp-extended") { Dialect::Extended } else { Dialect::Basic };
-    let commands = Script { rest: text.known()? }.commands(dialect)?;
+    let flavor = if reading.has("--regexp-extended") { Flavor::Extended } else { Flavor::Basic };
+    let commands = Script { rest: text.known()? }.commands(flavor)?;
     let is_quiet = reading.has("--quiet");
     if is_quiet && commands.iter().all(|command| matches!(command.action, Action::Number)) {
         return Some(Text::NUMBER.line());
@@ -87,7 +87,7 @@ impl Substitution {
 }
 
 impl<'a> Script<'a> {
-    fn commands(&mut self, dialect: Dialect) -> Option<Vec<Instruction>> {
+    fn commands(&mut self, flavor: Flavor) -> Option<Vec<Instruction>> {
         let mut commands = Vec::new();
         while commands.len() <= COMMANDS {
             self.rest = self.rest.trim_start_matches([' ', ';', '\n']);
@@ -96,13 +96,13 @@ impl<'a> Script<'a> {
             }
             let mut address = None;
             if self.take_if('/') {
-                address = Some((self.pattern('/', dialect)?, !self.take_if('!')));
+                address = Some((self.pattern('/', flavor)?, !self.take_if('!')));
             }
             let action = match self.next_char()? {
                 'p' => Action::Print,
                 'd' => Action::Delete,
                 '=' => Action::Number,
-                's' => Action::Substitute(self.whole_substitution(dialect)?),
+                's' => Action::Substitute(self.whole_substitution(flavor)?),
                 _ => return None,
             };
             commands.push(Instruction { address, action });
@@ -121,18 +121,18 @@ impl<'a> Script<'a> {
     }
 
     /// An empty pattern repeats the last. Of alternatives, sed takes the longest and `regex` the first.
-    fn pattern(&mut self, delimiter: char, dialect: Dialect) -> Option<Expression> {
+    fn pattern(&mut self, delimiter: char, flavor: Flavor) -> Option<Expression> {
         let pattern = self.part(delimiter, true).filter(|it| !it.is_empty() && !it.contains('|'))?;
-        Some(Expression::new([Text::new(pattern)], dialect, false))
+        Some(Expression::new([Text::new(pattern)], flavor, false))
     }
 
-    fn whole_substitution(&mut self, dialect: Dialect) -> Option<Substitution> {
+    fn whole_substitution(&mut self, flavor: Flavor) -> Option<Substitution> {
         let delimiter = self.next_char().filter(|c| "/|#,:@!%_~=".contains(*c))?;
         let cuts = |c: &char| {
             [".*", ".*$"].iter().any(|all| self.rest.starts_with(&format!("{c}{all}{delimiter}{delimiter}")))
         };
         let cuts_at = [':', ' ', ',', '='].into_iter().find(cuts);
-        let pattern = self.pattern(delimiter, dialect)?;
+        let pattern = self.pattern(delimiter, flavor)?;
         let (replacement, brings) = replacement(self.part(delimiter, false)?)?;
         let flags = self.take_until(&[';', '\n']).trim_end();
         let (is_global, prints) = (flags.contains('g'), flags.contains('p'));

@@ -7,7 +7,7 @@ use crate::programs::code::condition::{Condition, Relation, suffix};
 use crate::programs::code::machine::{Arguments, Machine};
 use crate::programs::code::value::{GAP, Object, Origin, SHAPES, Shape, Value};
 use crate::programs::walkers::pattern::Wildcard;
-use crate::text::{Dialect, Expression, Text, TextBuf};
+use crate::text::{Expression, Flavor, Text, TextBuf};
 
 /// A longer text is no path, and no command worth following.
 const TEXT_BYTES: usize = 1 << 16;
@@ -303,7 +303,7 @@ pub(super) fn matches(machine: &mut Machine, it: &Arguments) -> Value {
     let pattern = it.at(0);
     let Some(Shape::Pattern(source)) = pattern.only() else { return Condition::Open.into() };
     relates(machine, &it.at(1), &Value::text(&**source), |source| {
-        Relation::Matches(Arc::new(Expression::new([Text::new(&source)], Dialect::Modern, false)))
+        Relation::Matches(Arc::new(Expression::new([Text::new(&source)], Flavor::Modern, false)))
     })
 }
 

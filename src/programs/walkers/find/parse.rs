@@ -10,7 +10,7 @@ use crate::limits;
 use crate::programs::Reading;
 use crate::programs::entry::Purpose;
 use crate::programs::line::Argument;
-use crate::programs::walkers::pattern::{Dialect, Expression, Wildcard};
+use crate::programs::walkers::pattern::{Expression, Flavor, Wildcard};
 use crate::text::{Text, TextBuf};
 
 /// Tests that are not worked out, and take one word.
@@ -31,7 +31,7 @@ struct Parser<'a, 'w> {
     rest: &'w [Argument<'a>],
     parsed: Parsed<'a>,
     /// `None` for one that is not known here.
-    dialect: Option<Dialect>,
+    flavor: Option<Flavor>,
     /// An action has taken the place of the implied `-print`.
     acts: bool,
 }
@@ -42,7 +42,7 @@ pub(super) fn parse<'a>(words: &[Argument<'a>]) -> Parsed<'a> {
         Search { root, links: Links::Never, depths: 0..=usize::MAX, bottom_up: false, is_loose: false };
     let parsed =
         Parsed { starts: Vec::new(), starts_from: None, search, actions: Vec::new(), files: Vec::new() };
-    let mut parser = Parser { rest: words, parsed, dialect: Some(Dialect::Emacs), acts: false };
+    let mut parser = Parser { rest: words, parsed, flavor: Some(Flavor::Emacs), acts: false };
     parser.options_and_starts();
     let mut root = parser.list(0);
     // A stray `)`: the actions after it still count.
@@ -102,7 +102,7 @@ impl<'a> Parser<'a, '_> {
                     'H' => self.parsed.search.links = Links::Root,
                     'L' => self.parsed.search.links = Links::Always,
                     'P' => self.parsed.search.links = Links::Never,
-                    'E' => self.dialect = Some(Dialect::Extended),
+                    'E' => self.flavor = Some(Flavor::Extended),
                     'd' => self.parsed.search.bottom_up = true,
                     'D' => _ = self.take(),
                     _ => {}
@@ -172,7 +172,7 @@ impl<'a> Parser<'a, '_> {
             }
             "-regex" | "-iregex" => {
                 let pattern = self.value();
-                self.dialect
+                self.flavor
                     .map_or(maybe, |it| Node::Regex(Expression::new([pattern], it, ignores_case).whole()))
             }
             "-type" => {
@@ -249,9 +249,9 @@ impl<'a> Parser<'a, '_> {
             "-depth" | "-d" => self.parsed.search.bottom_up = true,
             "-follow" => self.parsed.search.links = Links::Always,
             "-regextype" => {
-                self.dialect = match self.value().trim_start_matches("posix-").coded() {
-                    "extended" | "egrep" => Some(Dialect::Extended),
-                    "basic" | "grep" | "sed" => Some(Dialect::Basic),
+                self.flavor = match self.value().trim_start_matches("posix-").coded() {
+                    "extended" | "egrep" => Some(Flavor::Extended),
+                    "basic" | "grep" | "sed" => Some(Flavor::Basic),
                     _ => None,
                 }
             }
