@@ -92,16 +92,16 @@ fn a_workspaces_policy_neither_approves_nor_vouches() {
 fn in_opencode_only_the_catch_all_is_answered() {
     let commands =
         ["ls", "sh -c ls", "wc -l public/a.md", "/usr/bin/wc public/a.md", "frob | head", "ls /tmp"];
-    let approved = |permission: Value| {
+    let approved = |permission: &str| {
         let machine = approving("read");
-        machine.write("ws/opencode.json", json!({ "permission": permission }).to_string());
+        machine.write("ws/opencode.json", format!(r#"{{"permission": {permission}}}"#));
         decisions(&machine, "opencode", commands).map(|decision| u8::from(decision == "allow"))
     };
-    assert_eq!(approved(json!({})), [0; 6]);
-    assert_eq!(approved(json!({"bash": "ask"})), [1, 1, 1, 1, 0, 1]);
-    assert_eq!(approved(json!({"bash": {"*": "ask", "wc *": "ask", "frob": "allow"}})), [1, 1, 0, 0, 1, 1]);
-    assert_eq!(approved(json!({"bash": {"frob": "allow", "*": "ask"}})), [1, 1, 1, 1, 0, 1]);
-    assert_eq!(approved(json!("ask")), [1, 1, 1, 1, 0, 1]);
+    assert_eq!(approved("{}"), [0; 6]);
+    assert_eq!(approved(r#"{"bash": "ask"}"#), [1, 1, 1, 1, 0, 1]);
+    assert_eq!(approved(r#"{"bash": {"*": "ask", "wc *": "ask", "frob": "allow"}}"#), [1, 1, 0, 0, 1, 1]);
+    assert_eq!(approved(r#"{"bash": {"frob": "allow", "*": "ask"}}"#), [1, 1, 1, 1, 0, 1]);
+    assert_eq!(approved(r#""ask""#), [1, 1, 1, 1, 0, 1]);
 }
 
 #[test]

@@ -1,14 +1,12 @@
 //! The level that the use of a file needs.
 
-use std::ops::ControlFlow;
-
 use super::places::Zone;
 use super::{Need, Proof};
-use crate::effects::{Cause, Effect, Fate, Reach, Role};
-use crate::fs::walk::{Descent, Links, Listing, Visit, WalkEntry};
-use crate::fs::{self, AbsPath, Change, Kind, Last, Moment, Name};
+use crate::effects::{Effect, Fate, Reach, Role};
+use crate::fs::walk::Links;
+use crate::fs::{self, AbsPath, Kind};
 use crate::text::{Hole, Text};
-use crate::{FileAccess, Level, limits};
+use crate::{FileAccess, Level};
 
 /// The shell gives process substitutions the descriptors from here down.
 const PIPES: std::ops::RangeInclusive<u32> = 50..=63;
@@ -65,13 +63,6 @@ impl Proof<'_> {
             invocation: None,
             from_disk: false,
         })
-    }
-
-    /// Whether text that a program is handed can only name something in the workspace, as `..` may.
-    pub(super) fn is_in_workspace(&self, path: &Text, effect: &Effect) -> bool {
-        let is_path = path.is_known() && !path.starts_with(['~', '$']) && !path.contains(':');
-        let ends = self.analysis.disk.at(effect.moment).resolve(&effect.directory.real, path, Last::Follow);
-        is_path && !ends.is_empty() && ends.iter().all(|end| self.places.zone(end) == Zone::Workspace)
     }
 
     /// Git follows no link below its work tree, but the shell does for a redirection.
@@ -205,7 +196,7 @@ impl Proof<'_> {
             || file.role == Role::Edit && matches!(file.reach, Reach::Tree(_)) && is_top(real)
     }
 
-    fn require_changeable(&self, real: &AbsPath, is_removed: bool) -> Result<(), String> {
+    pub(super) fn require_changeable(&self, real: &AbsPath, is_removed: bool) -> Result<(), String> {
         // No name that matters is spelled with a number.
         let is_plain = || Text::new(real).holes().all(|hole| hole != Hole::LETTERS);
         match self.places.zone(real) {
@@ -224,108 +215,5 @@ impl Proof<'_> {
             ));
         }
         Ok(())
-    }
-
-    /// What a script on disk is seen to change. What is unknown of it is trusted.
-    pub(super) fn changes_by_script(&self, file: &FileAccess) -> Result<(), String> {
-        if !matches!(file.role, Role::Edit | Role::Remove) || file.path().is_none_or(fs::is_stream) {
-            return Ok(());
-        }
-        let targets = file.targets(&self.analysis.disk);
-        let mut known = targets.iter().filter(|real| Text::new(real).is_known());
-        known.try_for_each(|real| self.require_changeable(real, file.role == Role::Remove))
-    }
-
-    /// A file that is run must be the project's. A link there may lead to an installed interpreter.
-    pub(super) fn script(&self, path: &Text, effect: &Effect) -> Need {
-        let view = self.analysis.disk.at(effect.moment);
-        let resolved = |last| view.resolve(&effect.directory.real, &*view.anchored(path.coded()), last);
-        for (last, other) in [(Last::Keep, Zone::Workspace), (Last::Follow, Zone::Toolchain)] {
-            for real in resolved(last) {
-                if !path.is_known() || ![Zone::Workspace, other].contains(&self.places.zone(&real)) {
-                    return Err(self.places.outside("it runs", &real));
-                }
-                if !path.contains('/') && view.kind(&real) == Kind::Missing {
-                    return Err(format!("there is no {real}, so a shell would look for one along its PATH"));
-                }
-                self.require_older(&real, effect.moment)?;
-            }
-        }
-        Ok(Level::Project)
-    }
-
-    /// Code that the request itself supplies is not the project's, unless it is built from that.
-    fn require_older(&self, real: &AbsPath, moment: Moment) -> Result<(), String> {
-        let view = self.analysis.disk.at(moment);
-        let sources = view.sources(real);
-        if let Some(foreign) = sources.iter().skip(1).find(|it| self.places.zone(it) != Zone::Workspace) {
-            return Err(self.places.outside("it runs a copy of", foreign));
-        }
-        let is_supplied = sources.len() > 1
-            || view.changes_at(real).iter().any(|(_, it)| !matches!(it, Change::Built | Change::Removed));
-        if is_supplied && self.analysis.disk.at(Moment::START).kind(real) == Kind::Missing {
-            return Err(format!("it runs {real}, which it makes itself"));
-        }
-        Ok(())
-    }
-
-    /// The names that a word stands for must stay operands, however the shell or `xargs` divides them.
-    pub(super) fn listed_words(&self, word: &Text) -> Result<(), String> {
-        if word.first_listing().is_none() {
-            return Ok(());
-        }
-        self.each_name(word, self.analysis.disk.now().moment, |name| {
-            let hole = word.first_listing().map(|(_, hole)| hole.to_text()).unwrap_or_default();
-            let name = name.put_into(hole.coded());
-            let mut later = name.split(char::is_whitespace).skip(1);
-            let is_odd = word.starts_with(hole.coded()) && name.starts_with(['-', '+', '@'])
-                || name.contains(['\'', '"', '\\', '*', '?', '\n'])
-                || !Text::new(&name).is_known()
-                || later.any(|part| part.starts_with(['-', '/', '.']));
-            if is_odd {
-                Err(format!("the name `{}` may be taken for other arguments", Text::new(&name).display()))
-            } else {
-                Ok(())
-            }
-        })
-    }
-
-    fn each_name(
-        &self,
-        text: &Text,
-        moment: Moment,
-        mut check: impl FnMut(&Name) -> Result<(), String>,
-    ) -> Result<(), String> {
-        let mut outcome = Ok(());
-        let walked =
-            self.analysis.disk.at(moment).each_name(text.coded(), limits::DISK_ENTRIES, &mut |name| {
-                outcome = check(&name);
-                if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            });
-        outcome.and(walked.map_err(|cause| cause.to_string()))
-    }
-
-    /// Checks each entry that a descent from `root` takes.
-    fn walk(
-        &self,
-        file: &FileAccess,
-        root: &str,
-        descent: &Descent,
-        check: impl Fn(&WalkEntry) -> Result<(), String>,
-    ) -> Result<(), String> {
-        if !Text::new(root).is_known() || !Text::new(&file.directory.real).is_known() {
-            return Err(Cause::Path.to_string());
-        }
-        let listing = Listing {
-            directory: file.directory.real.clone(),
-            root: root.to_owned(),
-            descent: descent.clone(),
-        };
-        let mut outcome = Ok(());
-        let walked = listing.walk(self.analysis.disk.at(file.moment), &mut |entry, is_taken| {
-            outcome = if is_taken { check(entry) } else { Ok(()) };
-            if outcome.is_ok() { Visit::Continue } else { Visit::Stop }
-        });
-        outcome.and(walked.map_err(|cause| cause.to_string()))
     }
 }

@@ -4,8 +4,10 @@
 //! effect can only raise it, and a higher level approves all that a lower one does.
 
 mod files;
+mod names;
 mod places;
 mod rules;
+mod scripts;
 mod unapproved;
 
 use std::collections::HashSet;

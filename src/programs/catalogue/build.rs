@@ -41,7 +41,7 @@ table! {
         "+words +project <input>...",
         "-p|--project=input --outDir=build --outFile=build -t|--target= -m|--module= --noEmit -b|--build \
          -w|--watch --pretty=? --strict --skipLibCheck --incremental --declaration --emitDeclarationOnly \
-         --listFiles --showConfig --force --verbose --esModuleInterop --moduleResolution= --jsx= --lib=",
+         --clean --listFiles --showConfig --force --verbose --esModuleInterop --moduleResolution= --jsx= --lib=",
     ),
     "nm" | "objdump" | "readelf" | "size" =>
         entry("+vouched <read>...", "-j|--section= -M= -x= -p=? -a -C -d -D -g -h -l -r -s -S -t -T -u -W")

@@ -18,7 +18,7 @@ const NODE: &str = "-e|--eval|-pe=code ^-p|--print -r|--require|--preload=input 
 table! {
     "python" | "pypy" => entry(
         "+ordered +project +version <read>/-c,-m <mention>...",
-        "-c=code! -m=! ^-W= ^-X= -V|--version -u -B -O -I -E -s -q -b",
+        "-c=code! -m=! -W= -X= -V|--version -u -B -O -I -E -s -q -b",
     ).then(python).acting(project::python),
     "ipython" | "py" => entry("+ordered <read>/-c,-m <mention>...", "-c=code! -m=! -W= -X=").then(python),
     "node" | "nodejs" => entry("+ordered +project +version <read>/--eval,--test,--run <mention>...", NODE)

@@ -23,9 +23,7 @@ pub(super) fn examine(reading: &Reading, conduct: Conduct, strays: &mut Strays) 
     if may_write_to_option(reading) || may_take_value_for_option(reading) {
         return Err(usage());
     }
-    let is_script = |file: &Argument| conduct == Conduct::Project && file.purpose == Purpose::Read;
-    if matches!(&line.operands[..], [file, verb, ..] if is_script(file) && project::is_outward_verb(verb.text))
-    {
+    if conduct == Conduct::Project && runs_outward_script(reading) {
         return Err(usage());
     }
     let values = line.options.iter().filter_map(|option| Some((option.value?, false)));
@@ -42,10 +40,7 @@ pub(super) fn examine(reading: &Reading, conduct: Conduct, strays: &mut Strays) 
         };
         let is_source = matches!(purpose, Purpose::Read | Purpose::Input);
         let is_foreign_code = text == "-" || text.starts_with("data:") || text.starts_with('{');
-        let is_outward = is_operand && purpose == Purpose::Read && project::leads_outward(text.base_name());
-        if is_source
-            && (text.contains("://") || conduct == Conduct::Project && (is_foreign_code || is_outward))
-        {
+        if is_source && (text.contains("://") || conduct == Conduct::Project && is_foreign_code) {
             return Err(usage());
         }
         if is_checked {
@@ -53,6 +48,15 @@ pub(super) fn examine(reading: &Reading, conduct: Conduct, strays: &mut Strays) 
         }
     }
     Ok(())
+}
+
+/// An interpreter takes one file, and hands it the other operands.
+fn runs_outward_script(reading: &Reading) -> bool {
+    let [script, rest @ ..] = &reading.line.operands[..] else { return false };
+    let is_script = script.purpose == Purpose::Read && reading.line.entry.slots().count() > 1;
+    is_script
+        && (project::leads_outward(script.text.base_name())
+            || rest.first().is_some_and(|verb| project::is_outward_verb(verb.text)))
 }
 
 fn may_hide_option(reading: &Reading) -> bool {

@@ -5,6 +5,7 @@ use super::variables::setting_variable;
 use crate::fs::Kind;
 use crate::programs::Reading;
 use crate::programs::entry::Purpose;
+use crate::programs::line::Argument;
 use crate::text::{Text, TextBuf, text};
 
 /// A task or a script with one of these words in its name is meant to act beyond the workspace.
@@ -169,6 +170,13 @@ pub(in crate::programs) fn proxy(reading: &Reading) -> bool {
 }
 
 pub(in crate::programs) fn python(reading: &Reading) -> Option<Conduct> {
+    // The category of a warning is imported, and other settings name modules or paths.
+    let is_plain = |it: &Argument| {
+        it.text.is_one_of(&["error", "ignore", "default", "always", "dev", "utf8", "faulthandler"])
+    };
+    if !reading.values("-W").iter().chain(&reading.values("-X")).all(is_plain) {
+        return None;
+    }
     let Some(module) = reading.value("-m") else {
         return (runs_a_file(reading) || reading.has("-c")).then_some(Conduct::Project);
     };

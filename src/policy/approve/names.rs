@@ -1,0 +1,72 @@
+//! Going through each name that a listing or a recursive command stands for.
+
+use std::ops::ControlFlow;
+
+use super::Proof;
+use crate::effects::Cause;
+use crate::fs::walk::{Descent, Listing, Visit, WalkEntry};
+use crate::fs::{Moment, Name};
+use crate::text::Text;
+use crate::{FileAccess, limits};
+
+impl Proof<'_> {
+    /// The names that a word stands for must stay operands, however the shell or `xargs` divides them.
+    pub(super) fn listed_words(&self, word: &Text) -> Result<(), String> {
+        if word.first_listing().is_none() {
+            return Ok(());
+        }
+        self.each_name(word, self.analysis.disk.now().moment, |name| {
+            let hole = word.first_listing().map(|(_, hole)| hole.to_text()).unwrap_or_default();
+            let name = name.put_into(hole.coded());
+            let mut later = name.split(char::is_whitespace).skip(1);
+            let is_odd = word.starts_with(hole.coded()) && name.starts_with(['-', '+', '@'])
+                || name.contains(['\'', '"', '\\', '*', '?', '\n'])
+                || !Text::new(&name).is_known()
+                || later.any(|part| part.starts_with(['-', '/', '.']));
+            if is_odd {
+                Err(format!("the name `{}` may be taken for other arguments", Text::new(&name).display()))
+            } else {
+                Ok(())
+            }
+        })
+    }
+
+    pub(super) fn each_name(
+        &self,
+        text: &Text,
+        moment: Moment,
+        mut check: impl FnMut(&Name) -> Result<(), String>,
+    ) -> Result<(), String> {
+        let mut outcome = Ok(());
+        let walked =
+            self.analysis.disk.at(moment).each_name(text.coded(), limits::DISK_ENTRIES, &mut |name| {
+                outcome = check(&name);
+                if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
+        outcome.and(walked.map_err(|cause| cause.to_string()))
+    }
+
+    /// Checks each entry that a descent from `root` takes.
+    pub(super) fn walk(
+        &self,
+        file: &FileAccess,
+        root: &str,
+        descent: &Descent,
+        check: impl Fn(&WalkEntry) -> Result<(), String>,
+    ) -> Result<(), String> {
+        if !Text::new(root).is_known() || !Text::new(&file.directory.real).is_known() {
+            return Err(Cause::Path.to_string());
+        }
+        let listing = Listing {
+            directory: file.directory.real.clone(),
+            root: root.to_owned(),
+            descent: descent.clone(),
+        };
+        let mut outcome = Ok(());
+        let walked = listing.walk(self.analysis.disk.at(file.moment), &mut |entry, is_taken| {
+            outcome = if is_taken { check(entry) } else { Ok(()) };
+            if outcome.is_ok() { Visit::Continue } else { Visit::Stop }
+        });
+        outcome.and(walked.map_err(|cause| cause.to_string()))
+    }
+}
