@@ -24,7 +24,7 @@ impl Repository {
             return Some(*known);
         }
         let index = self.checkout.index()?;
-        let indexed = index.get(name).filter(|it| !it.is_in_conflict() && it.version().has_contents());
+        let indexed = index.ours(name).filter(|it| it.version().has_contents());
         let Some(indexed) = indexed else { return Some(None) };
         let version = indexed.version();
         if self.history.file(self.first_head, name)?.is_some_and(|committed| committed.id == version.id) {

@@ -45,7 +45,7 @@ const STEPS: &[&str] = &[
     "git tag tN",
     "rm -f F",
     "git rm -q --cached F",
-    "put D/$'\\xff'N N",
+    "put new/$'\\xff'N N",
     "mkdir -p D/empty; ln -s ../README.md D/link",
     "git merge -q --no-edit B || git merge --abort",
     "git merge -q --no-edit B",
@@ -153,7 +153,9 @@ fn try_seed(seed: u64) -> Result<bool, String> {
         format!("{} && {last}", fill(random.choice(FIRST).unwrap(), &mut random))
     };
     let scene = Scene::project(&format!("set +e\n{state}\ntrue"));
-    let (before, verdict) = (scene.versions(), scene.check(&command));
+    let (mut before, verdict) = (scene.versions(), scene.check(&command));
+    // A link is no work, not even a staged one.
+    before.remove(&scene.print("printf ../README.md | git hash-object --stdin"));
     let fail =
         |fault: &str| Err(format!("seed {seed}: {fault}\n{state}\n$ {command}\n{:?}", verdict.losses()));
     let (named, save) = (files(&verdict, ""), scene.try_save(&command));

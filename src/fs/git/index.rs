@@ -65,7 +65,7 @@ impl Indexed<'_> {
         Stamp::noted(self.entry)
     }
 
-    /// A merge has left several versions of it. They all come from commits.
+    /// A merge has left several versions of it.
     pub fn is_in_conflict(&self) -> bool {
         self.entry.stage() != Stage::Unconflicted
     }
@@ -95,6 +95,12 @@ impl Index {
 
     pub fn version(&self, name: &BStr) -> Option<Version> {
         self.get(name).map(|found| found.version())
+    }
+
+    /// What is staged under a name, or was until a conflict arose there. The other sides come from commits.
+    pub fn ours(&self, name: &BStr) -> Option<Indexed<'_>> {
+        let mut sides = self.from(name).take_while(|found| found.name == name);
+        sides.find(|side| matches!(side.entry.stage(), Stage::Unconflicted | Stage::Ours))
     }
 
     /// Whether these contents are staged under a name, or are one side of a conflict there.
