@@ -14,6 +14,9 @@ use crate::programs::FileUse;
 use crate::syntax::{Descriptor, Redirect, RedirectOperator as Operator};
 use crate::text::{Hole, Piece, Text, TextBuf};
 
+/// Bytes of input that are kept when zsh adds more to them.
+const JOINED_BYTES: usize = 4_096;
+
 /// The redirections of one command, with their words expanded.
 #[derive(Default)]
 pub(super) struct Streams {
@@ -61,8 +64,9 @@ impl Streams {
             *route = Route::Also(*descriptor, route.clone().into());
             self.is_teed |= *descriptor == 1;
             if *descriptor == 0 {
-                let rest = |input: Option<&Input>| input.map_or(Text::ANY, Input::rest).to_owned();
-                self.input = Some(Input::new(rest(input) + rest(self.input.as_ref())));
+                let [first, next] = [input, self.input.as_ref()].map(|it| it.map_or(Text::ANY, Input::rest));
+                let first = if first.size() > JOINED_BYTES { Text::ANY } else { first };
+                self.input = Some(Input::new(first.to_owned() + next));
             }
         }
     }

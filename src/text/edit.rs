@@ -31,12 +31,8 @@ pub(crate) struct Trim {
 impl Text {
     /// Any part of it, or none.
     pub fn parts(&self) -> Outcomes {
-        let part = self.any_part();
-        if part.may_be_empty() || self.is_surely_empty() {
-            vec![part]
-        } else {
-            vec![part, TextBuf::default()]
-        }
+        let part = if self.is_surely_empty() { TextBuf::default() } else { self.any_part() };
+        if part.may_be_empty() { vec![part] } else { vec![part, TextBuf::default()] }
     }
 
     pub fn length(&self) -> TextBuf {

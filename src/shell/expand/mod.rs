@@ -208,6 +208,7 @@ impl Expander<'_, '_> {
             }
         }
         fragments.truncate(end.unwrap_or(usize::MAX));
+        self.shell.budget.charge(parts.len() / 8);
         self.shell.spend(0, bytes);
         self.carry_word(outer, parts);
         fragments

@@ -63,6 +63,7 @@ impl Scanner<'_> {
         for delimiter in mem::take(&mut self.line.documents.awaited) {
             let start = self.position;
             let pieces = self.body_pieces(&delimiter);
+            self.spend(self.position - start);
             let resume = mem::replace(&mut self.position, start);
             let body = self.body(&pieces, delimiter.quoted);
             self.line.documents.bodies.push(body);
