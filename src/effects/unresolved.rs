@@ -41,7 +41,7 @@ impl Cause {
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Syntax => f.write_str("the text does not parse as bash"),
+            Self::Syntax => f.write_str("the text has syntax that is wrong or not followed"),
             Self::Code => f.write_str("it runs shell code that is known only at run time"),
             Self::Program => f.write_str("the program is known only at run time"),
             Self::Argument => f.write_str("an argument is known only at run time"),

@@ -275,6 +275,8 @@ fn enter_top(shell: &mut Shell, call: &Call, all: &[TextBuf], stays: bool, state
 fn anywhere_on_stack(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let all = [
         state.directories(),
+        // With an empty stack, zsh's `pushd` goes home.
+        Vec::from_iter(state.variable("HOME", shell.context).scalar().filter(|_| state.is_zsh())),
         call.flags().operands.iter().filter(|word| !is_position(word)).cloned().collect(),
     ]
     .concat();

@@ -61,7 +61,7 @@ fn every_kind_of_nesting_is_bounded() {
         assert!(nest(20_000).ends_with("[UNPARSED Limit(Nesting)]"), "{open}");
     }
     assert!(outcome(format!("[[ {}", "( ".repeat(50_000))).ends_with("[UNPARSED Limit(Nesting)]"));
-    assert!(outcome("a <<E\n$(".repeat(1_000)).contains("UNPARSED Limit(Nesting)"));
+    assert!(outcome("a <<E\n$(".repeat(NESTING + 1)).contains("UNPARSED Limit(Nesting)"));
     assert!(outcome("(".repeat(50_000)).ends_with("[UNPARSED Syntax]"));
 }
 
