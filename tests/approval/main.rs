@@ -1,6 +1,6 @@
 //! What is approved at each level, and the laws that hold for any command. No command is run.
 
-#![allow(clippy::unwrap_used)]
+#![allow(clippy::unwrap_used, clippy::panic)]
 
 mod laws;
 mod rules;

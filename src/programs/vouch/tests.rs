@@ -133,18 +133,20 @@ fn calls(name: &str, most: usize, random: &mut TestRng) -> Vec<String> {
     let options = find(name).unwrap().options().filter(|spec| !spec.is_doubted);
     let spellings = options.map(|spec| (*pick(&spec.spellings().collect::<Vec<_>>(), random), spec));
     let spellings: Vec<_> = spellings.filter(|(spelling, _)| !spelling.contains(['+', '#'])).collect();
-    let word =
-        |random: &mut TestRng| *pick(if random.next_u32() % 4 == 0 { &BAIT[..] } else { &WORDS }, random);
+    let word = |random: &mut TestRng| {
+        *pick(if random.next_u32().is_multiple_of(4) { &BAIT[..] } else { &WORDS }, random)
+    };
     let mut firsts: Vec<_> = spellings.iter().map(Some).collect();
     while firsts.len() > most {
         firsts.swap_remove(random.next_u32() as usize % firsts.len());
     }
     let call = |first| {
-        let second = (!spellings.is_empty() && random.next_u32() % 3 == 0).then(|| pick(&spellings, random));
+        let second =
+            (!spellings.is_empty() && random.next_u32().is_multiple_of(3)).then(|| pick(&spellings, random));
         let mut words = Vec::new();
         for (spelling, spec) in [first, second].into_iter().flatten() {
             match spec.optional {
-                true if spelling.starts_with("--") && random.next_u32() % 2 == 0 => {
+                true if spelling.starts_with("--") && random.next_u32().is_multiple_of(2) => {
                     words.push(format!("{spelling}={}", word(random)));
                 }
                 true => words.push(spelling.to_string()),
@@ -155,7 +157,7 @@ fn calls(name: &str, most: usize, random: &mut TestRng) -> Vec<String> {
             }
         }
         let operands: Vec<_> = (0..random.next_u32() % 3).map(|_| word(random).to_owned()).collect();
-        let place = if random.next_u32() % 4 == 0 { 0 } else { words.len() };
+        let place = if random.next_u32().is_multiple_of(4) { 0 } else { words.len() };
         words.splice(place..place, operands);
         format!("{name} {}", shell_words::join(words))
     };

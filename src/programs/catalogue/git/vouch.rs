@@ -74,7 +74,7 @@ pub(super) fn names_a_remote(reading: &Reading) -> bool {
     let [remote, refs @ ..] = &reading.line.operands[..] else { return true };
     let is_name = remote.text.consists_of(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
     // Pruning by such a pattern removes local branches.
-    let is_mild = |it: &Text| !it.starts_with('+') && !(it.contains(':') && it.contains('*'));
+    let is_mild = |it: &Text| !(it.starts_with('+') || it.contains(':') && it.contains('*'));
     is_name && reading.kind(remote.text) == Kind::Missing && refs.iter().all(|it| is_mild(it.text))
 }
 
