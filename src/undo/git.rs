@@ -3,7 +3,7 @@
 use gix::ObjectId;
 use gix::bstr::{BStr, BString};
 use gix::index::entry::{Flags, Mode, Stat};
-use gix::objs::Write;
+use gix::objs::{Exists, Write};
 use gix::refs::Target;
 use gix::refs::transaction::{LogChange, PreviousValue, RefEdit, RefLog};
 
@@ -17,7 +17,8 @@ fn plain(cause: impl std::fmt::Display) -> Error {
 pub(super) fn write_object(history: &History, kind: &str, contents: &[u8]) -> Result<(), Error> {
     let kind = gix::objs::Kind::from_bytes(kind.as_bytes()).map_err(plain)?;
     let id = gix::objs::compute_hash(history.repository.object_hash(), kind, contents).map_err(plain)?;
-    if !history.repository.has_object(id) {
+    // The repository would claim to have the empty tree, which `git fsck` wants to see stored.
+    if !history.repository.objects.exists(&id) {
         history.repository.objects.write_buf(kind, contents).map_err(plain)?;
     }
     Ok(())

@@ -69,6 +69,15 @@ fn stashes_come_back_in_order_even_after_git_has_pruned_them() {
 }
 
 #[test]
+fn a_stash_with_an_empty_tree_leaves_git_sound() {
+    let scene = Scene::project("put README.md 1; git stash -qu");
+    let save = scene.lose("git stash drop");
+    scene.run("git gc -q --prune=now; git prune");
+    scene.restore(&save);
+    assert!(scene.run("git fsck --connectivity-only --no-reflogs").0);
+}
+
+#[test]
 fn newer_work_is_saved_before_it_is_replaced() {
     let scene = Scene::project("put notes.txt old; put src/new");
     let save = scene.lose("rm -r notes.txt src");
