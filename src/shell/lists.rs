@@ -188,7 +188,8 @@ fn on_error(shell: &mut Shell, states: States) -> States {
     }
     let (failed, mut others) = split(states, false);
     let mut failed = shell.each(failed, |shell, state| code::run_trap(shell, "ERR", state));
-    others.extend(failed.iter().filter(|_| shell.scope.may_be_tested).cloned());
+    // Zsh lets more failures pass, such as that of an `eval` which ends in a test.
+    others.extend(failed.iter().filter(|state| shell.scope.may_be_tested || state.is_zsh()).cloned());
     for state in failed.iter_mut().filter(|state| state.options.errexit) {
         state.jump = Some(Jump::Exit);
     }

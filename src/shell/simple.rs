@@ -70,8 +70,13 @@ fn expand_and_run(
             }
         }
         if shell.tracks_last_argument {
+            // Zsh empties it after a compound command.
+            let may_be_unset = end.is_zsh();
             let origins = line.fields.origins_of(line.fields.words.len().saturating_sub(1));
-            end.variables.insert("_", Variable { origins, ..Variable::text(last_argument(&line.fields)) });
+            end.variables.insert(
+                "_",
+                Variable { origins, may_be_unset, ..Variable::text(last_argument(&line.fields)) },
+            );
         }
         ends.push(end);
     }

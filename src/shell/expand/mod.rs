@@ -94,6 +94,11 @@ impl Expander<'_, '_> {
                 self.fragments(parts, if is_assignment { Tildes::Assignment } else { Tildes::Start });
             if dialect.is_zsh() {
                 self.expand_equals(&mut fragments);
+                // A tilde that names no directory is an error.
+                if fragments.first().is_some_and(|it| it.quoting == Quoting::Bare && it.text.starts_with('~'))
+                {
+                    self.may_discard();
+                }
                 // An empty alternative is a word too.
                 fragments.extend(parts.is_empty().then(|| Fragment::new("", Quoting::Quoted)));
             }
@@ -190,7 +195,10 @@ impl Expander<'_, '_> {
                         Part::Quoted(next) if next.starts_with('/') => {
                             self.with_tildes(text, (true, true), tildes, &mut fragments)
                         }
-                        _ => fragments.push(Fragment::new(Text::PATH, Quoting::Quoted)),
+                        _ => {
+                            fragments.push(Fragment::new(Text::PATH, Quoting::Quoted));
+                            end = end.or(Some(fragments.len()));
+                        }
                     }
                 }
                 Part::Quoted(text) => fragments.push(Fragment::new(text.as_str(), Quoting::Quoted)),
