@@ -5,7 +5,8 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::fs::{self, AbsPath, Root};
+use crate::fs::{AbsPath, Root};
+use crate::text::{Text, TextBuf};
 use crate::{Dialect, Error, FileSystem, is_secret_variable};
 
 /// The directories that a variable may move: the way there from its value, and from home otherwise.
@@ -42,7 +43,7 @@ pub struct Context {
     pub(crate) workspace: Root,
     pub(crate) home: Option<Root>,
     /// Absolute, as spelled: a link in it comes before a `..`.
-    pub(crate) workdir: String,
+    pub(crate) workdir: TextBuf,
     pub(crate) variables: BTreeMap<String, String>,
     pub(crate) secrets: BTreeMap<String, Hidden>,
     pub(crate) uses_disk: bool,
@@ -72,7 +73,7 @@ impl Context {
             Error::new("the workspace must be an absolute path in UTF-8").in_file(given, None)
         })?;
         Ok(Self {
-            workdir: workspace.to_string(),
+            workdir: workspace.text().to_owned(),
             workspace: Root::new(workspace),
             home: None,
             variables: BTreeMap::new(),
@@ -85,18 +86,18 @@ impl Context {
 
     /// The root of the workspace.
     pub fn workspace(&self) -> &Path {
-        Path::new(&*self.workspace.path)
+        self.workspace.path.as_path()
     }
 
     /// The absolute directory that the request starts in.
     pub fn workdir(&self) -> &Path {
-        Path::new(&self.workdir)
+        self.workdir.as_path()
     }
 
     /// Sets the directory that the request starts in. A relative one is resolved from the workspace.
     #[must_use]
     pub fn with_workdir(mut self, workdir: impl AsRef<Path>) -> Self {
-        self.workdir = fs::join(&self.workspace.path, &fs::from_os(workdir.as_ref().as_os_str()));
+        self.workdir = self.workspace.path.join_path(Text::from_os(workdir.as_ref()));
         self
     }
 

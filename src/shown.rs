@@ -1,7 +1,6 @@
 //! The parts of an analysis as text for people, in which `…` stands for what is known only at run time.
 
 use crate::alias::Roots;
-use crate::text::unknown;
 use crate::{Analysis, Context, FileAccess, Invocation};
 
 impl Invocation {
@@ -12,14 +11,14 @@ impl Invocation {
 
     /// The real directory that it runs in, with `…` for each unknown part.
     pub fn shown_directory(&self) -> String {
-        unknown::display(&self.directory.real).into_owned()
+        self.directory.real.display().into_owned()
     }
 }
 
 impl FileAccess {
     /// The absolute path, with `…` for each unknown part.
     pub fn shown_path(&self) -> String {
-        unknown::display(&self.path).into_owned()
+        self.path.display().into_owned()
     }
 
     /// The invocation that it belongs to, as an index in [`Analysis::invocations`].
@@ -32,7 +31,7 @@ impl Analysis {
     /// Where links lead one of this analysis's files, if elsewhere, with `…` for each unknown part.
     pub fn shown_targets(&self, file: &FileAccess) -> impl Iterator<Item = String> {
         let targets = file.targets(&self.disk).into_iter().filter(|target| *target != file.path);
-        targets.map(|target| unknown::display(&target).into_owned())
+        targets.map(|target| target.display().into_owned())
     }
 
     /// The spellings of one of this analysis's files that rules match, the authored one first.

@@ -34,7 +34,7 @@ impl Speller<'_> {
         let file = self.wording.name.map_or(Cow::Borrowed(file), |name| {
             Cow::Owned(file.respelled(name.put_into(&file.spelled), disk))
         });
-        let spelled = Text::new(&file.spelled);
+        let spelled = &file.spelled;
         let word = match file.word {
             Some(word) => Some(self.place_of(word)?),
             None => (spelled == ".").then_some(None)?,
@@ -50,7 +50,7 @@ impl Speller<'_> {
             // `cp a dir` names `dir/a` by `dir`, and that is a path too.
             None if spelled.starts_with(&self.words[at]) => {
                 let directory =
-                    is_last.then(|| self.spellings(&file.respelled(self.words[at].coded().to_owned(), disk)));
+                    is_last.then(|| self.spellings(&file.respelled(self.words[at].to_owned(), disk)));
                 spellings.extend(directory.into_iter().flatten());
                 Text::EMPTY
             }
@@ -69,7 +69,7 @@ impl Speller<'_> {
 
     fn spellings(&self, file: &FileAccess) -> Vec<TextBuf> {
         let Wording { analysis, roots, detours, quotes, .. } = self.wording;
-        let spelled = Text::new(&file.spelled).to_owned();
+        let spelled = file.spelled.to_owned();
         if spelled.first_listing().is_some() {
             return vec![spelled];
         }

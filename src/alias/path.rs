@@ -1,8 +1,6 @@
 //! The spellings of a path.
 
-use std::borrow::Cow;
-
-use crate::fs::{self, AbsPath, Disk, Root};
+use crate::fs::{AbsPath, Disk, Root};
 use crate::text::{Text, TextBuf, text};
 use crate::{Context, FileAccess};
 
@@ -17,9 +15,9 @@ pub(crate) struct Roots<'a> {
 /// An absolute path, with what leads to it from the roots that it lies in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Location<'a> {
-    pub absolute: &'a str,
-    pub in_workspace: Option<&'a str>,
-    pub in_home: Option<&'a str>,
+    pub absolute: &'a Text,
+    pub in_workspace: Option<&'a Text>,
+    pub in_home: Option<&'a Text>,
     pub is_directory: bool,
 }
 
@@ -47,7 +45,7 @@ impl<'a> Roots<'a> {
         }
     }
 
-    pub fn locate<'p>(&self, absolute: &'p str, is_directory: bool) -> Location<'p> {
+    pub fn locate<'p>(&self, absolute: &'p Text, is_directory: bool) -> Location<'p> {
         let below = |both: [&AbsPath; 2]| {
             both.iter().find_map(|root| root.leads_in_any_case_to(absolute, self.ignores_case))
         };
@@ -68,9 +66,8 @@ impl<'a> Roots<'a> {
         }
         let mut texts = Vec::new();
         for location in paths.iter().map(|path| self.locate(path, false)) {
-            let in_home = location.in_home.map(|rest| fs::join("~", rest));
-            for text in location.spellings().map(|spelling| spelling.text().into_owned()).chain(in_home) {
-                let text = TextBuf::from(text);
+            let in_home = location.in_home.map(|rest| Text::new("~").join_path(rest));
+            for text in location.spellings().map(|spelling| spelling.text().to_owned()).chain(in_home) {
                 if !texts.contains(&text) {
                     texts.push(text);
                 }
@@ -99,10 +96,10 @@ impl<'a> Roots<'a> {
         let word = word.trim_end_matches(['"', '\'', '/']);
         let path = word.trim_start_matches(['"', '\'']);
         let absolute = match path.strip_prefix("~/").zip(self.home) {
-            Some((rest, [home, _])) => home.text().join_path(rest),
+            Some((rest, [home, _])) => home.join_path(rest),
             None => path.starts_with('/').then(|| path.to_owned())?,
         };
-        let inside = self.locate(absolute.coded(), false).in_workspace.filter(|_| !path.contains("/.."))?;
+        let inside = self.locate(&absolute, false).in_workspace.filter(|_| !path.contains("/.."))?;
         Some(word.strip_suffix(inside)?.trim_end_matches('/').rsplit_once('/')?.0)
     }
 }
@@ -122,16 +119,16 @@ impl<'a> Location<'a> {
 
 impl<'a> Spelling<'a> {
     /// Empty for the workspace itself.
-    pub fn bare(&self) -> &'a str {
+    pub fn bare(&self) -> &'a Text {
         self.location.in_workspace.filter(|_| self.is_relative).unwrap_or(self.location.absolute)
     }
 
-    pub fn text(&self) -> Cow<'a, str> {
-        if self.bare().is_empty() { "." } else { self.bare() }.into()
+    pub fn text(&self) -> &'a Text {
+        if self.bare().is_surely_empty() { Text::new(".") } else { self.bare() }
     }
 }
 
 /// The spellings of a real path that go through these links.
-pub(crate) fn detoured<'a>(real: &'a str, detours: &'a [Detour]) -> impl Iterator<Item = AbsPath> + 'a {
+pub(crate) fn detoured<'a>(real: &'a Text, detours: &'a [Detour]) -> impl Iterator<Item = AbsPath> + 'a {
     detours.iter().filter_map(|detour| Some(detour.spelled.join(detour.real.leads_to(real)?)))
 }

@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Directory, Fate, Span, known};
+use super::{Directory, Fate, Span};
 use crate::fs::walk::Descent;
 use crate::fs::{AbsPath, Disk, Last, Moment};
+use crate::text::TextBuf;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Role {
@@ -34,7 +35,7 @@ pub(crate) enum Reach {
     /// The path and all that the descent takes below it.
     Tree(Descent),
     /// The path becomes a copy of `source`: each entry taken there is written at its place here.
-    Mirror { source: String, descent: Descent },
+    Mirror { source: TextBuf, descent: Descent },
     /// Files of unknown names directly or deeper inside this directory, as when an archive is unpacked.
     Inside,
 }
@@ -62,7 +63,7 @@ pub struct FileAccess {
     pub(crate) reach: Reach,
     pub(crate) fate: Fate,
     /// As the program gets it.
-    pub(crate) spelled: String,
+    pub(crate) spelled: TextBuf,
     /// `spelled` from the logical directory, by its text alone.
     pub(crate) path: AbsPath,
     pub(crate) directory: Arc<Directory>,
@@ -89,7 +90,7 @@ impl FileAccess {
 
     /// The absolute path, if it is known in full. Links are not resolved, except before a `..`.
     pub fn path(&self) -> Option<&str> {
-        known(&self.path)
+        self.path.known()
     }
 
     /// Whether the access goes on to files below the path.
@@ -109,7 +110,7 @@ impl FileAccess {
     }
 
     /// The same use of another path.
-    pub(crate) fn respelled(&self, spelled: String, disk: &Disk) -> Self {
+    pub(crate) fn respelled(&self, spelled: TextBuf, disk: &Disk) -> Self {
         let path = disk.at(self.moment).spell(&self.directory.logical, &self.directory.real, &spelled);
         Self { spelled, path, ..self.clone() }
     }

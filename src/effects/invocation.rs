@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{FileAccess, Reach, Role, Span, Synonym, known};
+use super::{FileAccess, Reach, Role, Span, Synonym};
 use crate::Analysis;
 use crate::fs::AbsPath;
 use crate::text::{SharedText, Text, TextBuf};
@@ -67,7 +67,6 @@ impl Invocation {
 
     /// A path as this invocation would read it.
     pub(crate) fn file(&self, spelled: &Text, analysis: &Analysis) -> FileAccess {
-        let spelled = spelled.coded();
         let (view, directory) = (analysis.disk.now(), self.directory.clone());
         FileAccess {
             role: Role::Read,
@@ -86,6 +85,6 @@ impl Invocation {
 
     /// The real directory that it runs in, if known.
     pub fn directory(&self) -> Option<&str> {
-        known(&self.directory.real)
+        self.directory.real.known()
     }
 }

@@ -22,7 +22,7 @@ pub(crate) use self::synonym::{Deed, Likeness, Synonym};
 pub use self::unresolved::Unresolved;
 pub(crate) use self::unresolved::{Cause, Span};
 use crate::fs::Moment;
-use crate::text::{TextBuf, unknown};
+use crate::text::{Text, TextBuf};
 
 /// The effects of one request, with the tables that they refer to by index.
 #[derive(Debug, Default)]
@@ -91,7 +91,7 @@ impl fmt::Display for Effect {
             EffectKind::File(_) => f.write_str("it uses a file"),
             EffectKind::Peek(path) => write!(f, "the shell looks at {}", path.display()),
             EffectKind::Flow(_) => f.write_str("it passes on what a file or a variable holds"),
-            EffectKind::Set(name) => write!(f, "it sets `{}`", unknown::display(name)),
+            EffectKind::Set(name) => write!(f, "it sets `{}`", Text::new(name).display()),
             EffectKind::UsesRepository { changes: false } => f.write_str("it reads the repository"),
             EffectKind::Repository(_) | EffectKind::UsesRepository { .. } => {
                 f.write_str("it changes the repository")
@@ -120,8 +120,4 @@ pub(crate) enum EffectKind {
     },
     Network(opaque::Contact),
     Opaque(opaque::Opaque),
-}
-
-fn known(text: &str) -> Option<&str> {
-    unknown::is_known(text).then_some(text)
 }

@@ -38,7 +38,7 @@ impl Moment {
 /// Every change on any branch, in the order met. Each one may or may not have happened.
 #[derive(Debug, Default)]
 pub(super) struct Changes {
-    by_path: BTreeMap<String, Vec<(Moment, Change)>>,
+    by_path: BTreeMap<TextBuf, Vec<(Moment, Change)>>,
     count: usize,
     /// How many of them may have made a link.
     pub links: usize,
@@ -52,7 +52,7 @@ impl Changes {
     /// Returns the moment of the change. One that repeats the path's last is not recorded again, so
     /// that loops come to rest.
     pub fn record(&mut self, path: &AbsPath, change: Change) -> Moment {
-        let history = self.by_path.entry(path.to_string()).or_default();
+        let history = self.by_path.entry(path.text().to_owned()).or_default();
         let is_text = matches!(change, Change::Written(_) | Change::Appended(_));
         let change =
             if is_text && history.len() >= TEXTS { Change::Written(Text::ANY.into()) } else { change };
@@ -67,7 +67,7 @@ impl Changes {
         }
     }
 
-    pub fn at(&self, path: &str, before: Moment) -> &[(Moment, Change)] {
+    pub fn at(&self, path: &Text, before: Moment) -> &[(Moment, Change)] {
         let history = self.by_path.get(path).map_or(&[][..], Vec::as_slice);
         &history[..history.partition_point(|(moment, _)| *moment < before)]
     }
@@ -77,11 +77,11 @@ impl Changes {
         &'a self,
         directory: &AbsPath,
         before: Moment,
-    ) -> impl Iterator<Item = &'a str> + use<'a> {
-        let start = format!("{}/", directory.trim_end_matches('/'));
+    ) -> impl Iterator<Item = &'a Text> + use<'a> {
+        let start = directory.with_slash().into_owned();
         let paths = self.by_path.range(start.clone()..).take_while(move |(path, _)| path.starts_with(&start));
         paths
             .filter(move |(_, history)| history.first().is_some_and(|(first, _)| *first < before))
-            .map(|(path, _)| path.as_str())
+            .map(|(path, _)| &**path)
     }
 }

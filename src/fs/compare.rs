@@ -17,7 +17,7 @@ impl Disk {
 
     /// What is at a real path before the command runs. A final link is not followed.
     pub fn kind_of(&self, path: &Path) -> Kind {
-        match path.to_str().filter(|path| Text::new(path).is_known()) {
+        match path.to_str().map(Text::new).filter(|path| path.is_known()) {
             Some(path) => self.kind(path),
             None => self.system().status(path).map_or(Kind::Missing, |status| status.kind.into()),
         }

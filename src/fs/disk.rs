@@ -12,11 +12,11 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 use super::changes::Changes;
 use super::git::{Checkout, Checkouts};
 use super::system::{FileKind, FileSystem, LocalFileSystem, MemoryFileSystem};
-use super::walk::Listing;
-use super::{AbsPath, Change, Moment, View, from_os};
+use super::walk::{Admit, Listing, WalkEntry};
+use super::{AbsPath, Change, Moment, View};
 use crate::effects::Cause;
 use crate::limits::{self, Limit};
-use crate::text::unknown::{self, NamePart};
+use crate::text::{Hole, NamePart, Text, TextBuf};
 
 /// Entries read between two looks at the budget.
 const BATCH: usize = 4_096;
@@ -63,7 +63,7 @@ impl Root {
 
     fn facts(&self) -> &Facts {
         self.facts.get_or_init(|| {
-            let real = self.system.real_path(Path::new(&*self.path)).ok();
+            let real = self.system.real_path(self.path.as_path()).ok();
             let ignores_case = real.as_ref().is_some_and(|real| self.system.ignores_case(real));
             let real = real.and_then(|real| AbsPath::new(real.to_str()?));
             Facts { real, ignores_case }
@@ -98,7 +98,7 @@ impl From<FileKind> for Kind {
 pub(crate) struct Disk {
     /// `None` in text-only mode.
     roots: Option<(Root, Option<Root>)>,
-    kinds: Mutex<HashMap<String, Kind>>,
+    kinds: Mutex<HashMap<TextBuf, Kind>>,
     changes: Mutex<Changes>,
     listings: Mutex<Vec<(Arc<Listing>, Moment)>>,
     checkouts: OnceLock<Checkouts>,
@@ -157,7 +157,7 @@ impl Disk {
     }
 
     /// The real directory of the root that an absolute path starts with, and the rest of the path.
-    pub(super) fn shortcut<'a>(&self, path: &'a str) -> Option<(&AbsPath, &'a str)> {
+    pub(super) fn shortcut<'a>(&self, path: &'a Text) -> Option<(&AbsPath, &'a Text)> {
         let (workspace, home) = self.roots.as_ref()?;
         std::iter::once(workspace).chain(home).find_map(|root| {
             let rest = root.path.leads_to(path)?;
@@ -167,20 +167,20 @@ impl Disk {
 
     /// A quick test that no link leads to a directory below a root, before the command runs. The path
     /// ends in a slash. `false` may also mean that it takes a resolution to tell.
-    pub fn has_no_links(&self, directory: &str) -> bool {
+    pub fn has_no_links(&self, directory: &Text) -> bool {
         let Some((real, rest)) = self.shortcut(directory) else { return false };
         if real.leads_to(directory) != Some(rest) || rest.contains("..") {
             return false;
         }
-        let start = directory.len() - rest.len();
-        let mut kinds = rest.match_indices('/').map(|(end, _)| self.kind(&directory[..start + end]));
+        let below_root = directory.starts_before('/').filter(|above| above.size() > real.size());
+        let mut kinds = below_root.map(|above| self.kind(above));
         matches!(kinds.find(|kind| *kind != Kind::Directory), None | Some(Kind::Missing | Kind::File))
     }
 
     /// The git work tree that a real directory lies in before the command runs.
     pub fn checkout(&self, directory: &Path) -> Option<Arc<Checkout>> {
         let (_, home) = self.roots.as_ref().filter(|_| self.system().is_local())?;
-        let checkouts = || Checkouts::new(home.as_ref().map(|home| Path::new(&*home.path).to_owned()));
+        let checkouts = || Checkouts::new(home.as_ref().map(|home| home.path.as_path().to_owned()));
         self.checkouts.get_or_init(checkouts).around(directory)
     }
 
@@ -213,18 +213,29 @@ impl Disk {
         lock(&self.changes)
     }
 
-    /// The mark that stands for any one name of a listing. Nothing is walked until someone asks.
-    pub fn add_listing(&self, listing: Listing) -> char {
+    /// The hole that stands for any one name of a listing. Nothing is walked until someone asks.
+    pub fn add_listing(&self, listing: Listing) -> Hole {
         let mut listings = lock(&self.listings);
-        let mark = unknown::listed(listings.len(), NamePart::Whole);
-        if mark != unknown::PATH {
+        let hole = Hole::listed(listings.len(), NamePart::Whole);
+        if hole != Hole::PATH {
             listings.push((Arc::new(listing), self.changes().now()));
         }
-        mark
+        hole
     }
 
-    pub fn listing(&self, mark: char) -> Option<(Arc<Listing>, NamePart)> {
-        let (index, part) = unknown::listing_of(mark)?;
+    /// The hole for those names of a listing that a filter takes.
+    pub fn narrowed(
+        &self,
+        hole: Hole,
+        filter: impl Fn(&WalkEntry) -> Admit + Send + Sync + 'static,
+    ) -> Option<Hole> {
+        let (listing, part) = self.listing(hole)?;
+        let narrow = Listing { descent: listing.descent.clone().with(filter), ..Listing::clone(&listing) };
+        Some(Hole::listed(self.add_listing(narrow).listing()?.0, part))
+    }
+
+    pub fn listing(&self, hole: Hole) -> Option<(Arc<Listing>, NamePart)> {
+        let (index, part) = hole.listing()?;
         Some((lock(&self.listings).get(index)?.0.clone(), part))
     }
 
@@ -253,15 +264,15 @@ impl Disk {
     }
 
     /// What is at a real path before the command runs. A final link is not followed.
-    pub(super) fn kind(&self, path: &str) -> Kind {
-        if !self.is_used() || !unknown::is_known(path) {
+    pub(super) fn kind(&self, path: &Text) -> Kind {
+        if !self.is_used() || !path.is_known() {
             return Kind::Unknown;
         }
         let mut kinds = lock(&self.kinds);
         if let Some(kind) = kinds.get(path) {
             return *kind;
         }
-        let kind = match self.system().status(Path::new(path)) {
+        let kind = match self.system().status(path.as_path()) {
             Ok(found) => found.kind.into(),
             Err(error) if is_absent(&error) => Kind::Missing,
             Err(_) => Kind::Unknown,
@@ -270,16 +281,16 @@ impl Disk {
         kind
     }
 
-    pub(super) fn link_target(&self, path: &str) -> String {
+    pub(super) fn link_target(&self, path: &Text) -> TextBuf {
         self.system()
-            .link_target(Path::new(path))
-            .map_or(unknown::PATH.into(), |target| from_os(target.as_os_str()).into_owned())
+            .link_target(path.as_path())
+            .map_or(Text::PATH.into(), |target| Text::from_os(&target).into_owned())
     }
 
     /// The names in a real directory, unsorted.
-    pub(super) fn names(&self, directory: &str) -> Result<Vec<String>, Cause> {
-        let entries = self.entries(Path::new(directory))?;
-        Ok(entries.iter().map(|(name, _)| from_os(name).into_owned()).collect())
+    pub(super) fn names(&self, directory: &Text) -> Result<Vec<TextBuf>, Cause> {
+        let entries = self.entries(directory.as_path())?;
+        Ok(entries.iter().map(|(name, _)| Text::from_os(name).into_owned()).collect())
     }
 
     /// What a real directory holds, unsorted. One that the agent cannot list holds nothing for it.
@@ -299,14 +310,15 @@ impl Disk {
     }
 
     /// Up to `limit` bytes of a regular file. A FIFO or a device is never opened.
-    pub(super) fn read(&self, path: &str, limit: usize) -> Option<String> {
+    pub(super) fn read(&self, path: &Text, limit: usize) -> Option<String> {
         self.read_if(path, limit, |_| true)
     }
 
     /// The same, if `wanted` accepts the file's start.
-    pub(super) fn read_if(&self, path: &str, limit: usize, wanted: impl Fn(&str) -> bool) -> Option<String> {
-        let text = |bytes: &[u8]| unknown::disarm(&String::from_utf8_lossy(bytes)).into_owned();
-        let file = (self.kind(path) == Kind::File).then(|| self.system().open(Path::new(path)))?.ok()?;
+    pub(super) fn read_if(&self, path: &Text, limit: usize, wanted: impl Fn(&str) -> bool) -> Option<String> {
+        let text =
+            |bytes: &[u8]| Text::from_outside(&String::from_utf8_lossy(bytes)).into_owned().into_coded();
+        let file = (self.kind(path) == Kind::File).then(|| self.system().open(path.as_path()))?.ok()?;
         let (mut file, mut bytes) = (file.take(limit as u64), Vec::with_capacity(FIRST_READ));
         let is_long = file.by_ref().take(FIRST_READ as u64).read_to_end(&mut bytes).ok()? == FIRST_READ;
         wanted(&text(&bytes[..bytes.len().min(START_BYTES)])).then_some(())?;
@@ -318,6 +330,6 @@ impl Disk {
 
     /// Whether this user may not enter a directory.
     pub fn is_closed(&self, directory: &AbsPath) -> bool {
-        self.kind(&format!("{directory}/.")) == Kind::Unknown
+        self.kind(&directory.join_path(".")) == Kind::Unknown
     }
 }

@@ -10,7 +10,7 @@ mod resolve;
 pub(crate) mod system;
 pub(crate) mod walk;
 
-pub(crate) use absolute::{AbsPath, base_name, from_os, is_stream, join, looks_like_path};
+pub(crate) use absolute::AbsPath;
 pub(crate) use changes::{Change, Moment};
 pub(crate) use disk::{Disk, Kind, Root};
 pub(crate) use names::Name;

@@ -3,7 +3,7 @@
 use super::{AbsPath, Change, Disk, Kind, Moment};
 use crate::effects::Cause;
 use crate::limits;
-use crate::text::{Text, unknown};
+use crate::text::{Text, TextBuf, text};
 
 /// Links followed for one path, over all its possibilities. Linux gives up after 40.
 const LINKS: usize = 64;
@@ -29,7 +29,7 @@ struct Route {
     at: AbsPath,
     /// Nothing lies below, so the disk need not be asked.
     missing: bool,
-    rest: String,
+    rest: TextBuf,
 }
 
 impl View<'_> {
@@ -38,23 +38,23 @@ impl View<'_> {
     /// have made or removed a link, and none for a loop.
     pub fn resolve(&self, from: &AbsPath, path: impl AsRef<Text>, last: Last) -> Vec<AbsPath> {
         let mut ends = Vec::new();
-        let mut routes = vec![self.route(from, path.as_ref().coded())];
+        let mut routes = vec![self.route(from, path.as_ref())];
         let mut links = 0;
         'routes: while let Some(Route { mut at, mut missing, rest }) = routes.pop() {
-            let mut names = Some(rest.as_str());
+            let mut names = Some(&*rest);
             while let Some(current) = names {
                 let (name, after) =
                     current.split_once('/').map_or((current, None), |(name, after)| (name, Some(after)));
                 names = after;
                 at.push(name);
                 missing &= name != "..";
-                if matches!(name, "" | "." | "..") || after.is_none() && last == Last::Keep {
+                if name.is_one_of(&["", ".", ".."]) || after.is_none() && last == Last::Keep {
                     continue;
                 }
                 let (targets, may_be_plain) = self.links(&at, from, &mut missing);
                 for target in targets {
                     links += 1;
-                    let rest = after.map_or(target.clone(), |after| format!("{target}/{after}"));
+                    let rest = after.map_or(target.clone(), |after| text!("{target}/{after}"));
                     if links <= LINKS {
                         routes.push(self.route(&at.parent(), &rest));
                     } else if self.disk.links_made() > 0 {
@@ -73,11 +73,11 @@ impl View<'_> {
     }
 
     /// `path` from a directory, as absolute text. Links stay as they are, except before a `..`.
-    pub fn spell(&self, logical: &AbsPath, real: &AbsPath, path: &str) -> AbsPath {
+    pub fn spell(&self, logical: &AbsPath, real: &AbsPath, path: &Text) -> AbsPath {
         let path = self.anchored(path);
-        let climbs = path.split('/').enumerate().filter(|(_, name)| *name == "..").last();
-        let Some((last, _)) = climbs else { return logical.join(&*path) };
-        let (way, rest) = path.split_at(path.match_indices('/').nth(last).map_or(path.len(), |(at, _)| at));
+        let climb = path.starts_before('/').chain([&*path]).rfind(|way| way.after_last('/') == "..");
+        let Some(way) = climb else { return logical.join(&*path) };
+        let rest = path.strip_prefix(way).unwrap_or_default();
         let by_text = logical.join(way);
         let ends = self.resolve(real, way, Last::Follow);
         let agrees = ends.contains(&by_text) || ends == self.resolve(real, &by_text, Last::Follow);
@@ -88,7 +88,7 @@ impl View<'_> {
         self.moment > Moment::START
     }
 
-    fn route(&self, from: &AbsPath, path: &str) -> Route {
+    fn route(&self, from: &AbsPath, path: &Text) -> Route {
         let (at, rest) = match path.strip_prefix('/') {
             None => (from.clone(), path),
             Some(rest) => {
@@ -99,23 +99,23 @@ impl View<'_> {
     }
 
     /// The targets that `path` may have as a link, and whether it may be no link.
-    fn links(&self, path: &AbsPath, directory: &AbsPath, missing: &mut bool) -> (Vec<String>, bool) {
+    fn links(&self, path: &AbsPath, directory: &AbsPath, missing: &mut bool) -> (Vec<TextBuf>, bool) {
         // On this disk, these would describe our own process and not the shell's.
         if let Some(rest) = path.strip_prefix("/proc/") {
-            let (process, name) = rest.split_once('/').unwrap_or((rest, ""));
-            let is_shell = matches!(process, "self" | "thread-self") || !unknown::is_known(process);
-            return match super::base_name(name) {
-                "cwd" if is_shell => (vec![directory.to_string()], false),
-                "cwd" => (vec![format!("/{}", unknown::PATH)], false),
-                "fd" if is_shell => (vec!["/dev/fd".to_owned()], false),
-                "root" => (vec!["/".to_owned()], false),
+            let (process, name) = rest.split_once('/').unwrap_or((rest, Text::EMPTY));
+            let is_shell = process.is_one_of(&["self", "thread-self"]) || !process.is_known();
+            return match name.base_name().coded() {
+                "cwd" if is_shell => (vec![directory.text().into()], false),
+                "cwd" => (vec![AbsPath::unknown().text().into()], false),
+                "fd" if is_shell => (vec!["/dev/fd".into()], false),
+                "root" => (vec!["/".into()], false),
                 _ => (Vec::new(), true),
             };
         }
-        if &**path == "/dev/stdin" {
-            return (vec!["/dev/fd/0".to_owned()], false);
+        if path.text() == "/dev/stdin" {
+            return (vec!["/dev/fd/0".into()], false);
         }
-        if matches!(&**path, "/dev/fd" | "/dev/stdout" | "/dev/stderr") {
+        if path.is_one_of(&["/dev/fd", "/dev/stdout", "/dev/stderr"]) {
             *missing = true;
         }
         let kind = if *missing { Kind::Missing } else { self.disk.kind(path) };
@@ -132,7 +132,7 @@ impl View<'_> {
                     targets.push(self.disk.link_target(source));
                 }
                 targets.extend(self.changes_at(source).into_iter().filter_map(|(_, change)| match change {
-                    Change::Link(target) => Some(target.into_coded()),
+                    Change::Link(target) => Some(target),
                     _ => None,
                 }));
             }
@@ -141,17 +141,17 @@ impl View<'_> {
     }
 
     /// The target of the link at a real path, if it is certain.
-    pub fn link_target(&self, path: &AbsPath) -> Option<String> {
+    pub fn link_target(&self, path: &AbsPath) -> Option<TextBuf> {
         (self.kind(path) == Kind::Link).then(|| self.disk.link_target(path))
     }
 
     /// The targets, as spelled, that a real path may have as a link.
-    pub fn link_targets(&self, path: &AbsPath) -> Vec<String> {
+    pub fn link_targets(&self, path: &AbsPath) -> Vec<TextBuf> {
         self.links(path, path, &mut false).0
     }
 
     /// What the command may have done to exactly this real path, oldest first.
-    pub fn changes_at(&self, path: &str) -> Vec<(Moment, Change)> {
+    pub fn changes_at(&self, path: &Text) -> Vec<(Moment, Change)> {
         self.disk.changes().at(path, self.moment).to_vec()
     }
 
@@ -161,14 +161,15 @@ impl View<'_> {
     }
 
     /// Calls `visit` with each change to the path or a directory above it, and the rest of the path.
-    fn each_change_above(&self, path: &str, mut visit: impl FnMut(Moment, &Change, &str)) {
+    fn each_change_above(&self, path: &Text, mut visit: impl FnMut(Moment, &Change, &Text)) {
         if self.moment == Moment::START {
             return;
         }
         let changes = self.disk.changes();
-        for end in path.match_indices('/').map(|(end, _)| end).chain([path.len()]) {
-            for (moment, change) in changes.at(&path[..end.max(1).min(path.len())], self.moment) {
-                visit(*moment, change, path[end..].trim_start_matches('/'));
+        for above in path.starts_before('/').chain([path]) {
+            let directory = if above.is_surely_empty() { Text::new("/") } else { above };
+            for (moment, change) in changes.at(directory, self.moment) {
+                visit(*moment, change, path.strip_prefix(above).unwrap_or_default().trim_start_matches('/'));
             }
         }
     }
@@ -191,7 +192,7 @@ impl View<'_> {
     }
 
     /// The last moment at which the command may have removed a real path.
-    pub fn last_removal(&self, path: &str) -> Option<Moment> {
+    pub fn last_removal(&self, path: &Text) -> Option<Moment> {
         let mut last = None;
         self.each_change_above(path, |moment, change, _| {
             if *change == Change::Removed {
@@ -201,7 +202,7 @@ impl View<'_> {
         last
     }
 
-    fn may_be_removed(&self, path: &str) -> bool {
+    fn may_be_removed(&self, path: &Text) -> bool {
         self.last_removal(path).is_some()
     }
 
@@ -217,7 +218,7 @@ impl View<'_> {
             changed |= match change {
                 Change::Removed => kind != Kind::Missing,
                 Change::CopyOf(_) | Change::Built => kind == Kind::Missing,
-                _ => kind == Kind::Missing && rest.is_empty(),
+                _ => kind == Kind::Missing && rest.is_surely_empty(),
             };
         });
         if changed { Kind::Unknown } else { kind }
@@ -233,14 +234,12 @@ impl View<'_> {
     }
 
     /// The names that a real directory may hold, sorted.
-    pub fn names(&self, directory: &AbsPath) -> Result<Vec<String>, Cause> {
+    pub fn names(&self, directory: &AbsPath) -> Result<Vec<TextBuf>, Cause> {
         let mut names = Vec::new();
         for source in self.sources(directory) {
             names.extend(self.disk.names(&source)?);
             for changed in self.changed_below(&source) {
-                names.extend(
-                    source.leads_to(&changed).and_then(|rest| rest.split('/').next()).map(str::to_owned),
-                );
+                names.extend(source.leads_to(&changed).map(|rest| rest.before('/').to_owned()));
             }
         }
         names.sort();

@@ -99,7 +99,7 @@ impl Opened {
             calls::Source::Find(search) => {
                 let start = Context::new(&search.workspace)?.with_workdir(&search.workdir).workdir;
                 let variable = |name: &str| env.get(name).cloned();
-                let discovery = Discovery::new(&search.workspace, &variable).started_in(start.as_ref());
+                let discovery = Discovery::new(&search.workspace, &variable).started_in(start.as_path());
                 let mut policies = Policies::find(&search.files, &discovery)?;
                 search.host_rules().map_or(Ok(()), |host| policies.add_host(host, &discovery))?;
                 policies

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::rule::{Permission, Rule};
 use crate::effects::{Span, Unresolved};
-use crate::text::unknown;
 use crate::work::Stakes;
 use crate::{Analysis, Guard, Level, Loss, Origin, Policy, Unapproved};
 
@@ -188,7 +187,7 @@ impl Finding {
     pub(crate) fn on_invocation(index: usize, analysis: &Analysis) -> Self {
         let invocation = &analysis.invocations()[index];
         Self {
-            directory: Some(unknown::display(&invocation.directory.real).into_owned()),
+            directory: Some(invocation.directory.real.display().into_owned()),
             invocation: Some(index),
             ..Self::new(Permission::Bash, invocation.span(), invocation.text().into_owned())
         }

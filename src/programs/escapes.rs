@@ -1,6 +1,6 @@
 //! Backslash escapes, as `echo -e`, `printf` and most languages read them.
 
-use crate::text::unknown;
+use crate::text::Text;
 
 /// Whose escapes they are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,8 +24,8 @@ pub(super) fn decode(text: &str, kind: Escapes, output: &mut String) -> bool {
         rest = if goes_on { decode_one(escape, kind, &mut bytes) } else { "" };
     }
     bytes.extend(rest.as_bytes());
-    let known = |c: char| if c == char::REPLACEMENT_CHARACTER { unknown::NAME } else { c };
-    output.extend(String::from_utf8_lossy(&bytes).chars().map(known));
+    output
+        .push_str(&String::from_utf8_lossy(&bytes).replace(char::REPLACEMENT_CHARACTER, Text::NAME.coded()));
     goes_on
 }
 
@@ -50,8 +50,8 @@ fn decode_one<'a>(escape: &'a str, kind: Escapes, bytes: &mut Vec<u8>) -> &'a st
         return escape;
     };
     if matches!(first, b'u' | b'U') {
-        let c = char::from_u32(code).filter(|c| !unknown::is_mark(*c)).unwrap_or(unknown::ANY);
-        bytes.extend(c.encode_utf8(&mut [0; 4]).as_bytes());
+        let c = char::from_u32(code).map(String::from);
+        bytes.extend(c.as_deref().map_or(Text::ANY.into(), Text::from_outside).coded().as_bytes());
     } else {
         // Bytes from 0xEF up could spell a mark.
         bytes.push(Some(code as u8).filter(|byte| *byte < 0xEF).unwrap_or(0xFF));

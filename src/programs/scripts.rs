@@ -47,10 +47,12 @@ impl Reading<'_> {
                 .flat_map(|file| view.sources(file).into_iter().skip(self.is_rewritten(file).into()))
                 .collect();
         }
-        files.retain(|file| !INSTALLED.iter().any(|place| file.contains(place)) && view.disk.draw(file, 0));
+        files.retain(|file| {
+            !INSTALLED.iter().any(|place| file.contains(place)) && view.disk.draw(file.coded(), 0)
+        });
         let texts = files.iter().filter_map(|file| {
             let text = view.read(file, |start| !start.contains('\0'))?;
-            view.disk.draw(file, limits::SCRIPT_SHARE / 256 + text.len());
+            view.disk.draw(file.coded(), limits::SCRIPT_SHARE / 256 + text.len());
             Some(Text::new(text.trim_start_matches('\u{FEFF}')).replace("\r\n", "\n"))
         });
         texts.collect()

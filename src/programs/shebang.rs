@@ -1,11 +1,13 @@
 //! What runs a file that is run by name.
 
-use crate::fs;
+use crate::text::Text;
 
 /// The program that a script's first line names, without its directory or `env`.
 pub(crate) fn interpreter(text: &str) -> Option<&str> {
     let words = text.strip_prefix("#!")?.lines().next()?.split_whitespace();
-    words.map(fs::base_name).find(|word| *word != "env" && !word.starts_with('-') && !word.contains('='))
+    words
+        .map(|word| Text::new(word).base_name().coded())
+        .find(|word| *word != "env" && !word.starts_with('-') && !word.contains('='))
 }
 
 /// Whether a shell would run a file that starts like this.

@@ -69,7 +69,7 @@ impl Excerpt {
 
     /// All that the file at a real path may hold that the request has not spelled out itself.
     pub fn of_file(real: &AbsPath, view: View) -> Self {
-        let (text, has_settings) = (file_text(real, view), is_settings_file(real.name()));
+        let (text, has_settings) = (file_text(real, view), is_settings_file(real.name().coded()));
         let is_key =
             real.name().starts_with("id_") || text.as_ref().is_some_and(|it| it.starts_with("-----BEGIN"));
         let excerpt =

@@ -3,6 +3,7 @@
 use super::mask::secrets_in;
 use super::names::is_plain_setting;
 use super::settings::Setting;
+use crate::text::Text;
 
 /// The ends of the paths at which agents keep their settings, and perhaps a key among them.
 const AGENT_SETTINGS: [&str; 4] =
@@ -22,8 +23,8 @@ pub(crate) fn is_also_a_word(name: &str) -> bool {
 }
 
 /// For a path that files with and without secrets share, the test that a text holds none.
-pub(crate) fn test_of_harmlessness(path: &str) -> Option<fn(&str) -> bool> {
-    let name = crate::fs::base_name(path);
+pub(crate) fn test_of_harmlessness(path: &Text) -> Option<fn(&str) -> bool> {
+    let name = path.base_name().known()?;
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     Some(match (stem, extension) {
         ("", "npmrc" | "pypirc") | (".yarnrc", _) | (_, "tfvars") => spells_no_secret,

@@ -87,17 +87,16 @@ impl Choices {
     pub fn name_in(&mut self, text: &Text, disk: &Disk) -> Option<Name> {
         text.first_listing()?;
         let mut names = Vec::new();
-        let walked = disk.now().each_name(text.coded(), LISTING_ENTRIES, &mut |name| {
+        let walked = disk.now().each_name(&text, LISTING_ENTRIES, &mut |name| {
             names.push(name);
             if names.len() > limits::WAYS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         walked.ok()?;
         if names.is_empty() {
-            return Name::none_in(text.coded());
+            return Name::none_in(text);
         }
         names.sort();
-        let spelled: Vec<_> =
-            names.iter().map(|name| outline(Text::new(&name.put_into(text.coded())))).collect();
+        let spelled: Vec<_> = names.iter().map(|name| outline(&name.put_into(text))).collect();
         self.choose(names.len(), spelled).map(|chosen| names.swap_remove(chosen))
     }
 
@@ -105,7 +104,7 @@ impl Choices {
     pub fn pin(&mut self, text: &Text, disk: &Disk) -> TextBuf {
         let mut text = text.to_owned();
         while let Some(name) = self.name_in(&text, disk) {
-            text = name.put_into(text.coded()).into();
+            text = name.put_into(&text);
         }
         text
     }

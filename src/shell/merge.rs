@@ -103,7 +103,8 @@ impl Shell<'_> {
         if states.len() <= most {
             return states;
         }
-        states.sort_by_key(|state| (state.jump.is_some(), state.directory.logical.matches('/').count()));
+        states
+            .sort_by_key(|state| (state.jump.is_some(), state.directory.logical.starts_before('/').count()));
         let rest = states.split_off(most / 2);
         let mut rest = join_where(rest, |a, b| a.can_join(b) && a.directory == b.directory, self.context);
         if rest.len() > most / 2 {

@@ -14,7 +14,7 @@ use crate::programs::{Earlier, FileUse};
 use crate::text::{SharedText, Text, TextBuf};
 
 type InvocationKey = (Span, SharedText, Arc<[TextBuf]>, Arc<Directory>, Option<usize>, bool, bool);
-type FileKey = (Span, String, Role, bool, Arc<Directory>, Moment, Option<usize>, bool);
+type FileKey = (Span, TextBuf, Role, bool, Arc<Directory>, Moment, Option<usize>, bool);
 
 #[derive(Default)]
 pub(super) struct Recorder {
@@ -154,7 +154,7 @@ impl Shell<'_> {
         place: &Span,
         invocation: Option<usize>,
     ) -> FileAccess {
-        let (view, source, spelled) = (self.disk.now(), &self.scope.source, path.into_coded());
+        let (view, source, spelled) = (self.disk.now(), &self.scope.source, path);
         let (span, from_disk, moment) = (source.in_request(place), source.from_disk, view.moment);
         let (path, directory) =
             (view.spell(&directory.logical, &directory.real, &spelled), directory.clone());
@@ -174,7 +174,7 @@ impl Shell<'_> {
         let key =
             (span.clone(), spelled.clone(), *role, deep, directory.clone(), *moment, invocation, *from_disk);
         // Two descents from one word may differ in their filters, which cannot be compared.
-        if !spelled.is_empty() && (self.recorder.files.insert(key) || deep && self.scope.loops == 0) {
+        if !spelled.is_surely_empty() && (self.recorder.files.insert(key) || deep && self.scope.loops == 0) {
             let (index, directory) = (self.recorder.effects.files.len(), file.directory.clone());
             self.recorder.effects.files.push(file);
             self.record_effect(EffectKind::File(index), &directory, place, invocation);

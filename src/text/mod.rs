@@ -15,7 +15,7 @@ mod needle;
 mod owned;
 mod parts;
 mod path;
-pub(crate) mod unknown;
+mod unknown;
 
 pub(crate) use borrowed::Text;
 pub(crate) use edit::{Occurrence, Outcomes, Trim};

@@ -20,6 +20,15 @@ pub(crate) use text;
 pub(crate) struct TextBuf(String);
 
 impl TextBuf {
+    pub fn with_capacity(size: usize) -> Self {
+        Self(String::with_capacity(size))
+    }
+
+    /// Keeps its start, as far as [`Text::size`] once said.
+    pub fn truncate(&mut self, size: usize) {
+        self.0.truncate(size);
+    }
+
     pub fn join<T: AsRef<Text>>(parts: impl IntoIterator<Item = T>, separator: impl AsRef<Text>) -> Self {
         let mut joined = Self::default();
         for (index, part) in parts.into_iter().enumerate() {

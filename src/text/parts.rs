@@ -26,6 +26,17 @@ impl Text {
         (Self::new(rest), Self::new(after))
     }
 
+    /// What follows a start that is spelled like `prefix` in some letter case.
+    pub fn strip_in_any_case(&self, prefix: &Self) -> Option<&Self> {
+        let (start, rest) = self.coded().split_at_checked(prefix.size())?;
+        (start.to_lowercase() == prefix.coded().to_lowercase()).then_some(Self::new(rest))
+    }
+
+    /// What comes before each needle, shortest first.
+    pub fn starts_before(&self, needle: char) -> impl DoubleEndedIterator<Item = &Self> {
+        self.coded().match_indices(needle).map(|(end, _)| Self::new(&self.coded()[..end]))
+    }
+
     pub fn split_first(&self) -> Option<(Piece, &Self)> {
         let mut rest = self.coded().chars();
         Some((Piece::new(rest.next()?), Self::new(rest.as_str())))
@@ -35,6 +46,12 @@ impl Text {
     pub fn split_at_hole(&self) -> Option<(&str, Hole, &Self)> {
         let (before, after) = self.coded().split_once(unknown::is_mark)?;
         Some((before, self.holes().next()?, Self::new(after)))
+    }
+
+    /// What comes before the first hole that passes a test.
+    pub fn before_hole(&self, test: impl Fn(Hole) -> bool) -> Option<&Self> {
+        let hole = self.holes().find(|hole| test(*hole))?;
+        Some(Self::new(self.coded().split_once(hole.0)?.0))
     }
 
     /// The last hole that passes a test, and what lies on either side of it.

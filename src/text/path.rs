@@ -1,8 +1,37 @@
 //! Text that spells a path. Nothing here resolves one.
 
-use super::{Hole, Piece, Text, TextBuf};
+use std::borrow::Cow;
+use std::ffi::OsStr;
+use std::path::Path;
+
+use super::{Hole, Piece, Text, TextBuf, unknown};
 
 impl Text {
+    /// A name from the system. Bytes that are not UTF-8 become unknown.
+    pub fn from_os(name: &(impl AsRef<OsStr> + ?Sized)) -> Cow<'_, Self> {
+        match name.as_ref().to_string_lossy() {
+            Cow::Borrowed(name) if unknown::is_known(name) => Cow::Borrowed(Self::new(name)),
+            name => {
+                let is_odd = |c: char| c == char::REPLACEMENT_CHARACTER || unknown::is_mark(c);
+                Cow::Owned(name.replace(is_odd, Self::NAME.coded()).into())
+            }
+        }
+    }
+
+    /// For the system, which finds nothing under a path with holes.
+    pub fn as_path(&self) -> &Path {
+        Path::new(self.coded())
+    }
+
+    /// A directory's path, ready for a name to be added.
+    pub fn with_slash(&self) -> Cow<'_, Self> {
+        if self.is_surely_empty() || self.ends_with('/') {
+            self.into()
+        } else {
+            (self.to_owned() + "/").into()
+        }
+    }
+
     /// Whether a word is unknown at a place where a dash would make it an option. A number or a hash spells
     /// no option that acts, but it may be missing. The names of a listing are for the caller to look at.
     pub fn may_be_option(&self) -> bool {

@@ -9,17 +9,17 @@
 use std::borrow::Cow;
 
 /// Any text, even none.
-pub(crate) const ANY: char = '\u{FDD0}';
+pub(super) const ANY: char = '\u{FDD0}';
 /// Any text, even none, that stays one word: a path, or a variable of the user's environment.
-pub(crate) const PATH: char = '\u{FDD1}';
+pub(super) const PATH: char = '\u{FDD1}';
 /// One word without a slash.
-pub(crate) const NAME: char = '\u{FDD2}';
+pub(super) const NAME: char = '\u{FDD2}';
 /// Letters, digits, `_` and `-`.
-pub(crate) const LETTERS: char = '\u{FDD3}';
+pub(super) const LETTERS: char = '\u{FDD3}';
 /// Hexadecimal digits and `-`: a hash or a UUID.
-pub(crate) const HEX: char = '\u{FDD4}';
+pub(super) const HEX: char = '\u{FDD4}';
 /// Digits and `-`.
-pub(crate) const NUMBER: char = '\u{FDD5}';
+pub(super) const NUMBER: char = '\u{FDD5}';
 
 const FIRST_LISTED: u32 = 0x10_F000;
 const LISTINGS: usize = 1_000;
@@ -33,31 +33,26 @@ pub(crate) enum NamePart {
 }
 
 /// The mark for "one of the files of this listing"; see `Disk::add_listing`.
-pub(crate) fn listed(listing: usize, part: NamePart) -> char {
+pub(super) fn listed(listing: usize, part: NamePart) -> char {
     let offset = (listing < LISTINGS).then(|| listing as u32 * 3 + part as u32);
     offset.and_then(|offset| char::from_u32(FIRST_LISTED + offset)).unwrap_or(PATH)
 }
 
-pub(crate) fn listing_of(mark: char) -> Option<(usize, NamePart)> {
+pub(super) fn listing_of(mark: char) -> Option<(usize, NamePart)> {
     let offset = u32::from(mark).checked_sub(FIRST_LISTED)? as usize;
     Some((offset / 3, [NamePart::Whole, NamePart::Directory, NamePart::Base][offset % 3]))
 }
 
-/// The first listing that a text mentions, with its mark.
-pub(crate) fn first_listing(text: &str) -> Option<(usize, char)> {
-    if text.is_ascii() { None } else { text.chars().find_map(|c| Some((listing_of(c)?.0, c))) }
-}
-
-pub(crate) fn is_mark(c: char) -> bool {
+pub(super) fn is_mark(c: char) -> bool {
     (ANY..=NUMBER).contains(&c) || u32::from(c) >= FIRST_LISTED
 }
 
-pub(crate) fn is_known(text: &str) -> bool {
+pub(super) fn is_known(text: &str) -> bool {
     text.is_ascii() || !text.contains(is_mark)
 }
 
 /// Whether the text behind a mark may hold this character.
-pub(crate) fn may_hold(mark: char, c: char) -> bool {
+pub(super) fn may_hold(mark: char, c: char) -> bool {
     match mark {
         NUMBER => c.is_ascii_digit() || c == '-',
         HEX => c.is_ascii_hexdigit() || c == '-',
@@ -68,22 +63,22 @@ pub(crate) fn may_hold(mark: char, c: char) -> bool {
 }
 
 /// Whether a character is a mark whose text may hold a slash, and so lead anywhere.
-pub(crate) fn may_leave(c: char) -> bool {
+pub(super) fn may_leave(c: char) -> bool {
     is_mark(c) && may_hold(c, '/')
 }
 
 /// Whether a character is a mark whose text may hold shell syntax.
-pub(crate) fn may_be_code(c: char) -> bool {
+pub(super) fn may_be_code(c: char) -> bool {
     is_mark(c) && may_hold(c, ';')
 }
 
 /// Text from outside, with any character that would pass for a mark widened to [`ANY`].
-pub(crate) fn disarm(text: &str) -> Cow<'_, str> {
+pub(super) fn disarm(text: &str) -> Cow<'_, str> {
     replace_marks(text, ANY)
 }
 
 /// The text for people, with `…` for what is unknown.
-pub(crate) fn display(text: &str) -> Cow<'_, str> {
+pub(super) fn display(text: &str) -> Cow<'_, str> {
     replace_marks(text, '…')
 }
 
@@ -95,7 +90,7 @@ fn replace_marks(text: &str, with: char) -> Cow<'_, str> {
 }
 
 /// A value that covers both, keeping what they start and end with.
-pub(crate) fn either(a: &str, b: &str) -> String {
+pub(super) fn either(a: &str, b: &str) -> String {
     if a == b {
         return a.to_owned();
     }
@@ -119,7 +114,7 @@ pub(crate) fn either(a: &str, b: &str) -> String {
 }
 
 /// A value that covers any part of this text.
-pub(crate) fn part_of(text: &str) -> String {
+pub(super) fn part_of(text: &str) -> String {
     let covers = |mark: &char| {
         text.chars().all(|c| match c {
             ' ' | '\t' | '\n' | '*' | '?' | '[' | ANY => false,

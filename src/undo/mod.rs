@@ -88,7 +88,7 @@ impl UndoStore {
         collector.add_all(&needed)?;
         // These are no loss, so the request does not depend on them.
         precautions.iter().for_each(|item| _ = collector.add(item));
-        let checkouts = Checkouts::new(context.home.as_ref().map(|home| PathBuf::from(&*home.path)));
+        let checkouts = Checkouts::new(context.home.as_ref().map(|home| home.path.as_path().to_owned()));
         overwritten.iter().for_each(|path| _ = collector.add_unless_in_git(path, &checkouts));
         if collector.is_empty() {
             return Ok(None);

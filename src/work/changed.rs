@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use super::repository::checkout_of;
 use super::scope::PathScope;
-use super::system;
 use crate::effects::repository::{Only, RepositoryChange};
 use crate::effects::{Cause, Effect};
 use crate::fs::git::{Checkout, Version};
@@ -67,7 +66,7 @@ impl Restoring<'_> {
             }
         }
         let written = disk.at(effect.moment).changed_below(&AbsPath::new(checkout.top().to_str()?)?);
-        names.extend(scope.indexed(checkout, written.iter().map(|path| system(path)))?);
+        names.extend(scope.indexed(checkout, written.iter().map(|path| path.as_path()))?);
         names.extend(scope.touched(checkout)?);
         disk.spend(names.len()).ok()?;
         let only_merged = matches!(self.only, Only::Merged | Only::Aborting { whole: false });

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::ledger::Ledger;
 use super::reach::{self, Found};
-use super::{system, worth};
+use super::worth;
 use crate::effects::{Cause, Fate, Reach, Role};
 use crate::fs::walk::{Descent, GitFiles, Listing, Tracked, Visit};
 use crate::fs::{AbsPath, Change, Disk, Kind, Last, Moment, View};
@@ -16,7 +16,7 @@ use crate::{Analysis, FileAccess};
 /// Whether an access may destroy anything. It asks only what the analysis has asked already.
 pub(super) fn destroys(file: &FileAccess, disk: &Disk) -> bool {
     let view = disk.at(file.moment);
-    let may_exist = |real: &AbsPath| !Text::new(real).is_stream() && view.kind(real) != Kind::Missing;
+    let may_exist = |real: &AbsPath| !real.is_stream() && view.kind(real) != Kind::Missing;
     !matches!(file.fate, Fate::Kept | Fate::Moved) && file.targets(disk).iter().any(may_exist)
 }
 
@@ -35,13 +35,13 @@ impl<'a> Files<'a> {
 
     /// `is_followed` tells that something is destroyed later, so that copies matter.
     pub fn play(&mut self, file: &FileAccess, is_followed: bool, ledger: &mut Ledger) {
-        if Text::new(&file.spelled).first_listing().is_some() && file.fate != Fate::Moved {
+        if file.spelled.first_listing().is_some() && file.fate != Fate::Moved {
             let listed =
                 reach::each_listed(file, ledger, &mut |ledger, it| self.play(it, is_followed, ledger));
             return note(listed, &file.path, ledger);
         }
         let view = self.analysis.disk.at(file.moment);
-        for real in file.targets(view.disk).iter().filter(|real| !Text::new(real).is_stream()) {
+        for real in file.targets(view.disk).iter().filter(|real| !real.is_stream()) {
             let played = match (&file.fate, &file.reach) {
                 (Fate::Removed, _) => self.remove(file, real, None, ledger),
                 (Fate::Replaced { by }, Reach::Tree(_)) => {
@@ -49,7 +49,7 @@ impl<'a> Files<'a> {
                 }
                 // Where an unknown path leads is no more likely to hold work than any new name. What is put in a
                 // temporary folder is followed all the same, for that is often removed.
-                _ if !Text::new(real).is_known() && !reach::is_temporary(real, ledger) => Ok(()),
+                _ if !real.is_known() && !reach::is_temporary(real, ledger) => Ok(()),
                 (Fate::Replaced { .. }, Reach::Mirror { source, descent }) => {
                     self.mirror(file, real, (source, descent), is_followed, ledger)
                 }
@@ -64,7 +64,7 @@ impl<'a> Files<'a> {
                 // What a filter picks is moved along with its copy, or by git.
                 (Fate::Moved, Reach::Tree(descent)) if !descent.filters.is_empty() => Ok(()),
                 (Fate::Moved, _) => {
-                    ledger.holders_below(system(real)).iter().for_each(|path| ledger.hold(path, None));
+                    ledger.holders_below(real.as_path()).iter().for_each(|path| ledger.hold(path, None));
                     Ok(())
                 }
                 (Fate::Kept, _) => Ok(()),
@@ -81,33 +81,33 @@ impl<'a> Files<'a> {
         model: Option<&AbsPath>,
         ledger: &mut Ledger,
     ) -> Result<(), Cause> {
-        let (view, text) = (self.analysis.disk.at(file.moment), Text::new(real));
+        let (view, text) = (self.analysis.disk.at(file.moment), real);
         if matches!(&file.reach, Reach::Tree(descent) if descent.filters.is_empty()) {
             moved_histories(real, view).iter().for_each(|git| ledger.lose_history(git));
         }
         if !text.is_known() {
-            ledger.holders_below(system(real)).iter().for_each(|held| _ = ledger.destroy(held));
+            ledger.holders_below(real.as_path()).iter().for_each(|held| _ = ledger.destroy(held));
             let is_made = view.changes_at(real).iter().any(|(_, change)| *change != Change::Removed);
             if is_made && !text.may_leave() || reach::is_harmless(real, view, ledger) {
                 return Ok(());
             } else if text.may_leave() {
                 return Err(Cause::Path);
             }
-        } else if ledger.appraiser.lies_in_waste(system(real))
-            && ledger.holders_below(system(real)).is_empty()
+        } else if ledger.appraiser.lies_in_waste(real.as_path())
+            && ledger.holders_below(real.as_path()).is_empty()
         {
-            self.removed.insert(system(real).to_owned());
+            self.removed.insert(real.as_path().to_owned());
             return Ok(());
         }
         let listing = reach::removal(file, real);
         if listing.descent.filters.is_empty() || !file.is_recursive() {
-            self.removed.insert(system(real).to_owned());
+            self.removed.insert(real.as_path().to_owned());
         }
         let is_gits = listing.descent.ignore_files.as_ref().is_some_and(|files| files.git == GitFiles::AsGit);
         reach::walk(&listing, view, ledger, &mut |ledger, found| {
             let Found { path, entry, is_taken, .. } = found;
-            let stays =
-                model.is_some_and(|it| ledger.appraiser.kind(&system(it).join(found.below)) != Kind::Missing);
+            let stays = model
+                .is_some_and(|it| ledger.appraiser.kind(&it.as_path().join(found.below)) != Kind::Missing);
             if found.is_waste {
                 ledger.holders_below(path).iter().for_each(|held| _ = ledger.destroy(held));
             } else if let Some(git) = worth::history_at(path) {
@@ -135,24 +135,24 @@ impl<'a> Files<'a> {
         &self,
         file: &FileAccess,
         target: &AbsPath,
-        (source, descent): (&str, &Descent),
+        (source, descent): (&Text, &Descent),
         is_followed: bool,
         ledger: &mut Ledger,
     ) -> Result<(), Cause> {
         let view = self.analysis.disk.at(file.moment);
-        let real = self::source(file, Some(Text::new(source)), view);
+        let real = self::source(file, Some(source), view);
         if !real.as_ref().is_some_and(|real| may_be_directory(real, view)) {
             self.replace(file, target, real, is_followed, ledger);
             return Ok(());
         }
-        let is_waste = ledger.appraiser.lies_in_waste(system(target));
+        let is_waste = ledger.appraiser.lies_in_waste(target.as_path());
         let listing = Listing {
             directory: file.directory.real.clone(),
             root: source.to_owned(),
             descent: descent.clone(),
         };
         reach::walk(&listing, view, ledger, &mut |ledger, found| {
-            let copy: PathBuf = system(target).components().chain(found.below.components()).collect();
+            let copy: PathBuf = target.as_path().components().chain(found.below.components()).collect();
             let is_taken_up = !is_waste && ledger.appraiser.kind(&copy) != Kind::Missing;
             if found.entry.is_directory() || found.is_waste {
                 // A folder of waste may still be copied over work, or hold what the request has put there.
@@ -193,14 +193,14 @@ impl<'a> Files<'a> {
             let is_written =
                 |(_, change): &(Moment, Change)| matches!(change, Change::Written(_) | Change::Built);
             if view.changes_at(source).iter().any(is_written) && self.readers(&file.path).is_some() {
-                return ledger.stakes.overwritten.push(system(target).to_owned());
+                return ledger.stakes.overwritten.push(target.as_path().to_owned());
             }
         }
-        put(system(target), source.as_deref().map(system), is_followed, ledger);
+        put(target.as_path(), source.as_deref().map(Text::as_path), is_followed, ledger);
     }
 
     fn overwrite(&self, file: &FileAccess, real: &AbsPath, ledger: &mut Ledger) {
-        let path = system(real);
+        let path = real.as_path();
         if ledger.appraiser.kind(path) != Kind::File {
             // It holds nothing, or a copy.
             if ledger.files.contains_key(path) {
@@ -220,11 +220,11 @@ impl<'a> Files<'a> {
             let mut read = HashMap::<_, Vec<_>>::new();
             let reads = |file: &&FileAccess| matches!(file.role, Role::Read | Role::Mention { .. });
             for file in self.analysis.files().iter().filter(reads) {
-                read.entry(system(&file.path)).or_default().push(file.invocation);
+                read.entry(file.path.as_path()).or_default().push(file.invocation);
             }
             read
         });
-        read.get(system(path))
+        read.get(path.as_path())
     }
 
     /// The directories in which, or with which, things are removed, whether or not they exist yet.
@@ -235,22 +235,22 @@ impl<'a> Files<'a> {
             .iter()
             .filter(|it| it.is_recursive() && it.fate != Fate::Moved && it.goes_away());
         let reals = sweeps.flat_map(|file| file.targets(&self.analysis.disk));
-        reals.filter(|real| Text::new(real).is_known()).map(|real| system(&real).to_owned()).collect()
+        reals.filter(|real| real.is_known()).map(|real| real.as_path().to_owned()).collect()
     }
 
     /// Whether the workspace is removed, or all that a `*` finds in it.
     pub fn empty(&self, workspace: &AbsPath) -> bool {
         let names = self.analysis.disk.at(Moment::START).names(workspace).unwrap_or_default();
         let shown: Vec<_> = names.iter().filter(|name| !name.starts_with('.')).collect();
-        system(workspace).ancestors().any(|above| self.removed.contains(above))
+        workspace.as_path().ancestors().any(|above| self.removed.contains(above))
             || shown.len() > 1
-                && shown.iter().all(|name| self.removed.contains(&system(workspace).join(name)))
+                && shown.iter().all(|name| self.removed.contains(&workspace.as_path().join(name.as_path())))
     }
 }
 
 fn note(played: Result<(), Cause>, path: &AbsPath, ledger: &mut Ledger) {
     if let Err(cause) = played {
-        ledger.lose_unknown(Path::new(&*Text::new(path).display()), cause);
+        ledger.lose_unknown(Path::new(&*path.display()), cause);
     }
 }
 
@@ -262,13 +262,13 @@ fn moved_histories(real: &AbsPath, view: View) -> Vec<PathBuf> {
     let is_moved = |git: &AbsPath| {
         view.last_removal(git).is_some() && view.disk.at(Moment::START).kind(git) == Kind::Directory
     };
-    gits.filter(is_moved).map(|git| system(&git).to_owned()).collect()
+    gits.filter(is_moved).map(|git| git.as_path().to_owned()).collect()
 }
 
 /// The real path that a copy is made from, if it is certain.
 fn source(file: &FileAccess, spelled: Option<&Text>, view: View) -> Option<AbsPath> {
     let ends = view.resolve(&file.directory.real, spelled?.known()?, Last::Follow);
-    <[AbsPath; 1]>::try_from(ends).ok().map(|[only]| only).filter(|only| Text::new(only).is_known())
+    <[AbsPath; 1]>::try_from(ends).ok().map(|[only]| only).filter(|only| only.is_known())
 }
 
 /// Whether it is a directory on disk, or one that the request makes or copies.
@@ -281,7 +281,7 @@ fn may_be_directory(path: &AbsPath, view: View) -> bool {
 
 /// Copies a folder that is not worth a walk, by going through what it could replace instead.
 fn copy_waste(source: &Path, target: &Path, view: View, ledger: &mut Ledger) -> Result<(), Cause> {
-    let root = target.to_str().ok_or(Cause::Path)?.to_owned();
+    let root = target.to_str().ok_or(Cause::Path)?.into();
     let listing = Listing { directory: AbsPath::root(), root, descent: Descent::default() };
     reach::walk(&listing, view.disk.at(Moment::START), ledger, &mut |ledger, found| {
         let original = source.join(found.below);

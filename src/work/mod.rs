@@ -18,7 +18,7 @@ mod worth;
 
 use std::collections::HashSet;
 use std::hash::Hash;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(crate) use self::changed::changed_files;
@@ -125,9 +125,4 @@ fn reckon(analysis: &Analysis, context: &Context) -> Stakes {
     stakes.empties_workspace =
         !stakes.losses.is_empty() && files.empty(analysis.disk.real(&context.workspace));
     stakes
-}
-
-/// A path of the analysis that is known in full, as the system takes it.
-fn system(path: &str) -> &Path {
-    Path::new(path)
 }

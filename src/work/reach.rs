@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use super::ledger::Ledger;
-use super::{system, worth};
+use super::worth;
 use crate::FileAccess;
 use crate::effects::{Cause, Reach};
 use crate::fs::walk::{Admit, Descent, Links, Listing, Visit, WalkEntry};
@@ -55,10 +55,8 @@ pub(super) fn each_listed(
     ledger: &mut Ledger,
     play: &mut dyn FnMut(&mut Ledger, &FileAccess),
 ) -> Result<(), Cause> {
-    let (disk, spelled) = (ledger.appraiser.disk, Text::new(&file.spelled));
-    let whole = spelled
-        .as_hole()
-        .and_then(|hole| Some((hole.listing()?.0, disk.listing(file.spelled.parse().ok()?)?)));
+    let (disk, spelled) = (ledger.appraiser.disk, &file.spelled);
+    let whole = spelled.as_hole().and_then(|hole| Some((hole.listing()?.0, disk.listing(hole)?)));
     match whole {
         Some((index, (listing, NamePart::Whole))) if listing.directory == file.directory.real => {
             walk(&listing, disk.when_listed(index), ledger, &mut |ledger, found| {
@@ -70,7 +68,7 @@ pub(super) fn each_listed(
         }
         // Several lines name a file only when the others are absent.
         _ if spelled.contains('\n') => {
-            spelled.lines().for_each(|line| play(ledger, &file.respelled(line.coded().to_owned(), disk)));
+            spelled.lines().for_each(|line| play(ledger, &file.respelled(line.to_owned(), disk)));
             Ok(())
         }
         _ => disk.at(file.moment).each_name(&file.spelled, limits::DISK_ENTRIES, &mut |name| {
@@ -87,30 +85,30 @@ pub(super) fn removal(file: &FileAccess, real: &AbsPath) -> Listing {
         Reach::Tree(descent) => Some(descent.clone()),
         _ => None,
     };
-    if Text::new(real).is_known() {
+    if real.is_known() {
         let alone = || Descent::new(Links::Never).with(|it| Admit { take: !it.is_directory(), enter: false });
         // Filters may look at the path as it is spelled.
-        let root = if descent.is_some() { file.spelled.clone() } else { real.to_string() };
+        let root = if descent.is_some() { file.spelled.clone() } else { real.text().to_owned() };
         return Listing { directory, root, descent: descent.unwrap_or_else(alone) };
     }
     let (root, is_deep) = (real.known_directory(), descent.is_some());
-    let parts: Vec<_> = root.leads_to(real).unwrap_or_default().split('/').map(str::to_owned).collect();
+    let parts: Vec<_> = root.leads_to(real).unwrap_or_default().split('/').map(Text::to_owned).collect();
     let shaped = move |entry: &WalkEntry| {
         let part = entry.depth.checked_sub(1).and_then(|at| parts.get(at));
-        let fits = part.is_none_or(|part| may_be(Text::new(part), entry.name()));
+        let fits = part.is_none_or(|part| may_be(part, entry.name()));
         let is_reached = entry.depth >= parts.len();
         Admit {
             take: fits && is_reached && (is_deep || !entry.is_directory()),
             enter: fits && (is_deep || !is_reached),
         }
     };
-    Listing { directory, root: root.to_string(), descent: Descent::new(Links::Never).with(shaped) }
+    Listing { directory, root: root.text().to_owned(), descent: Descent::new(Links::Never).with(shaped) }
 }
 
 /// Whether a name fits a partly known one.
-fn may_be(shape: &Text, name: &str) -> bool {
+fn may_be(shape: &Text, name: &Text) -> bool {
     // How much of the name the shape so far can have taken.
-    let name: Vec<_> = Text::new(name).pieces().collect();
+    let name: Vec<_> = name.pieces().collect();
     let mut ends: Vec<bool> = (0..=name.len()).map(|end| end == 0).collect();
     for piece in shape.pieces() {
         let takes = |at: usize| match (piece, name[at]) {
@@ -129,17 +127,17 @@ fn may_be(shape: &Text, name: &str) -> bool {
 
 /// Whether a partly known real path surely lies in a temporary folder, as one from `mktemp` does.
 pub(super) fn is_temporary(real: &AbsPath, ledger: &Ledger) -> bool {
-    !Text::new(real).may_leave() && lies_in_waste(real, ledger)
+    !real.may_leave() && lies_in_waste(real, ledger)
 }
 
 /// Any name in its known directory stands for the unknown one.
 fn lies_in_waste(real: &AbsPath, ledger: &Ledger) -> bool {
-    ledger.appraiser.lies_in_waste(&system(&real.known_directory()).join("…"))
+    ledger.appraiser.lies_in_waste(&real.known_directory().as_path().join("…"))
 }
 
 /// Whether a partly known real path is no work, whatever the rest of it is.
 pub(super) fn is_harmless(real: &AbsPath, view: View, ledger: &Ledger) -> bool {
-    let (known, end) = (real.known_directory(), Path::new(Text::new(real).known_end()));
+    let (known, end) = (real.known_directory(), Path::new(real.known_end()));
     lies_in_waste(real, ledger)
         || view.disk.at(Moment::START).kind(&known) == Kind::Missing && view.sources(&known).len() == 1
         || worth::is_litter(end)

@@ -11,7 +11,7 @@ use gix::bstr::BString;
 use super::ledger::{Ledger, PieceId};
 use super::refs::{Refs, Tip};
 use super::scope::PathScope;
-use super::{Blame, Item, system};
+use super::{Blame, Item};
 use crate::effects::repository::{Manner, REBASED, RepositoryChange};
 use crate::effects::{Cause, Effect, EffectKind};
 use crate::fs::git::{Checkout, History};
@@ -40,7 +40,7 @@ pub(super) fn first_stray(effects: &[Effect]) -> Option<usize> {
 /// The work tree that an effect acts on, unless there is none or the request makes it.
 pub(super) fn checkout_of(effect: &Effect, disk: &Disk) -> Result<Option<Arc<Checkout>>, Cause> {
     let (directory, view) = (&effect.directory.real, disk.at(effect.moment));
-    if !Text::new(directory).is_known() {
+    if !directory.is_known() {
         return Err(Cause::Directory);
     } else if !disk.is_local() {
         return Err(Cause::Disk);
@@ -53,9 +53,9 @@ pub(super) fn checkout_of(effect: &Effect, disk: &Disk) -> Result<Option<Arc<Che
             || view.changes_at(&git).iter().any(|(_, change)| *change == Change::Directory)
                 && is_missing(&git)
     };
-    let checkout = disk.checkout(system(directory));
+    let checkout = disk.checkout(directory.as_path());
     let inner =
-        system(directory).ancestors().take_while(|it| checkout.as_ref().is_some_and(|c| c.top() != *it));
+        directory.as_path().ancestors().take_while(|it| checkout.as_ref().is_some_and(|c| c.top() != *it));
     let is_new = inner.filter_map(|it| AbsPath::new(it.to_str()?)).any(is_new_top);
     Ok(checkout.filter(|_| !is_new))
 }
@@ -67,9 +67,8 @@ pub(super) struct Repositories(pub BTreeMap<PathBuf, Option<Repository>>);
 impl Repositories {
     pub fn play(&mut self, change: &RepositoryChange, effect: &Effect, ledger: &mut Ledger) {
         let (disk, directory) = (ledger.appraiser.disk, &effect.directory.real);
-        let known =
-            if Text::new(directory).is_known() { directory.clone() } else { directory.known_directory() };
-        if ledger.appraiser.lies_in_waste(&system(&known).join("…")) {
+        let known = if directory.is_known() { directory.clone() } else { directory.known_directory() };
+        if ledger.appraiser.lies_in_waste(&known.as_path().join("…")) {
             return;
         }
         let played = match checkout_of(effect, disk) {
@@ -78,7 +77,7 @@ impl Repositories {
             other => other.map(drop),
         };
         if let (Err(cause), true) = (played, change.discards()) {
-            ledger.lose_unknown(Path::new(&*Text::new(directory).display()), cause);
+            ledger.lose_unknown(Path::new(&*directory.display()), cause);
         }
     }
 
@@ -152,7 +151,7 @@ impl Repositories {
                 let reals = disk.at(effect.moment).resolve(&effect.directory.real, path, Last::Follow);
                 let linked = reals
                     .iter()
-                    .filter_map(|real| disk.checkout(system(real)).filter(|it| it.top() == system(real)));
+                    .filter_map(|real| disk.checkout(real.as_path()).filter(|it| it.top() == real.as_path()));
                 linked
                     .filter(|it| it.top() != checkout.top())
                     .try_for_each(|it| repository.remove_worktree(Repository::open(&it)?, *is_forced, ledger))

@@ -8,7 +8,6 @@ use gix::ObjectId;
 use gix::bstr::{BStr, BString};
 use gix::pathspec::Search;
 
-use super::system;
 use crate::effects::Effect;
 use crate::fs::Disk;
 use crate::fs::git::{Checkout, History};
@@ -27,7 +26,7 @@ impl PathScope {
     /// What cannot be understood picks everything.
     pub fn new(paths: &[TextBuf], effect: &Effect, checkout: &Checkout, disk: &Disk) -> Self {
         let search = || {
-            let start = system(&effect.directory.real).strip_prefix(checkout.top()).ok()?;
+            let start = effect.directory.real.as_path().strip_prefix(checkout.top()).ok()?;
             let parse = |text: &str| gix::pathspec::parse(text.as_bytes(), Default::default()).ok();
             let mut patterns = Vec::new();
             for path in paths {
@@ -94,8 +93,8 @@ fn listed(path: &Text, effect: &Effect, disk: &Disk) -> Option<Vec<TextBuf>> {
         return Some(vec![path.to_owned()]);
     }
     let mut paths = vec![TextBuf::from(".git")];
-    let walked = disk.at(effect.moment).each_name(path.coded(), limits::DISK_ENTRIES, &mut |name| {
-        paths.push(Text::new(&name.put_into(path.coded())).to_owned());
+    let walked = disk.at(effect.moment).each_name(&path, limits::DISK_ENTRIES, &mut |name| {
+        paths.push(name.put_into(path));
         if paths.len() > PATHSPECS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     walked.ok().map(|()| paths)

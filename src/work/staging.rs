@@ -69,7 +69,7 @@ impl Repository {
         let (checkout, view) = (&self.checkout, ledger.appraiser.disk.at(Moment::START));
         let is_passed =
             |path: &Path, is_directory| takes != Takes::Ignored && checkout.is_ignored(path, is_directory);
-        let root = checkout.top().to_str()?.to_owned();
+        let root = checkout.top().to_str()?.into();
         let listing = Listing { directory: AbsPath::root(), root, descent: Descent::new(Links::Never) };
         let mut files = ledger.holders_below(checkout.top());
         let walked = reach::walk(&listing, view, ledger, &mut |ledger, found| {
@@ -306,7 +306,7 @@ fn overwrite(path: &Path, needs_file: bool, ledger: &mut Ledger) -> Option<()> {
         return Some(());
     }
     let descent = Descent::new(Links::Never);
-    let listing = Listing { directory: AbsPath::root(), root: path.to_str()?.to_owned(), descent };
+    let listing = Listing { directory: AbsPath::root(), root: path.to_str()?.into(), descent };
     let walked =
         reach::walk(&listing, ledger.appraiser.disk.at(Moment::START), ledger, &mut |ledger, found| {
             ledger.destroy(found.path);

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use gix::ObjectId;
 use gix::objs::Exists;
 
-use super::{LossKind, system};
+use super::LossKind;
 use crate::Context;
 use crate::fs::git::{Checkout, Stamp};
 use crate::fs::{AbsPath, Disk, Kind, Last, Moment};
@@ -56,17 +56,17 @@ pub(super) struct Appraiser<'a> {
 
 impl<'a> Appraiser<'a> {
     pub fn new(context: &'a Context, disk: &'a Disk) -> Self {
-        let home = context.home.as_ref().map(|home| system(disk.real(home)));
+        let home = context.home.as_ref().map(|home| disk.real(home).as_path());
         let caches = home.iter().flat_map(|home| CACHES.split_whitespace().map(|cache| home.join(cache)));
         let named = ["TMPDIR", "XDG_CACHE_HOME"].iter().filter_map(|name| context.variables.get(*name));
         let named = named.filter(|path| path.starts_with('/') && path.len() > 1);
         let named =
             named.flat_map(|path| disk.at(Moment::START).resolve(&AbsPath::root(), path, Last::Follow));
         let scratch = TEMPORARY.split_whitespace().map(PathBuf::from).chain(caches);
-        let scratch = scratch.chain(named.map(|path| system(&path).to_owned())).collect();
+        let scratch = scratch.chain(named.map(|path| path.as_path().to_owned())).collect();
         Self {
             disk,
-            workspace: system(disk.real(&context.workspace)),
+            workspace: disk.real(&context.workspace).as_path(),
             home,
             scratch,
             worktrees: OnceCell::new(),

@@ -39,17 +39,21 @@ fn on_disk(disk: &Disk, directory: &Path) -> Result<Vec<Child>, Cause> {
 fn add_changes(view: View, real: &AbsPath, children: &mut Vec<Child>) -> Result<(), Cause> {
     for (index, source) in view.sources(real).iter().enumerate() {
         if index > 0 {
-            let copied = on_disk(view.disk, Path::new(&**source))?;
+            let copied = on_disk(view.disk, source.as_path())?;
             children.extend(copied.into_iter().map(|child| Child { changed: true, ..child }));
         }
         let changed = view.changed_below(source);
         view.disk.spend(changed.len())?;
         let mut names: Vec<_> =
-            changed.iter().filter_map(|path| source.leads_to(path)?.split('/').next()).collect();
+            changed.iter().filter_map(|path| Some(source.leads_to(path)?.before('/'))).collect();
         names.dedup();
         for name in names {
             let kinds = kinds(view, &real.join(name));
-            children.extend(kinds.into_iter().map(|kind| Child { name: name.into(), kind, changed: true }));
+            children.extend(kinds.into_iter().map(|kind| Child {
+                name: name.coded().into(),
+                kind,
+                changed: true,
+            }));
         }
     }
     Ok(())

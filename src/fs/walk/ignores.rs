@@ -4,11 +4,10 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::children::{self, Child};
 use super::index::Index;
-use super::walker::with_slash;
 use super::{Listing, Tracked, WalkEntry};
 use crate::fs::{AbsPath, Change, Kind, Last, View};
 use crate::limits;
-use crate::text::unknown;
+use crate::text::Text;
 
 /// The ignore files that a program reads.
 #[derive(Debug, Clone, Default)]
@@ -87,7 +86,7 @@ pub(super) struct Ignores<'a> {
 impl<'a> Ignores<'a> {
     pub fn new(wanted: &'a IgnoreFiles, view: View<'a>, listing: &'a Listing, root: &AbsPath) -> Self {
         let named = wanted.named.iter().rev().map(|name| IgnoreFile::read(view, &listing.directory, name));
-        let path = with_slash(root).into_owned();
+        let path = root.with_slash().into_owned().into_coded();
         let mut ignores = Self {
             wanted,
             view,
@@ -111,14 +110,14 @@ impl<'a> Ignores<'a> {
     fn descend_to(&mut self, root: &AbsPath) {
         let view = self.view;
         let (mut directory, mut repository) = (AbsPath::root(), None);
-        for name in root.split('/').filter(|name| !name.is_empty()) {
+        for name in root.split('/').filter(|name| !name.is_surely_empty()) {
             if self.wanted.git == GitFiles::AsGit {
-                self.outer.in_ignored |= self.verdict(self.outer, &directory, true) == Some(true);
+                self.outer.in_ignored |= self.verdict(self.outer, directory.coded(), true) == Some(true);
             }
             let may_have =
                 |name: &str| self.wanted.parents && !children::kinds(view, &directory.join(name)).is_empty();
             let is_repository = is_repository(view, &directory);
-            let start = with_slash(&directory).len();
+            let start = directory.with_slash().size();
             self.outer = self.add_level(self.outer, start, &directory, is_repository, &may_have);
             if is_repository {
                 repository = Some(directory.clone());
@@ -132,18 +131,18 @@ impl<'a> Ignores<'a> {
             // Without a repository, git works only if the command has just made one.
             self.outer.in_repository = true;
             self.index = Some(match repository {
-                Some(top) => (with_slash(&top).len(), Index::read(view, &top)),
+                Some(top) => (top.with_slash().size(), Index::read(view, &top)),
                 None => (0, Index::fresh()),
             });
         }
     }
 
     /// The rules in force inside a directory.
-    pub fn enter(&mut self, outer: Scope, below: &str, real: &AbsPath, children: &[Child]) -> Scope {
+    pub fn enter(&mut self, outer: Scope, below: &Text, real: &AbsPath, children: &[Child]) -> Scope {
         let has =
             |name: &str| children.binary_search_by(|child| child.name.as_os_str().cmp(name.as_ref())).is_ok();
         let is_repository = has(".git") && is_repository(self.view, real);
-        self.add_level(outer, self.root_length + with_slash(below).len(), real, is_repository, &has)
+        self.add_level(outer, self.root_length + below.with_slash().size(), real, is_repository, &has)
     }
 
     fn add_level(
@@ -177,7 +176,7 @@ impl<'a> Ignores<'a> {
 
     /// What the ignore files and git's index say of an entry.
     pub fn judge(&mut self, scope: Scope, entry: &WalkEntry) -> (Option<bool>, Tracked) {
-        self.path.replace_range(self.root_length.., entry.below);
+        self.path.replace_range(self.root_length.., entry.below.coded());
         let path = self.path.trim_end_matches('/');
         let Some((start, index)) = &self.index else {
             return ((entry.depth > 0).then(|| self.searched(scope, entry)).flatten(), Tracked::No);
@@ -197,8 +196,9 @@ impl<'a> Ignores<'a> {
         let verdict = self.verdict(scope, &self.path, entry.is_directory());
         // Before ripgrep 15, the files above the root were shown the root twice, so that their
         // patterns with a slash missed.
-        if verdict == Some(true) && !matches!(&*self.listing.root, "" | "." | "./") {
-            let doubled = [&self.path[..self.root_length], entry.spelled.trim_start_matches("./")].concat();
+        if verdict == Some(true) && !self.listing.root.is_one_of(&["", ".", "./"]) {
+            let doubled =
+                [&self.path[..self.root_length], entry.spelled.trim_start_matches("./").coded()].concat();
             let shown = |level: &Level| match level.start < self.root_length {
                 true if !entry.spelled.starts_with('/') => doubled.as_str(),
                 _ => &self.path,
@@ -206,7 +206,9 @@ impl<'a> Ignores<'a> {
             return self.strongest(scope, shown, entry.is_directory());
         }
         let relative = entry.spelled.trim_start_matches("./");
-        verdict.or_else(|| self.named.iter().find_map(|file| file.verdict(relative, entry.is_directory())))
+        verdict.or_else(|| {
+            self.named.iter().find_map(|file| file.verdict(relative.coded(), entry.is_directory()))
+        })
     }
 
     fn verdict(&self, scope: Scope, path: &str, is_directory: bool) -> Option<bool> {
@@ -266,7 +268,7 @@ impl IgnoreFile {
                         Change::Appended(text) => {
                             texts.extend(texts.last().map(|old| format!("{old}{text}")))
                         }
-                        Change::Built => texts.push(unknown::ANY.into()),
+                        Change::Built => texts.push(Text::ANY.to_string()),
                         _ => {}
                     }
                 }
@@ -276,7 +278,7 @@ impl IgnoreFile {
             return Self(vec![None]);
         }
         let compile = |text: &String| {
-            let is_whole = unknown::is_known(text) && text.len() < limits::TEXT_BYTES;
+            let is_whole = Text::new(text).is_known() && text.len() < limits::TEXT_BYTES;
             is_whole
                 .then(|| matcher(text.trim_start_matches('\u{FEFF}').lines().map(|line| (line, false))))?
         };

@@ -1,11 +1,12 @@
 //! Which entries of a walk git tracks.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{WalkEntry, children};
 use crate::fs::git::{Checkout, Stamp};
 use crate::fs::{AbsPath, View};
+use crate::text::Text;
 
 /// Whether git tracks a file, or anything below a directory.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,7 +23,7 @@ impl WalkEntry<'_> {
     /// Whether git would find it as it left it, and so have no need to read it.
     pub fn is_clean(&self) -> bool {
         // Only a repository on this machine tracks anything.
-        let now = || std::fs::symlink_metadata(self.real).ok().map(|status| Stamp::of(&status));
+        let now = || std::fs::symlink_metadata(self.system_path()).ok().map(|status| Stamp::of(&status));
         matches!(self.tracked, Tracked::Yes(then) if !self.changed && now() == Some(then))
     }
 }
@@ -42,10 +43,10 @@ impl Index {
     }
 
     pub fn read(view: View, repository: &AbsPath) -> Self {
-        let checkout = view.disk.checkout(Path::new(&**repository));
+        let checkout = view.disk.checkout(repository.as_path());
         let may_grow = checkout.is_none() || children::is_changed(view, &repository.join(".git"));
         let is_changed = |file: &PathBuf| {
-            let file = file.to_string_lossy();
+            let file = Text::from_os(file);
             !view.changes_at(&file).is_empty() || view.last_removal(&file).is_some()
         };
         let keeps_excludes = checkout.as_ref().is_some_and(|it| !it.exclude_files().iter().any(is_changed));
@@ -77,7 +78,7 @@ impl Index {
 
     /// Whether a path that the index does not have may be tracked by then.
     pub fn unlisted(&self, path: &str, ignored: Option<bool>) -> Tracked {
-        let may_be = self.may_grow && ignored != Some(true) || !crate::text::Text::new(path).is_known();
+        let may_be = self.may_grow && ignored != Some(true) || !Text::new(path).is_known();
         if may_be { Tracked::Maybe } else { Tracked::No }
     }
 }

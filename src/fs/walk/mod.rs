@@ -17,7 +17,7 @@ pub(crate) use index::Tracked;
 use super::system::{FileStatus, FileSystem};
 use super::{AbsPath, Kind, View};
 use crate::effects::Cause;
-use crate::text::Expression;
+use crate::text::{Expression, Text, TextBuf};
 
 /// How a program descends: which links it follows and which entries it takes.
 #[derive(Debug, Clone, Default)]
@@ -113,11 +113,11 @@ impl Admit {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct WalkEntry<'a> {
     /// As the program would print it: the root as spelled, then the way down.
-    pub spelled: &'a str,
+    pub spelled: &'a Text,
     /// The way down from the root; empty for the root itself.
-    pub below: &'a str,
+    pub below: &'a Text,
     /// Absolute, with every link resolved that the walk followed.
-    pub real: &'a str,
+    pub real: &'a Text,
     /// `Link` only for a link that was not followed.
     pub kind: Kind,
     pub depth: usize,
@@ -132,12 +132,12 @@ pub(crate) struct WalkEntry<'a> {
 }
 
 impl WalkEntry<'_> {
-    pub fn name(&self) -> &str {
-        super::base_name(self.spelled)
+    pub fn name(&self) -> &Text {
+        self.spelled.base_name()
     }
 
     pub fn system_path(&self) -> &Path {
-        self.bytes.unwrap_or(Path::new(self.real))
+        self.bytes.unwrap_or(self.real.as_path())
     }
 
     pub fn is_directory(&self) -> bool {
@@ -146,14 +146,14 @@ impl WalkEntry<'_> {
 
     /// Its size, times and mode, unless the command may have changed them. Costs a system call.
     pub fn status(&self) -> Option<FileStatus> {
-        (!self.changed).then(|| self.system.status(Path::new(self.real)).ok())?
+        (!self.changed).then(|| self.system.status(self.real.as_path()).ok())?
     }
 
     /// Whether it is an empty file or directory, if that is known.
     pub fn is_empty(&self) -> Option<bool> {
         match self.kind {
             Kind::Directory if !self.changed => {
-                Some(self.system.entries(Path::new(self.real)).ok()?.next().is_none())
+                Some(self.system.entries(self.real.as_path()).ok()?.next().is_none())
             }
             _ => self.status().map(|status| Kind::from(status.kind) == Kind::File && status.bytes == 0),
         }
@@ -174,8 +174,8 @@ pub(crate) enum Visit {
 pub(crate) struct Listing {
     /// The real directory that the program runs in.
     pub directory: AbsPath,
-    /// As spelled, without unknown marks. Empty for the directory itself, printed without `./`.
-    pub root: String,
+    /// As spelled, without holes. Empty for the directory itself, printed without `./`.
+    pub root: TextBuf,
     pub descent: Descent,
 }
 

@@ -7,7 +7,7 @@ use std::process::Command;
 use super::*;
 use crate::fs::{Change, Disk, Root};
 use crate::limits::{self, Limit};
-use crate::text::{Text, unknown};
+use crate::text::Text;
 
 /// A temporary tree, and the disk that looks at it.
 pub(crate) struct Tree {
@@ -25,11 +25,11 @@ impl Tree {
             let link = item.split_once("->");
             let (name, text) = link.or(item.split_once('=')).unwrap_or((item, "needle\n"));
             let path = root.join(name);
-            fs::create_dir_all(&*path.parent()).unwrap();
+            fs::create_dir_all(path.parent().as_path()).unwrap();
             match link {
-                Some(_) => symlink(text, &*path).unwrap(),
-                None if name.ends_with('/') => fs::create_dir_all(&*path).unwrap(),
-                None => fs::write(&*path, text).unwrap(),
+                Some(_) => symlink(text, path.as_path()).unwrap(),
+                None if name.ends_with('/') => fs::create_dir_all(path.as_path()).unwrap(),
+                None => fs::write(path.as_path(), text).unwrap(),
             }
         }
         Self { disk: Disk::new(Some((Root::new(root.clone()), None))), root, _folder: folder }
@@ -38,13 +38,17 @@ impl Tree {
     /// Runs a real program in the tree, away from the user's configuration, and returns its output.
     pub fn run(&self, words: &[impl AsRef<OsStr>]) -> std::io::Result<String> {
         let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).current_dir(&*self.root).env_clear().env("HOME", &*self.root.parent());
+        command
+            .args(&words[1..])
+            .current_dir(self.root.as_path())
+            .env_clear()
+            .env("HOME", self.root.parent().as_path());
         let output = command.env("PATH", std::env::var_os("PATH").unwrap()).output()?;
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
     fn listing(&self, root: &str, descent: Descent) -> Listing {
-        Listing { directory: self.root.clone(), root: root.to_owned(), descent }
+        Listing { directory: self.root.clone(), root: root.into(), descent }
     }
 
     /// What `show` makes of each entry taken, in order.
@@ -60,12 +64,14 @@ impl Tree {
 
     fn real_files(&self, root: &str, links: Links) -> String {
         self.show(root, Descent::new(links), |entry| {
-            (!entry.is_directory()).then(|| self.root.leads_to(entry.real).unwrap().to_owned())
+            (!entry.is_directory()).then(|| self.root.leads_to(entry.real).unwrap().to_string())
         })
     }
 
     fn ignored(&self, root: &str, git: GitFiles) -> String {
-        self.show(root, reading(git), |entry| (entry.ignored == Some(true)).then(|| entry.spelled.to_owned()))
+        self.show(root, reading(git), |entry| {
+            (entry.ignored == Some(true)).then(|| entry.spelled.to_string())
+        })
     }
 }
 
@@ -77,7 +83,7 @@ fn reading(git: GitFiles) -> Descent {
 #[test]
 fn shallow_entries_come_first_and_keep_the_spelling_of_the_root() {
     let tree = Tree::new(&["a/b/c", "a/z", "y"]);
-    let spelled = |root| tree.show(root, Descent::default(), |entry| Some(entry.spelled.to_owned()));
+    let spelled = |root| tree.show(root, Descent::default(), |entry| Some(entry.spelled.to_string()));
     assert_eq!(spelled("."), ". ./a ./y ./a/b ./a/z ./a/b/c");
     assert_eq!(spelled("a/"), "a/ a/b a/z a/b/c");
     assert_eq!(spelled(""), " a y a/b a/z a/b/c");
@@ -89,8 +95,8 @@ fn the_visitor_can_skip_and_stop() {
     let tree = Tree::new(&["a/x", "b/y", "b/z"]);
     let mut seen = Vec::new();
     let mut visit = |entry: &WalkEntry, _| {
-        seen.push(entry.below.to_owned());
-        match entry.below {
+        seen.push(entry.below.to_string());
+        match entry.below.coded() {
             "a" => Visit::Skip,
             "b/y" => Visit::Stop,
             _ => Visit::Continue,
@@ -127,10 +133,10 @@ fn links_are_followed_by_habit_and_loops_end() {
 #[cfg(target_os = "linux")]
 fn a_directory_whose_name_is_not_utf8_is_entered() {
     let tree = Tree::new(&["a/"]);
-    let odd = std::path::Path::new(&*tree.root).join(OsStr::from_bytes(b"a/x\xFF"));
+    let odd = tree.root.as_path().join(OsStr::from_bytes(b"a/x\xFF"));
     fs::create_dir(&odd).unwrap();
     fs::write(odd.join("key"), "").unwrap();
-    assert_eq!(tree.real_files(".", Links::Never), format!("a/x{}/key", unknown::NAME));
+    assert_eq!(tree.real_files(".", Links::Never), format!("a/x{}/key", Text::NAME));
 }
 
 #[test]
@@ -147,9 +153,9 @@ fn what_the_command_made_counts() {
 #[test]
 fn a_copy_under_an_unknown_name_leaves_no_gap() {
     let tree = Tree::new(&["out/"]);
-    let anything = tree.root.join(unknown::PATH.to_string()).to_string();
-    tree.disk.record(&tree.root.join(format!("out/{}", unknown::NAME)), Change::CopyOf(anything.into()));
-    assert_eq!(tree.real_files("out", Links::Always), format!("out/{}", unknown::NAME));
+    let anything = tree.root.join(Text::PATH).to_string();
+    tree.disk.record(&tree.root.join(format!("out/{}", Text::NAME)), Change::CopyOf(anything.into()));
+    assert_eq!(tree.real_files("out", Links::Always), format!("out/{}", Text::NAME));
 }
 
 #[test]
@@ -220,9 +226,9 @@ fn every_form_of_index_tells_what_is_tracked() {
         tree.run(&["git", "init", "--object-format", hash]).unwrap();
         tree.run(&["git", "add", "-f", "out/kept", "src/a", "src/ab"]).unwrap();
         tree.run(&["git", "update-index", "--index-version", version]).unwrap();
-        fs::write(&*tree.root.join("src/a"), "changed").unwrap();
+        fs::write(tree.root.join("src/a").as_path(), "changed").unwrap();
         let those = |test: fn(&WalkEntry) -> bool| {
-            tree.show("", reading(GitFiles::AsGit), |entry| test(entry).then(|| entry.below.to_owned()))
+            tree.show("", reading(GitFiles::AsGit), |entry| test(entry).then(|| entry.below.to_string()))
         };
         assert_eq!(those(|entry| matches!(entry.tracked, Tracked::Yes(_))), "out src out/kept src/a src/ab");
         assert_eq!(those(|entry| entry.is_clean()), "out/kept src/ab");

@@ -10,8 +10,8 @@ use super::children::{self, Child};
 use super::ignores::{Ignores, Scope};
 use super::{Links, Listing, Tracked, Visit, WalkEntry};
 use crate::effects::Cause;
-use crate::fs::{AbsPath, Kind, Last, View, from_os};
-use crate::text::unknown;
+use crate::fs::{AbsPath, Kind, Last, View};
+use crate::text::{Text, TextBuf};
 
 /// Waiting directories that are taken up together.
 const BATCH: usize = 2_048;
@@ -25,7 +25,7 @@ const READ_AHEAD: usize = 256;
 /// A directory that the program enters.
 #[derive(Clone)]
 struct Directory {
-    below: String,
+    below: TextBuf,
     real: AbsPath,
     /// The real path as the system spells it, which need not be UTF-8.
     bytes: PathBuf,
@@ -70,7 +70,7 @@ fn roots(listing: &Listing, view: View) -> Vec<(AbsPath, Kind)> {
 }
 
 /// All that exists where a path may lead.
-fn ends(view: View, from: &AbsPath, path: &str, last: Last) -> Vec<(AbsPath, Kind)> {
+fn ends(view: View, from: &AbsPath, path: &Text, last: Last) -> Vec<(AbsPath, Kind)> {
     let mut ends = Vec::new();
     for end in view.resolve(from, path, last) {
         let mut kinds = children::kinds(view, &end);
@@ -86,12 +86,12 @@ impl Walker<'_> {
         let files = listing.descent.ignore_files.as_deref();
         self.ignores = files.map(|files| Ignores::new(files, self.view, listing, real));
         self.directories.clear();
-        self.has_gap |= !unknown::is_known(real);
+        self.has_gap |= !real.is_known();
         let changed = children::is_changed(self.view, real);
         let (ignored, tracked, system) = (None, Tracked::No, self.view.disk.system());
         let root = WalkEntry {
             spelled: &listing.root,
-            below: "",
+            below: Text::EMPTY,
             real,
             kind,
             depth: 0,
@@ -146,20 +146,22 @@ impl Walker<'_> {
             Some(ignores) => ignores.enter(directory.scope, &directory.below, &directory.real, children),
             None => directory.scope,
         };
-        let root = with_slash(&self.listing.root);
-        let mut spelled = [&*root, &with_slash(&directory.below)].concat();
-        let mut real = with_slash(&directory.real).into_owned();
-        let is_in_odd = directory.bytes.as_os_str() != &*directory.real;
-        let lengths = (spelled.len(), real.len());
+        let mut below = directory.below.with_slash().into_owned();
+        let mut spelled = self.listing.root.with_slash().into_owned() + &below;
+        let mut real = directory.real.with_slash().into_owned();
+        let is_in_odd = directory.bytes.as_os_str() != directory.real.coded();
+        let sizes = [below.size(), spelled.size(), real.size()];
         for child in children {
-            let name = from_os(&child.name);
-            spelled.replace_range(lengths.0.., &name);
-            real.replace_range(lengths.1.., &name);
+            let name = Text::from_os(&child.name);
+            for (path, size) in [&mut below, &mut spelled, &mut real].into_iter().zip(sizes) {
+                path.truncate(size);
+                path.push(&name);
+            }
             let is_odd = is_in_odd || matches!(name, Cow::Owned(_));
             let bytes = is_odd.then(|| directory.bytes.join(&child.name));
             let entry = WalkEntry {
                 spelled: &spelled,
-                below: &spelled[root.len()..],
+                below: &below,
                 real: &real,
                 kind: child.kind,
                 depth: directory.depth + 1,
@@ -175,7 +177,7 @@ impl Walker<'_> {
                 self.offer(entry, Some(index), scope)?;
             }
             for (real, kind) in &targets {
-                self.has_gap |= !unknown::is_known(real);
+                self.has_gap |= !real.is_known();
                 if !self.leads_back(index, real) {
                     let changed = children::is_changed(self.view, real);
                     let entry = WalkEntry { real, kind: *kind, changed, bytes: None, ..entry };
@@ -186,7 +188,7 @@ impl Walker<'_> {
         ControlFlow::Continue(())
     }
 
-    fn targets(&self, directory: &Directory, link: &str) -> Vec<(AbsPath, Kind)> {
+    fn targets(&self, directory: &Directory, link: &Text) -> Vec<(AbsPath, Kind)> {
         ends(self.view, &directory.real, link, Last::Follow)
     }
 
@@ -219,9 +221,4 @@ impl Walker<'_> {
         }
         ControlFlow::Continue(())
     }
-}
-
-/// A directory's path, ready for a name to be added.
-pub(super) fn with_slash(path: &str) -> Cow<'_, str> {
-    if path.is_empty() || path.ends_with('/') { Cow::Borrowed(path) } else { Cow::Owned(format!("{path}/")) }
 }

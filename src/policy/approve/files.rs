@@ -4,7 +4,7 @@ use super::places::Zone;
 use super::{Need, Proof};
 use crate::effects::{Effect, Fate, Reach, Role};
 use crate::fs::walk::Links;
-use crate::fs::{self, AbsPath, Kind};
+use crate::fs::{AbsPath, Kind};
 use crate::text::{Hole, Text};
 use crate::{FileAccess, Level};
 
@@ -18,7 +18,7 @@ fn changes(file: &FileAccess) -> bool {
 impl Proof<'_> {
     pub(super) fn file(&self, file: &FileAccess) -> Need {
         let disk = &self.analysis.disk;
-        let spelled = Text::new(&file.spelled);
+        let spelled = &file.spelled;
         if spelled.first_listing().is_some() {
             let mut highest = Level::Read;
             self.each_name(spelled, file.moment, |name| {
@@ -28,7 +28,7 @@ impl Proof<'_> {
             // The listing may have grown by the time the command runs.
             return Ok(if changes(file) { Level::Write } else { highest });
         }
-        if fs::is_stream(&file.path) {
+        if file.path.is_stream() {
             return self.stream(file);
         }
         if self.is_range(file) {
@@ -54,8 +54,8 @@ impl Proof<'_> {
             role: Role::Metadata,
             reach: Reach::Itself,
             fate: Fate::Kept,
-            spelled: path.coded().to_owned(),
-            path: view.spell(&directory.logical, &directory.real, path.coded()),
+            spelled: path.to_owned(),
+            path: view.spell(&directory.logical, &directory.real, &path),
             directory,
             moment: effect.moment,
             span: effect.span(),
@@ -80,7 +80,7 @@ impl Proof<'_> {
 
     /// `main..$branch` names commits.
     fn is_range(&self, file: &FileAccess) -> bool {
-        let word = Text::new(&file.spelled);
+        let word = &file.spelled;
 
         !changes(file)
             && !word.is_known()
@@ -106,12 +106,12 @@ impl Proof<'_> {
     /// Writing to another descriptor's name opens its file anew.
     fn stream(&self, file: &FileAccess) -> Need {
         let name = file.path.name();
-        let is_pipe = name.parse().is_ok_and(|number| PIPES.contains(&number));
+        let is_pipe = name.parse().is_some_and(|number| PIPES.contains(&number));
         let is_harmless = match file.role {
             Role::Remove => false,
             _ if name == "null" => true,
-            _ if changes(file) => is_pipe || matches!(name, "stdout" | "stderr" | "1" | "2"),
-            _ => (is_pipe || matches!(name, "stdin" | "0" | "zero")) && !self.may_be_run(file),
+            _ if changes(file) => is_pipe || name.is_one_of(&["stdout", "stderr", "1", "2"]),
+            _ => (is_pipe || name.is_one_of(&["stdin", "0", "zero"])) && !self.may_be_run(file),
         };
         if is_harmless {
             Ok(Level::Read)
@@ -179,7 +179,7 @@ impl Proof<'_> {
                 self.require_changeable(&AbsPath::root().join(entry.real), is_removed)
             }),
             Reach::Mirror { source, descent } => self.walk(file, source, descent, |entry| {
-                let copy = file.respelled(fs::join(&file.spelled, entry.below), &self.analysis.disk);
+                let copy = file.respelled(file.spelled.join_path(entry.below), &self.analysis.disk);
                 let targets = FileAccess { role: Role::Edit, ..copy }.targets(&self.analysis.disk);
                 // What a link that is copied leads to is not written.
                 let targets = if entry.kind == Kind::Link { vec![real.join(entry.below)] } else { targets };
@@ -198,7 +198,7 @@ impl Proof<'_> {
 
     pub(super) fn require_changeable(&self, real: &AbsPath, is_removed: bool) -> Result<(), String> {
         // No name that matters is spelled with a number.
-        let is_plain = || Text::new(real).holes().all(|hole| hole != Hole::LETTERS);
+        let is_plain = || real.holes().all(|hole| hole != Hole::LETTERS);
         match self.places.zone(real) {
             Zone::Workspace if is_plain() => {}
             Zone::Temporary => {}
@@ -209,10 +209,7 @@ impl Proof<'_> {
 
     fn require_passive(&self, path: &AbsPath, is_removed: bool) -> Result<(), String> {
         if self.places.runs_by_itself(path, is_removed) {
-            return Err(format!(
-                "it changes {}, which tools act on by themselves",
-                Text::new(path).display()
-            ));
+            return Err(format!("it changes {}, which tools act on by themselves", path.display()));
         }
         Ok(())
     }

@@ -17,14 +17,14 @@ impl Proof<'_> {
         }
         self.each_name(word, self.analysis.disk.now().moment, |name| {
             let hole = word.first_listing().map(|(_, hole)| hole.to_text()).unwrap_or_default();
-            let name = name.put_into(hole.coded());
+            let name = name.put_into(&hole);
             let mut later = name.split(char::is_whitespace).skip(1);
             let is_odd = word.starts_with(hole.coded()) && name.starts_with(['-', '+', '@'])
                 || name.contains(['\'', '"', '\\', '*', '?', '\n'])
-                || !Text::new(&name).is_known()
+                || !name.is_known()
                 || later.any(|part| part.starts_with(['-', '/', '.']));
             if is_odd {
-                Err(format!("the name `{}` may be taken for other arguments", Text::new(&name).display()))
+                Err(format!("the name `{}` may be taken for other arguments", name.display()))
             } else {
                 Ok(())
             }
@@ -38,11 +38,10 @@ impl Proof<'_> {
         mut check: impl FnMut(&Name) -> Result<(), String>,
     ) -> Result<(), String> {
         let mut outcome = Ok(());
-        let walked =
-            self.analysis.disk.at(moment).each_name(text.coded(), limits::DISK_ENTRIES, &mut |name| {
-                outcome = check(&name);
-                if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            });
+        let walked = self.analysis.disk.at(moment).each_name(&text, limits::DISK_ENTRIES, &mut |name| {
+            outcome = check(&name);
+            if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
         outcome.and(walked.map_err(|cause| cause.to_string()))
     }
 
@@ -50,11 +49,11 @@ impl Proof<'_> {
     pub(super) fn walk(
         &self,
         file: &FileAccess,
-        root: &str,
+        root: &Text,
         descent: &Descent,
         check: impl Fn(&WalkEntry) -> Result<(), String>,
     ) -> Result<(), String> {
-        if !Text::new(root).is_known() || !Text::new(&file.directory.real).is_known() {
+        if !root.is_known() || !file.directory.real.is_known() {
             return Err(Cause::Path.to_string());
         }
         let listing = Listing {

@@ -1,7 +1,7 @@
 //! Where a path lies, as far as approval cares.
 
 use std::cell::OnceCell;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::Context;
 use crate::fs::{AbsPath, Disk, Kind, Last, Moment};
@@ -55,27 +55,27 @@ impl<'a> Places<'a> {
     pub fn zone(&self, path: &AbsPath) -> Zone {
         // Such a part may be `..`, or more than one name.
         let is_open = |hole: Hole| hole.may_hold('.');
-        if !self.disk.is_used() || self.workspace_is_too_wide() || Text::new(path).holes().any(is_open) {
+        if !self.disk.is_used() || self.workspace_is_too_wide() || path.holes().any(is_open) {
             return Zone::Elsewhere;
         }
         let in_home = self.home.and_then(|home| home.leads_to(path));
         let is_toolchain = |item: &str| match (item.strip_prefix("~/"), in_home) {
-            (Some(folder), Some(rest)) => is_at_or_below(folder, rest),
-            (None, None) => is_at_or_below(item, path),
+            (Some(folder), Some(rest)) => is_at_or_below(folder, rest.coded()),
+            (None, None) => is_at_or_below(item, path.coded()),
             _ => false,
         };
         match () {
             () if holds(self.workspace, path) => Zone::Workspace,
             () if self.temporary_folder_of(path).is_some() => Zone::Temporary,
             () if items(TOOLCHAINS).any(is_toolchain) => Zone::Toolchain,
-            () if self.worktrees().iter().any(|top| Path::new(&**path).starts_with(top)) => Zone::Worktree,
+            () if self.worktrees().iter().any(|top| path.as_path().starts_with(top)) => Zone::Worktree,
             () => Zone::Elsewhere,
         }
     }
 
     /// An agent that was started in the home folder has no workspace to speak of.
     fn workspace_is_too_wide(&self) -> bool {
-        self.workspace.len() == 1 || self.home.is_some_and(|home| holds(self.workspace, home))
+        self.workspace.is_root() || self.home.is_some_and(|home| holds(self.workspace, home))
     }
 
     fn temporary_folder_of(&self, path: &AbsPath) -> Option<AbsPath> {
@@ -87,7 +87,7 @@ impl<'a> Places<'a> {
         // A home in a temporary folder is still a home.
         let is_home =
             |folder: &AbsPath| self.home.is_some_and(|home| holds(folder, home) && holds(home, path));
-        folders.find(|folder| folder.len() > 1 && holds(folder, path) && !is_home(folder))
+        folders.find(|folder| !folder.is_root() && holds(folder, path) && !is_home(folder))
     }
 
     /// Whether a path is the top of its zone, or has the workspace or home below it.
@@ -103,15 +103,15 @@ impl<'a> Places<'a> {
 
     /// Whether a directory is on the way to a toolchain, as `/` and `/usr` are.
     pub fn is_system_directory(&self, path: &AbsPath) -> bool {
-        items(TOOLCHAINS).any(|item| path.leads_to(item).is_some())
+        items(TOOLCHAINS).any(|item| path.leads_to(Text::new(item)).is_some())
     }
 
     fn worktrees(&self) -> &[PathBuf] {
         self.worktrees.get_or_init(|| {
-            let own = self.disk.checkout(Path::new(&**self.workspace));
+            let own = self.disk.checkout(self.workspace.as_path());
             let mut tops = own.as_ref().map(|own| own.worktrees()).unwrap_or_default();
             // A repository of dotfiles has the home folder for a work tree.
-            tops.retain(|top| self.home.is_none_or(|home| !Path::new(&**home).starts_with(top)));
+            tops.retain(|top| self.home.is_none_or(|home| !home.as_path().starts_with(top)));
             tops
         })
     }
@@ -120,19 +120,19 @@ impl<'a> Places<'a> {
         match () {
             () if !self.disk.is_used() => "it depends on files that were not looked at".to_owned(),
             () if self.workspace_is_too_wide() => "the workspace holds the whole home folder".to_owned(),
-            () if !Text::new(path).is_known() => format!("{verb} a path that is known only at run time"),
+            () if !path.is_known() => format!("{verb} a path that is known only at run time"),
             () => format!("{verb} {path}, outside the workspace"),
         }
     }
 
     pub fn require_workspace(&self, directory: &AbsPath) -> Result<(), String> {
-        let is_inside = self.zone(directory) == Zone::Workspace && Text::new(directory).is_known();
+        let is_inside = self.zone(directory) == Zone::Workspace && directory.is_known();
         if is_inside { Ok(()) } else { Err(self.outside("it runs in", directory)) }
     }
 
     /// A repository's settings can name programs, so only the workspace's own are trusted.
     pub fn trust_repository(&self, directory: &AbsPath, moment: Moment) -> Result<(), String> {
-        if self.zone(directory) == Zone::Elsewhere || !Text::new(directory).is_known() {
+        if self.zone(directory) == Zone::Elsewhere || !directory.is_known() {
             return Err(self.outside("it uses the repository in", directory));
         }
         let view = self.disk.at(moment);
@@ -140,19 +140,19 @@ impl<'a> Places<'a> {
         // A folder with a HEAD may be a bare repository, which a clone can bring along.
         let is_there = |top: &AbsPath, name| view.kind(&top.join(name)) != Kind::Missing;
         while !is_there(&top, ".git") && !is_there(&top, "HEAD") {
-            if top.len() == 1 {
+            if top.is_root() {
                 return Ok(());
             }
             top = top.parent();
         }
         let is_submodule = || {
-            let own = self.disk.checkout(Path::new(&**self.workspace));
+            let own = self.disk.checkout(self.workspace.as_path());
             view.kind(&top.join(".git")) == Kind::File
-                && own.is_some_and(|own| own.is_tracked(Path::new(&*top)) == Some(true))
+                && own.is_some_and(|own| own.is_tracked(top.as_path()) == Some(true))
         };
         let is_own = is_there(&top, ".git")
             && (top == *self.workspace
-                || self.worktrees().iter().any(|it| it == Path::new(&*top))
+                || self.worktrees().iter().any(|it| it == top.as_path())
                 || is_submodule());
         if is_own { Ok(()) } else { Err(format!("the settings of the repository in {top} may run programs")) }
     }
@@ -171,19 +171,18 @@ impl<'a> Places<'a> {
         };
         // An agent's worktree may lie among its settings.
         let below_worktree = || {
-            let inner = self.worktrees().iter().filter(|top| top.starts_with(&**self.workspace));
-            inner
-                .filter_map(|top| Path::new(&**path).strip_prefix(top).ok()?.to_str())
-                .min_by_key(|it| it.len())
+            let inner = self.worktrees().iter().filter(|top| top.starts_with(self.workspace.as_path()));
+            inner.filter_map(|top| path.as_path().strip_prefix(top).ok()?.to_str()).min_by_key(|it| it.len())
         };
-        is_listed(self.workspace.leads_to(path).unwrap_or(path)) && below_worktree().is_none_or(is_listed)
+        is_listed(self.workspace.leads_to(path).unwrap_or(path).coded())
+            && below_worktree().is_none_or(is_listed)
             || self.is_hook(path)
     }
 
     fn is_hook(&self, path: &AbsPath) -> bool {
         let hooks = self.hooks.get_or_init(|| {
             let view = self.disk.at(Moment::START);
-            let own = self.disk.checkout(Path::new(&**self.workspace));
+            let own = self.disk.checkout(self.workspace.as_path());
             let named = own.and_then(|own| Some(own.top().join(own.setting("core.hooksPath")?)));
             let folders = named.iter().filter_map(|it| it.to_str()).chain([".git/hooks"]);
             let mut hooks: Vec<_> =

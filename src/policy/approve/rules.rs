@@ -56,7 +56,7 @@ impl<'a> Vouchers<'a> {
                 let file = &self.analysis.files()[*file];
                 file.word.is_some()
                     || file.span == call.span
-                    || call.words.first().is_some_and(|name| name.coded() == file.spelled)
+                    || call.words.first().is_some_and(|name| *name == file.spelled)
             }
             EffectKind::Opaque(Opaque::Variable(_) | Opaque::Environment(_) | Opaque::Evaluation) => false,
             _ => true,
@@ -127,8 +127,9 @@ impl Proof<'_> {
         let folders: Vec<_> = folders.iter().flat_map(|folder| resolved(Moment::START, folder)).collect();
         call.words.iter().take(count).filter(|word| !words.contains(&word.coded())).all(|word| {
             let ends = resolved(disk.now().moment, word.coded());
-            let is_below =
-                |end| folders.iter().any(|folder| folder.leads_to(end).is_some_and(|rest| !rest.is_empty()));
+            let is_below = |end| {
+                folders.iter().any(|folder| folder.leads_to(end).is_some_and(|rest| !rest.is_surely_empty()))
+            };
             !word.holes().any(|hole| hole.may_hold('.'))
                 && word.split('/').all(|name| name != "..")
                 && !ends.is_empty()

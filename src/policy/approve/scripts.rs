@@ -3,7 +3,7 @@
 use super::places::Zone;
 use super::{Need, Proof};
 use crate::effects::{Effect, Role};
-use crate::fs::{self, AbsPath, Change, Kind, Last, Moment};
+use crate::fs::{AbsPath, Change, Kind, Last, Moment};
 use crate::text::Text;
 use crate::{FileAccess, Level};
 
@@ -17,18 +17,18 @@ impl Proof<'_> {
 
     /// What a script on disk is seen to change. What is unknown of it is trusted.
     pub(super) fn changes_by_script(&self, file: &FileAccess) -> Result<(), String> {
-        if !matches!(file.role, Role::Edit | Role::Remove) || file.path().is_none_or(fs::is_stream) {
+        if !matches!(file.role, Role::Edit | Role::Remove) || !file.path.is_known() || file.path.is_stream() {
             return Ok(());
         }
         let targets = file.targets(&self.analysis.disk);
-        let mut known = targets.iter().filter(|real| Text::new(real).is_known());
+        let mut known = targets.iter().filter(|real| real.is_known());
         known.try_for_each(|real| self.require_changeable(real, file.role == Role::Remove))
     }
 
     /// A file that is run must be the project's. A link there may lead to an installed interpreter.
     pub(super) fn script(&self, path: &Text, effect: &Effect) -> Need {
         let view = self.analysis.disk.at(effect.moment);
-        let resolved = |last| view.resolve(&effect.directory.real, &*view.anchored(path.coded()), last);
+        let resolved = |last| view.resolve(&effect.directory.real, &*view.anchored(&path), last);
         for (last, other) in [(Last::Keep, Zone::Workspace), (Last::Follow, Zone::Toolchain)] {
             for real in resolved(last) {
                 if !path.is_known() || ![Zone::Workspace, other].contains(&self.places.zone(&real)) {

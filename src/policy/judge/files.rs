@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use super::Judge;
 use super::paths::{Hit, PathRules};
 use crate::effects::{Cause, Reach, Role, Unresolved};
-use crate::fs::{self, Kind};
+use crate::fs::Kind;
 use crate::policy::rule::{Permission, Rule};
 use crate::policy::verdict::{Finding, Ground};
-use crate::text::unknown;
+use crate::text::TextBuf;
 use crate::{Decision, FileAccess, limits};
 
 /// What a layer has against one access.
@@ -18,7 +18,7 @@ pub(super) enum Objection<'a> {
     /// To a file that is reached from there, with the option that would avoid it.
     Reached(Hit<'a>, Option<String>),
     /// The rule could apply to something unknown, such as this file.
-    Possible(&'a Rule, Cause, Option<String>),
+    Possible(&'a Rule, Cause, Option<TextBuf>),
 }
 
 impl Objection<'_> {
@@ -117,7 +117,11 @@ impl<'a> Judge<'a> {
         };
         let hit = hits.rev().max_by_key(rank)??;
         let ground = if hit.alias.is_some() { Ground::Alias } else { Ground::Authored };
-        let finding = Finding { spelling: hit.alias, path: Some(hit.real), ..self.on_file(file, permission) };
+        let finding = Finding {
+            spelling: hit.alias.map(shown),
+            path: Some(shown(hit.real)),
+            ..self.on_file(file, permission)
+        };
         Some(finding.by(hit.rule, hit.rule.action, ground, self.index))
     }
 
@@ -135,7 +139,6 @@ impl<'a> Judge<'a> {
     }
 
     pub(super) fn finding(&self, file: &FileAccess, permission: Permission, objection: Objection) -> Finding {
-        let shown = |text: String| unknown::display(&text).into_owned();
         let finding = self.on_file(file, permission);
         let (hit, hint, most, ground) = match objection {
             Objection::Possible(rule, cause, example) => {
@@ -160,7 +163,7 @@ impl<'a> Judge<'a> {
             Objection::Reached(hit, hint) => (hit, hint, self.layer.recursive, Ground::Reach),
         };
         let reached = (ground == Ground::Reach)
-            .then(|| shown(self.roots.locate(&hit.real, false).authored().text().into_owned()));
+            .then(|| shown(self.roots.locate(&hit.real, false).authored().text().to_owned()));
         let subject = reached.unwrap_or_else(|| finding.subject.clone());
         Finding { subject, spelling: hit.alias.map(shown), path: Some(shown(hit.real)), hint, ..finding }.by(
             hit.rule,
@@ -171,20 +174,24 @@ impl<'a> Judge<'a> {
     }
 
     fn on_file(&self, file: &FileAccess, permission: Permission) -> Finding {
-        let subject = unknown::display(&self.roots.locate(&file.path, false).authored().text()).into_owned();
-        let directory = self.is_command.then(|| unknown::display(&file.directory.real).into_owned());
+        let subject = self.roots.locate(&file.path, false).authored().text().display().into_owned();
+        let directory = self.is_command.then(|| file.directory.real.display().into_owned());
         Finding { directory, invocation: file.invocation, ..Finding::new(permission, file.span(), subject) }
     }
+}
+
+fn shown(text: TextBuf) -> String {
+    text.display().into_owned()
 }
 
 impl<'a> PathRules<'a> {
     /// Adds what the rules have against an access by a command.
     pub fn examine(&self, file: &FileAccess, objections: &mut Objections<'a>) {
-        if unknown::first_listing(&file.spelled).is_some() {
+        if file.spelled.first_listing().is_some() {
             return self.examine_listed(file, objections);
         }
         let view = self.disk.at(file.moment);
-        for real in file.targets(self.disk).iter().filter(|real| !fs::is_stream(real)) {
+        for real in file.targets(self.disk).iter().filter(|real| !real.is_stream()) {
             let kind = view.kind(real);
             let is_directory = kind == Kind::Directory
                 || matches!(file.reach, Reach::Inside)
@@ -192,7 +199,7 @@ impl<'a> PathRules<'a> {
             let counts = match file.role {
                 Role::Read => kind != Kind::Directory,
                 Role::List => kind != Kind::File && (kind != Kind::Missing || file.spelled.ends_with('/')),
-                Role::Mention { .. } => kind != Kind::Missing || fs::looks_like_path(&file.spelled),
+                Role::Mention { .. } => kind != Kind::Missing || file.spelled.looks_like_path(),
                 _ => kind != Kind::Directory || !matches!(file.reach, Reach::Mirror { .. }),
             };
             if counts
@@ -203,7 +210,7 @@ impl<'a> PathRules<'a> {
             }
             if objections.are_final(self) {
                 return;
-            } else if unknown::is_known(real) {
+            } else if real.is_known() {
                 self.examine_below(file, real, kind, objections);
             } else if !matches!(file.role, Role::Mention { .. }) && !file.from_disk {
                 self.examine_unknown(file, real, objections);

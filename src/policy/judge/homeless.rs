@@ -5,6 +5,7 @@ use crate::effects::{Cause, Role, Unresolved};
 use crate::policy::pattern::{Anchor, PatternKind};
 use crate::policy::rule::{Permission, Rule};
 use crate::policy::verdict::{Finding, Ground};
+use crate::text::Text;
 use crate::text::glob::{Glob, Syntax};
 use crate::{Decision, FileAccess};
 
@@ -32,9 +33,9 @@ impl Judge<'_> {
             let glob =
                 if below.ends_with('*') { glob.followed_by_anything() } else { glob.or_followed_by('/') };
             let is_outside =
-                |path: &str| self.roots.workspace.iter().all(|root| root.leads_to(path).is_none());
+                |path: &Text| self.roots.workspace.iter().all(|root| root.leads_to(path).is_none());
             paths.iter().any(|path| {
-                is_outside(path) && (file.is_recursive() || below.is_empty() || glob.matches(path))
+                is_outside(path) && (file.is_recursive() || below.is_empty() || glob.matches(path.coded()))
             })
         };
         let rule = self

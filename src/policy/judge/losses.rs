@@ -6,8 +6,8 @@ use std::path::Path;
 use super::Judge;
 use crate::policy::rule::{Layer, Permission, Rule};
 use crate::policy::verdict::{Finding, Ground};
-use crate::text::Text;
-use crate::{Guard, Loss, LossKind, fs, work};
+use crate::text::{Text, TextBuf};
+use crate::{Guard, Loss, LossKind, work};
 
 impl<'a> Judge<'a> {
     /// One finding for each command and rule.
@@ -40,9 +40,8 @@ impl<'a> Judge<'a> {
         let rules = self.path_rules(Permission::Lose);
         let strictest = || rules.stops.iter().map(|stop| stop.rule).max_by_key(|rule| rule.action);
         let judge = |path: &Path, is_directory| {
-            let path = fs::from_os(path.as_os_str());
             // A name that is not UTF-8 is judged as it is shown.
-            let path = Text::new(&path).display();
+            let path = TextBuf::from(&*Text::from_os(path).display());
             rules.stop(&path, &path, is_directory).map(|hit| hit.rule)
         };
         match loss.kind() {

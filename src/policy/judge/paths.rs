@@ -12,7 +12,7 @@ use crate::fs::git::is_generated_folder;
 use crate::fs::{AbsPath, Disk, Last, Moment, View};
 use crate::policy::pattern::{PatternKind, Test};
 use crate::policy::rule::Rule;
-use crate::text::unknown;
+use crate::text::{Text, TextBuf};
 
 #[derive(Clone)]
 pub(super) struct PathRules<'a> {
@@ -33,22 +33,23 @@ pub(super) struct PathRules<'a> {
 pub(super) struct Stop<'a> {
     pub rule: &'a Rule,
     /// What its paths start with, as written and as they really are. Empty if they can be anywhere.
-    pub starts: Vec<String>,
+    pub starts: Vec<TextBuf>,
 }
 
 /// A rule that decides on a path.
 pub(super) struct Hit<'a> {
     pub rule: &'a Rule,
     /// The spelling that it matched, unless that is the authored one.
-    pub alias: Option<String>,
-    pub real: String,
+    pub alias: Option<TextBuf>,
+    pub real: TextBuf,
 }
 
 impl Stop<'_> {
     /// Whether it could match this directory or something below it.
-    pub fn reaches_below(&self, directory: &str) -> bool {
-        let agree = |start: &String| {
-            let mut pairs = start.bytes().zip(directory.trim_end_matches('/').bytes().chain([b'/']));
+    pub fn reaches_below(&self, directory: &Text) -> bool {
+        let agree = |start: &TextBuf| {
+            let mut pairs =
+                start.coded().bytes().zip(directory.trim_end_matches('/').coded().bytes().chain([b'/']));
             pairs
                 .find(|(a, b)| !a.eq_ignore_ascii_case(b))
                 .is_none_or(|(a, b)| !a.is_ascii() && !b.is_ascii())
@@ -58,14 +59,14 @@ impl Stop<'_> {
 }
 
 /// The link, if any, on the way to the directory that a pattern starts with.
-pub(super) fn detour(start: &str, view: View) -> Option<Detour> {
-    let directory = &start[..=start.rfind('/')?];
+pub(super) fn detour(start: &Text, view: View) -> Option<Detour> {
+    let directory = start.split_after_last('/').0;
     if !view.has_changes() && view.disk.has_no_links(directory) {
         return None;
     }
     let spelled = AbsPath::new(directory)?;
     let real = view.resolve(&AbsPath::root(), &spelled, Last::Follow).pop()?;
-    (real != spelled && unknown::is_known(&real)).then_some(Detour { spelled, real })
+    (real != spelled && real.is_known()).then_some(Detour { spelled, real })
 }
 
 impl<'a> PathRules<'a> {
@@ -74,8 +75,8 @@ impl<'a> PathRules<'a> {
         for rule in rules.iter().copied().filter(|rule| rule.stops()) {
             let mut starts: Vec<_> = rule.pattern.start(&roots).into_iter().collect();
             if let Some(detour) = starts.first().and_then(|start| detour(start, disk.at(Moment::START))) {
-                let name = starts[0].rsplit('/').next().unwrap_or_default();
-                starts.push(format!("{}/{name}", detour.real.trim_end_matches('/')));
+                let name = starts[0].after_last('/');
+                starts.push(detour.real.with_slash().join_path(name));
                 if !detours.contains(&detour) {
                     detours.push(detour);
                 }
@@ -103,7 +104,7 @@ impl<'a> PathRules<'a> {
             let spelled = home.join(usual);
             for stop in self.stops.iter_mut().filter(|_| real != spelled) {
                 let rest = stop.starts.first().and_then(|start| spelled.leads_to(start));
-                stop.starts.extend(rest.map(|rest| format!("{real}/{rest}")));
+                stop.starts.extend(rest.map(|rest| real.with_slash().join_path(rest)));
             }
             self.detours.extend((real != spelled).then_some(Detour { spelled, real }));
         }
@@ -116,15 +117,15 @@ impl<'a> PathRules<'a> {
     }
 
     /// Whether a walk need not look inside a real directory.
-    pub fn skips(&self, directory: &str) -> bool {
+    pub fn skips(&self, directory: &Text) -> bool {
         self.skips_generated
-            && (directory.ends_with("/.git/objects") || self.is_generated(Path::new(directory)))
+            && (directory.ends_with("/.git/objects") || self.is_generated(directory.as_path()))
     }
 
     /// Whether a walk need not start at a real directory, such as one package in `node_modules`.
-    pub fn skips_all_of(&self, directory: &str) -> bool {
-        let workspace = Path::new(&**self.roots.workspace[1]);
-        let mut above = Path::new(directory).ancestors().skip(1);
+    pub fn skips_all_of(&self, directory: &Text) -> bool {
+        let workspace = self.roots.workspace[1].as_path();
+        let mut above = directory.as_path().ancestors().skip(1);
         self.skips_generated
             && above.any(|it| it.starts_with(workspace) && it != workspace && self.is_generated(it))
     }
@@ -145,8 +146,8 @@ impl<'a> PathRules<'a> {
     }
 
     /// Whether one of these rules matches some spelling of a path. It allocates nothing, so a walk asks this first.
-    pub fn is_suspect(&self, stops: &[&Stop], path: &str, is_directory: bool) -> bool {
-        let matches = |path: &str| {
+    pub fn is_suspect(&self, stops: &[&Stop], path: &Text, is_directory: bool) -> bool {
+        let matches = |path: &Text| {
             if self.screen.rules_out(&self.stops, path) {
                 return false;
             }
@@ -163,7 +164,7 @@ impl<'a> PathRules<'a> {
 
     /// The rulings on a path that really leads to `real`: on the path, and on a link's target by itself.
     /// `None` stands for one that no rule matches.
-    pub fn judge(&self, path: &str, real: &str, is_directory: bool) -> Vec<Option<Hit<'a>>> {
+    pub fn judge(&self, path: &Text, real: &Text, is_directory: bool) -> Vec<Option<Hit<'a>>> {
         let (location, target) =
             (self.roots.locate(path, is_directory), self.roots.locate(real, is_directory));
         let authored = self.authored(location);
@@ -174,7 +175,7 @@ impl<'a> PathRules<'a> {
             let cover = authored.filter(|index| self.spells_link(self.rules[*index], path, real));
             let hit = self.decide(target, real, self.authored(target).max(cover));
             hits.push(hit.map(|hit| Hit {
-                alias: hit.alias.or_else(|| Some(target.authored().text().into_owned())),
+                alias: hit.alias.or_else(|| Some(target.authored().text().to_owned())),
                 ..hit
             }));
         }
@@ -182,12 +183,12 @@ impl<'a> PathRules<'a> {
     }
 
     /// The strictest deny or ask on a path.
-    pub fn stop(&self, path: &str, real: &str, is_directory: bool) -> Option<Hit<'a>> {
+    pub fn stop(&self, path: &Text, real: &Text, is_directory: bool) -> Option<Hit<'a>> {
         let stops = self.judge(path, real, is_directory).into_iter().flatten().filter(|hit| hit.rule.stops());
         stops.rev().max_by_key(|hit| hit.rule.action).filter(|hit| self.heeds.is_none_or(|heeds| heeds(hit)))
     }
 
-    fn decide(&self, location: Location, real: &str, authored: Option<usize>) -> Option<Hit<'a>> {
+    fn decide(&self, location: Location, real: &Text, authored: Option<usize>) -> Option<Hit<'a>> {
         let others: Vec<_> = alias::detoured(real, &self.detours).collect();
         let others =
             others.iter().map(|path| &**path).chain([real]).filter(|path| *path != location.absolute);
@@ -200,13 +201,13 @@ impl<'a> PathRules<'a> {
         });
         ruling.map(|Ruling { rule, alias }| Hit {
             rule,
-            alias: alias.map(|alias| alias.text().into_owned()),
+            alias: alias.map(|alias| alias.text().to_owned()),
             real: real.to_owned(),
         })
     }
 
     /// Whether an allow spells out every link on the way from `path` to `real`.
-    fn spells_link(&self, rule: &Rule, path: &str, real: &str) -> bool {
+    fn spells_link(&self, rule: &Rule, path: &Text, real: &Text) -> bool {
         let start = rule.pattern.start(&self.roots).filter(|_| !rule.stops());
         start.and_then(|start| detour(&start, self.disk.now())).is_some_and(
             |Detour { spelled, real: target }| {
@@ -216,7 +217,7 @@ impl<'a> PathRules<'a> {
     }
 
     /// The deny and ask rules that could apply to a partly known real path.
-    pub fn possible(&self, path: &str, is_directory: bool) -> Vec<&Stop<'a>> {
+    pub fn possible(&self, path: &Text, is_directory: bool) -> Vec<&Stop<'a>> {
         let location = self.roots.locate(path, is_directory);
         let detoured: Vec<_> = alias::detoured(path, &self.detours).collect();
         let locations = || {
@@ -230,7 +231,7 @@ impl<'a> PathRules<'a> {
     }
 
     /// How many of the stops are lifted for all below a directory, by a later allow such as `./`.
-    pub fn lifted_below(&self, directory: &str) -> usize {
+    pub fn lifted_below(&self, directory: &Text) -> usize {
         let root = self.roots.locate(directory, true).authored();
         let covers = |rule: &&Rule| {
             !rule.stops() && rule.pattern.is_whole_anchor() && self.matches(rule, &root, false)

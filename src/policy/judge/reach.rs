@@ -5,8 +5,8 @@ use super::paths::{Hit, PathRules, Stop};
 use crate::FileAccess;
 use crate::effects::{Cause, Reach, Role};
 use crate::fs::walk::{Descent, Links, Listing, Visit, WalkEntry};
-use crate::fs::{self, AbsPath, Kind, Last, View};
-use crate::text::unknown::{self, NamePart, PATH};
+use crate::fs::{AbsPath, Kind, Last, View};
+use crate::text::{NamePart, Text, TextBuf};
 
 /// One walk, and what it is after.
 struct Walk<'w> {
@@ -70,7 +70,7 @@ impl Walk<'_> {
     }
 }
 
-fn listing(file: &FileAccess, root: &str, descent: &Descent) -> Listing {
+fn listing(file: &FileAccess, root: &Text, descent: &Descent) -> Listing {
     Listing { directory: file.directory.real.clone(), root: root.to_owned(), descent: descent.clone() }
 }
 
@@ -78,7 +78,7 @@ impl<'a> PathRules<'a> {
     /// Whether a recursive program's own filters keep it from the very path that it is given.
     pub fn is_spared(&self, file: &FileAccess) -> bool {
         let Reach::Tree(descent) = &file.reach else { return false };
-        unknown::is_known(&file.spelled)
+        file.spelled.is_known()
             && listing(file, &file.spelled, descent).spares_root(self.disk.at(file.moment))
     }
 
@@ -99,9 +99,9 @@ impl<'a> PathRules<'a> {
             _ => return,
         };
         let is_copy = matches!(file.reach, Reach::Mirror { .. });
-        if is_copy && !unknown::is_known(root) {
+        if is_copy && !root.is_known() {
             // Of an unknown source, only a directory that a rule names is known to be at risk.
-            let inside = real.join(PATH.to_string());
+            let inside = real.join(Text::PATH);
             let at_risk = self.possible(&inside, false).into_iter().find(|stop| !stop.starts.is_empty());
             return self.note_failure(Err(Cause::Path), at_risk.map(|stop| stop.rule), objections);
         }
@@ -113,9 +113,8 @@ impl<'a> PathRules<'a> {
 
     /// Judges a path that is just the names of a listing, in one walk. Returns whether it is such a path.
     pub fn examine_listing(&self, file: &FileAccess, objections: &mut Objections<'a>) -> bool {
-        let Ok(mark) = file.spelled.parse() else { return false };
-        let (Some((listing, NamePart::Whole)), Some((index, _))) =
-            (self.disk.listing(mark), unknown::listing_of(mark))
+        let Some(hole) = file.spelled.as_hole() else { return false };
+        let (Some((listing, NamePart::Whole)), Some((index, _))) = (self.disk.listing(hole), hole.listing())
         else {
             return false;
         };
@@ -140,11 +139,11 @@ impl<'a> PathRules<'a> {
             self.stops[if may_leave { 0 } else { lifted }..].iter().filter(is_near).collect();
         let Some(first) = stops.first() else { return };
         // The entry as it is spelled from the root. One buffer serves the whole walk.
-        let mut path = String::new();
+        let mut path = TextBuf::default();
         let walked = walk.listing.walk(walk.listed, &mut |entry, taken| {
-            path.clear();
-            let slash = if walk.spelled.len() > 1 && entry.depth > 0 { "/" } else { "" };
-            path.extend([&**walk.spelled, slash, entry.below]);
+            path.truncate(0);
+            let slash = if !walk.spelled.is_root() && entry.depth > 0 { "/" } else { "" };
+            path.extend([walk.spelled.text(), Text::new(slash), entry.below]);
             if taken
                 && walk.counts(entry)
                 && let Some(hit) = self.entry(walk, entry, &path, &stops)
@@ -155,7 +154,7 @@ impl<'a> PathRules<'a> {
                 }
             }
             let leads_on = |stop: &&Stop| {
-                stop.reaches_below(&path) || stop.reaches_below(&fs::join(walk.real, entry.below))
+                stop.reaches_below(&path) || stop.reaches_below(&walk.real.join_path(entry.below))
             };
             let is_skipped = || self.skips(entry.real) || entry.depth == 0 && self.skips_all_of(entry.real);
             let is_dead_end =
@@ -169,20 +168,20 @@ impl<'a> PathRules<'a> {
     fn hint(&self, walk: &Walk, entry: &WalkEntry) -> Option<String> {
         let avoid = walk.listing.descent.avoid.filter(|_| entry.depth > 0)?;
         let Walk { spelled, real, .. } = walk;
-        let mut above = entry.below.match_indices('/').map(|(end, _)| &entry.below[..end]);
-        let protected = above.find(|below| {
+        let protected = entry.below.starts_before('/').find(|below| {
             let reals = walk.view.resolve(real, below, Last::Follow);
-            reals.iter().any(|real| self.stop(&fs::join(spelled, below), real, true).is_some())
+            reals.iter().any(|real| self.stop(&spelled.join_path(below), real, true).is_some())
         });
         Some(avoid(&protected.map_or(*entry, |below| {
-            let spelled = &entry.spelled[..entry.spelled.len() - entry.below.len() + below.len()];
+            let rest = entry.below.strip_prefix(below).unwrap_or_default();
+            let spelled = entry.spelled.strip_suffix(rest).unwrap_or_default();
             WalkEntry { spelled, below, kind: Kind::Directory, ..*entry }
         })))
     }
 
-    fn entry(&self, walk: &Walk, entry: &WalkEntry, path: &str, stops: &[&Stop]) -> Option<Hit<'a>> {
-        let judge = |real: &str, is_directory: bool| {
-            let is_suspect = |path: &str| self.is_suspect(stops, path, is_directory);
+    fn entry(&self, walk: &Walk, entry: &WalkEntry, path: &Text, stops: &[&Stop]) -> Option<Hit<'a>> {
+        let judge = |real: &Text, is_directory: bool| {
+            let is_suspect = |path: &Text| self.is_suspect(stops, path, is_directory);
             (is_suspect(real) || path != real && is_suspect(path))
                 .then(|| self.stop(path, real, is_directory))?
         };

@@ -8,7 +8,7 @@ use crate::effects::{Effect, EffectKind, Unresolved};
 use crate::policy::rule::Permission;
 use crate::policy::verdict::{Finding, Ground};
 use crate::text::Text;
-use crate::{Decision, fs, work};
+use crate::{Decision, work};
 
 impl Judge<'_> {
     pub(super) fn repository(&self, effect: &Effect) -> Option<Finding> {
@@ -22,7 +22,7 @@ impl Judge<'_> {
         let rules = self.path_rules(permission);
         let stops: Vec<&Stop> = rules.stops.iter().collect();
         let first = stops.first()?.rule;
-        let matters = |path: &Path| rules.is_suspect(&stops, &fs::from_os(path.as_os_str()), false);
+        let matters = |path: &Path| rules.is_suspect(&stops, &Text::from_os(path), false);
         let finding = Finding { permission, ..Finding::on_invocation(effect.invocation?, self.analysis) };
         let changed = match work::changed_files(change, effect, &self.analysis.disk, &matters) {
             Ok(changed) => changed,
@@ -35,12 +35,12 @@ impl Judge<'_> {
         };
         let counted = changed.iter().filter(|(_, goes_away)| *goes_away || permission == Permission::Edit);
         let hits = counted.filter_map(|(path, _)| {
-            let path = fs::from_os(path.as_os_str());
+            let path = Text::from_os(path);
             rules.stop(&path, &path, false)
         });
         let hit = hits.rev().max_by_key(|hit| hit.rule.action)?;
-        let shown = |path: &str| Text::new(path).display().into_owned();
-        let subject = shown(&self.roots.locate(&hit.real, false).authored().text());
+        let shown = |path: &Text| path.display().into_owned();
+        let subject = shown(self.roots.locate(&hit.real, false).authored().text());
         let finding = Finding { subject, path: Some(shown(&hit.real)), ..finding };
         Some(finding.by(hit.rule, hit.rule.action.min(self.layer.recursive), Ground::Reach, self.index))
     }

@@ -5,6 +5,7 @@ use std::cell::{Cell, OnceCell};
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 use super::paths::Stop;
+use crate::text::Text;
 
 /// Up to so many tests of one pattern on one path, building the screen would cost more than it saves.
 const UNSCREENED: usize = 8_192;
@@ -18,7 +19,7 @@ pub(super) struct Screen {
 
 impl Screen {
     /// Whether none of the stops can match an absolute path. They must be the same on every call.
-    pub fn rules_out(&self, stops: &[Stop], path: &str) -> bool {
+    pub fn rules_out(&self, stops: &[Stop], path: &Text) -> bool {
         self.tests.set(self.tests.get().saturating_add(stops.len()));
         let build = || {
             let mut builder = AhoCorasick::builder();
@@ -27,7 +28,11 @@ impl Screen {
         };
         // Another letter may fold to one of ASCII.
         self.tests.get() > UNSCREENED
-            && path.is_ascii()
-            && self.literals.get_or_init(build).as_ref().is_some_and(|literals| !literals.is_match(path))
+            && path.coded().is_ascii()
+            && self
+                .literals
+                .get_or_init(build)
+                .as_ref()
+                .is_some_and(|literals| !literals.is_match(path.coded()))
     }
 }

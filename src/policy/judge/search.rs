@@ -8,17 +8,19 @@ use crate::fs::walk::{Descent, Listing, Visit};
 use crate::fs::{AbsPath, Kind, Last, View};
 use crate::policy::rule::Rule;
 use crate::text::glob::Glob;
-use crate::text::unknown::{self, ANY, PATH};
+use crate::text::{Hole, Text, TextBuf, text};
+
+const PATH: &Text = Text::PATH;
 
 impl<'a> PathRules<'a> {
     /// Adds the rules that could apply to a real path with unknown parts. A new file can have any name,
     /// but only one that exists can be read or removed.
     pub fn examine_unknown(&self, file: &FileAccess, real: &AbsPath, objections: &mut Objections<'a>) {
         let view = self.disk.at(file.moment);
-        let cause = if unknown::is_known(&file.spelled) { Cause::Directory } else { Cause::Path };
+        let cause = if file.spelled.is_known() { Cause::Directory } else { Cause::Path };
         let mut shapes = self.shapes(real, may_climb(real, view));
-        if !matches!(file.reach, Reach::Itself) && real.contains(unknown::may_leave) {
-            shapes.extend(shapes.iter().map(|shape| format!("{shape}/{PATH}")).collect::<Vec<_>>());
+        if !matches!(file.reach, Reach::Itself) && real.may_leave() {
+            shapes.extend(shapes.iter().map(|shape| text!("{shape}/{PATH}")).collect::<Vec<_>>());
         }
         if file.role == Role::Edit {
             let stop = shapes
@@ -29,7 +31,7 @@ impl<'a> PathRules<'a> {
                 return objections.add(Objection::Possible(stop.rule, cause, None));
             }
         }
-        if !real.contains(unknown::may_leave) {
+        if !real.may_leave() {
             return self.examine_matches(file, real, cause, objections);
         }
         let found = shapes.iter().find_map(|shape| self.search(shape, file.role, view));
@@ -44,33 +46,33 @@ impl<'a> PathRules<'a> {
 
     /// A rule that protects some file that exists.
     pub fn anything_to_read(&self, view: View) -> Option<&'a Rule> {
-        let shapes = self.shapes(&AbsPath::root().join(PATH.to_string()), false);
+        let shapes = self.shapes(&AbsPath::unknown(), false);
         shapes.iter().find_map(|shape| self.search(shape, Role::Read, view)).map(|(rule, _)| rule)
     }
 
     /// The path, and the forms that it takes where its unknown part is empty, leads into one of the
     /// roots or, if it `may_climb`, holds `..`.
-    fn shapes(&self, real: &str, may_climb: bool) -> Vec<String> {
-        let (Some((start, _)), Some((_, end))) =
-            (real.split_once(unknown::may_leave), real.rsplit_once(unknown::may_leave))
+    fn shapes(&self, real: &Text, may_climb: bool) -> Vec<TextBuf> {
+        let (Some(start), Some((_, _, end))) =
+            (real.before_hole(Hole::may_leave), real.split_at_last_hole(Hole::may_leave))
         else {
             return vec![real.to_owned()];
         };
-        let start = if may_climb { "/" } else { start };
+        let start = if may_climb { Text::new("/") } else { start };
         let roots = self
             .roots
             .workspace
             .into_iter()
             .chain(self.roots.home.into_iter().flatten())
             .chain(self.detour_targets());
-        let mut shapes = vec![if may_climb { format!("/{PATH}{end}") } else { real.to_owned() }];
+        let mut shapes = vec![if may_climb { text!("/{PATH}{end}") } else { real.to_owned() }];
         for start in roots
             .filter(|root| root.starts_with(start))
-            .map(|root| format!("{root}/"))
+            .map(|root| text!("{root}/"))
             .chain([start.to_owned()])
         {
-            let without = end.starts_with('/').then(|| format!("{}{end}", start.trim_end_matches('/')));
-            for shape in [format!("{start}{PATH}{end}")].into_iter().chain(without) {
+            let without = end.starts_with('/').then(|| text!("{}{end}", start.trim_end_matches('/')));
+            for shape in [text!("{start}{PATH}{end}")].into_iter().chain(without) {
                 if !shapes.contains(&shape) {
                     shapes.push(shape);
                 }
@@ -90,24 +92,24 @@ impl<'a> PathRules<'a> {
         let view = self.disk.at(file.moment);
         let mut paths = vec![AbsPath::root()];
         for name in real.split('/') {
-            if unknown::is_known(name) {
+            if name.is_known() {
                 paths.iter_mut().for_each(|path| path.push(name));
                 continue;
             }
-            let (glob, mut next) = (Glob::of_text(name), Vec::new());
+            let (glob, mut next) = (Glob::of_text(name.coded()), Vec::new());
             for directory in paths.iter().flat_map(|path| view.resolve(path, path, Last::Follow)) {
                 match view.names(&directory) {
                     Ok(names) => next.extend(
                         names
                             .iter()
-                            .filter(|name| unknown::is_known(name) && glob.matches(name))
+                            .filter(|name| name.is_known() && glob.matches(name.coded()))
                             .map(|name| directory.join(name)),
                     ),
                     Err(cause) => {
                         let below = if matches!(file.reach, Reach::Itself) {
-                            real.to_string()
+                            real.text().to_owned()
                         } else {
-                            format!("{real}{PATH}")
+                            text!("{real}{PATH}")
                         };
                         return self.note_failure(
                             Err(cause),
@@ -123,23 +125,24 @@ impl<'a> PathRules<'a> {
         for path in paths.iter().filter(|path| view.kind_from(path, path) != Kind::Missing) {
             // A link to an unknown place is not followed again, so that this ends.
             if !found.are_final(self)
-                && view.resolve(path, path, Last::Follow).iter().all(|real| unknown::is_known(real))
+                && view.resolve(path, path, Last::Follow).iter().all(|real| real.is_known())
             {
-                self.examine(&file.respelled(path.to_string(), self.disk), &mut found);
+                self.examine(&file.respelled(path.text().to_owned(), self.disk), &mut found);
             }
         }
         found.into_possible(cause).for_each(|objection| objections.add(objection));
     }
 
     /// A protected file that exists and fits the shape, or why the disk cannot say.
-    fn search(&self, shape: &str, role: Role, view: View) -> Option<(&'a Rule, Result<String, Cause>)> {
+    fn search(&self, shape: &Text, role: Role, view: View) -> Option<(&'a Rule, Result<TextBuf, Cause>)> {
         let known = AbsPath::root().join(shape).known_directory();
         let workspace = self.roots.workspace[1];
         let is_above_workspace = known.leads_to(workspace).is_some();
-        let fits = Glob::of_text(shape);
+        let fits = Glob::of_text(shape.coded());
         let mut walks: Vec<(AbsPath, Vec<&Stop>)> = Vec::new();
         for stop in self.possible(shape, role == Role::List) {
-            let directories = stop.starts.last().and_then(|start| AbsPath::new(&start[..=start.rfind('/')?]));
+            let directories =
+                stop.starts.last().and_then(|start| AbsPath::new(start.split_after_last('/').0));
             // A rule for any place is about the workspace, unless the path surely leads elsewhere.
             let root =
                 directories.unwrap_or_else(|| if is_above_workspace { workspace } else { &known }.clone());
@@ -174,14 +177,14 @@ impl<'a> PathRules<'a> {
         stops: &[&Stop],
         role: Role,
         view: View,
-    ) -> Result<Option<String>, Cause> {
+    ) -> Result<Option<TextBuf>, Cause> {
         let mut found = None;
         let listing =
-            Listing { directory: AbsPath::root(), root: root.to_string(), descent: Descent::default() };
+            Listing { directory: AbsPath::root(), root: root.text().to_owned(), descent: Descent::default() };
         listing.walk(view, &mut |entry, _| {
             let is_link = entry.kind == Kind::Link && role != Role::Remove;
             if (is_link || self.is_suspect(stops, entry.real, entry.kind == Kind::Directory))
-                && fits.may_match(entry.spelled)
+                && fits.may_match(entry.spelled.coded())
             {
                 let last = if is_link { Last::Follow } else { Last::Keep };
                 found = view.resolve(root, entry.real, last).into_iter().find(|real| {
@@ -197,16 +200,16 @@ impl<'a> PathRules<'a> {
                 None => Visit::Continue,
             }
         })?;
-        Ok(found.map(|real| real.to_string()))
+        Ok(found.map(|real| real.text().to_owned()))
     }
 }
 
 /// Whether a `..` in a program's output could lead out of the path. It takes a directory to climb from.
 fn may_climb(real: &AbsPath, view: View) -> bool {
-    let Some((start, _)) = real.split_once(ANY) else { return false };
-    let name = start.rsplit('/').next().unwrap_or_default();
-    let has_match = |names: Vec<String>| names.iter().any(|other| other.starts_with(name));
-    "..".starts_with(name)
-        || !unknown::is_known(start)
+    let Some(start) = real.before_hole(|hole| hole == Hole::ANY) else { return false };
+    let name = start.after_last('/');
+    let has_match = |names: Vec<TextBuf>| names.iter().any(|other| other.starts_with(name));
+    Text::new("..").starts_with(name)
+        || !start.is_known()
         || view.names(&real.known_directory()).map_or(true, has_match)
 }

@@ -1,9 +1,9 @@
 //! Allows that grant far more than they seem to.
 
 use super::{Kind, Problem, as_rule, command_of};
-use crate::fs::base_name;
 use crate::policy::load::Format;
 use crate::policy::rule::Rule;
+use crate::text::Text;
 use crate::{Access, Context, Decision, Request, analyze, programs};
 
 /// An operand that a rule's author did not have in mind.
@@ -13,7 +13,7 @@ pub(super) fn check(rule: &Rule, format: Format, context: &Context) -> Option<Pr
     let text = command_of(rule).filter(|text| rule.action == Decision::Allow && *text != "*")?;
     let (program, arguments) = text.split_once(' ').unwrap_or((text, ""));
     let stem = program.trim_end_matches('*');
-    let name = base_name(stem);
+    let name = Text::new(stem).base_name().coded();
     let takes_anything = arguments == "*" || stem != program && arguments.is_empty();
     let option = arguments.strip_suffix('*').map(str::trim_end).filter(|option| !option.is_empty());
     let example = |arguments: &str| as_rule(&format!("{stem} {arguments}"), format);

@@ -1,16 +1,16 @@
 //! Bash rules that keep one program from a file, and let every other read it.
 
 use super::{Kind, Problem, command_of, with_home};
-use crate::fs::base_name;
 use crate::policy::load::Format;
 use crate::policy::rule::Rule;
+use crate::text::Text;
 use crate::{Context, Decision, Policy, Request, programs};
 
 pub(super) fn check(rule: &Rule, format: Format, policy: &Policy, context: &Context) -> Option<Problem> {
     let words = shell_words::split(command_of(rule).filter(|_| rule.action > Decision::Allow)?).ok()?;
     let (program, arguments) = words.split_first()?;
     let path = arguments.iter().rfind(|word| !word.starts_with('-') && word.contains(char::is_alphabetic))?;
-    let program = base_name(program);
+    let program = Text::new(program).base_name().coded();
     let is_written = arguments.iter().any(|word| word.contains('>'));
     if !programs::shows_file(program, path) || is_written || is_guarded(path, rule.action, policy, context) {
         return None;

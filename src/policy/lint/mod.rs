@@ -16,7 +16,7 @@ use super::load::{Format, Origin, Policies};
 use super::pattern::{Anchor, PatternKind};
 use super::rule::{Permissions, Rule, Source};
 use crate::effects::Span;
-use crate::fs::{self, AbsPath};
+use crate::fs::AbsPath;
 use crate::{Citation, Context};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -163,7 +163,7 @@ fn directory_of<'a>(anchor: &'a Anchor, context: &'a Context) -> Option<&'a AbsP
 fn with_home(wildcard: &str, context: &Context) -> String {
     let below = wildcard.strip_prefix("~/").or_else(|| wildcard.strip_prefix("$HOME/"));
     match below.zip(context.home.as_ref()) {
-        Some((below, home)) => fs::join(&home.path, below),
+        Some((below, home)) => home.path.join_path(below).into_coded(),
         None => wildcard.to_owned(),
     }
 }

@@ -1,14 +1,14 @@
 //! Rules that no request can match.
 
-use std::path::Path;
-
 use regex_syntax::hir::{Hir, HirKind};
 
 use super::{Kind, Problem, as_rule, command_of, directory_of, with_home};
 use crate::effects::Deed;
+use crate::fs::AbsPath;
 use crate::policy::load::Format;
 use crate::policy::pattern::{Anchor, PatternKind};
 use crate::policy::rule::Rule;
+use crate::text::Text;
 use crate::{Context, Decision};
 
 /// Directories at the root of common systems. The policy may be written for another machine than this.
@@ -133,7 +133,12 @@ fn path_wildcard(rule: &Rule, text: &str, context: &Context) -> Option<Reason> {
         return Some(("no file's path ends with a slash".into(), format!("write `{text}*`")));
     }
     let absolute = with_home(text, context);
-    let relative = context.workspace.path.leads_to(&absolute).filter(|_| rule.action == Decision::Allow)?;
+    let relative = context
+        .workspace
+        .path
+        .leads_to(Text::new(&absolute))?
+        .known()
+        .filter(|_| rule.action == Decision::Allow)?;
     let why = "an allow matches a path as authored, and inside the workspace that is relative";
     Some((why.into(), format!("write `{}`", if relative.is_empty() { "*" } else { relative })))
 }
@@ -160,18 +165,19 @@ fn path_anchor(
 ) -> Option<Reason> {
     let directory = directory_of(anchor, context)?;
     let first = glob.split('/').next().filter(|first| !first.is_empty())?;
-    let is_in = |directory: &str| Path::new(directory).join(first).exists();
+    let is_in = |directory: &AbsPath| directory.as_path().join(first).exists();
     let is_top = TOP_DIRECTORIES.contains(&first);
     match format {
         Format::Claude => {
             let (tool, path) = rule.pattern().split_once('(')?;
-            let is_absolute = is_top || is_in("/") || path.starts_with(&*context.workspace.path);
+            let is_absolute =
+                is_top || is_in(&AbsPath::root()) || path.starts_with(context.workspace.path.coded());
             (path.starts_with('/') && !path.starts_with("//") && is_absolute && !is_in(directory))
                 .then(|| (format!("one slash starts from {directory}"), format!("write `{tool}(/{path}`")))
         }
         Format::Native => (rule.pattern().starts_with('/')
             && !is_top
-            && !is_in("/")
+            && !is_in(&AbsPath::root())
             && is_in(&context.workspace.path))
         .then(|| ("a leading slash is the root of the file system".into(), format!("write `./{glob}`"))),
         Format::OpenCode => None,

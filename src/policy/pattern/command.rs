@@ -20,10 +20,10 @@ impl Pattern {
         match &self.kind {
             PatternKind::Wildcard { text: pattern, .. } => match below_home(pattern) {
                 Some(_) => {
-                    let rest = below_home(coded).or_else(|| home?.leads_to(coded));
+                    let rest = below_home(coded).map(Text::new).or_else(|| home?.leads_to(text));
                     rest.is_some_and(|rest| self.holds(rest, test))
                 }
-                None => self.may_start_with(text) && self.holds(coded, test),
+                None => self.may_start_with(text) && self.holds(text, test),
             },
             PatternKind::Regex(pattern)
                 if !test.may && !self.ignores_case && !text.contains(regex::required_text(pattern)) =>

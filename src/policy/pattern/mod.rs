@@ -11,9 +11,9 @@ use ::regex::Regex;
 pub(crate) use self::command::Vocabulary;
 use super::options::OptionSet;
 use crate::alias::{Roots, Spelling};
-use crate::fs::{self, AbsPath};
-use crate::text::Text;
+use crate::fs::AbsPath;
 use crate::text::glob::{self, Glob, Syntax};
+use crate::text::{Text, TextBuf, text};
 
 #[derive(Debug)]
 pub(crate) struct Pattern {
@@ -123,7 +123,7 @@ impl Pattern {
             }
             PatternKind::Wildcard { .. } | PatternKind::External(_) => Some(spelling.bare()),
             PatternKind::Path { anchor: Anchor::Anywhere, .. } => {
-                location.in_workspace.or(location.absolute.get(1..))
+                location.in_workspace.or(location.absolute.strip_prefix('/'))
             }
             PatternKind::Path { anchor: Anchor::Workspace, .. } => location.in_workspace,
             PatternKind::Path { anchor: Anchor::Home, .. } => location.in_home,
@@ -133,16 +133,15 @@ impl Pattern {
         };
         let Some(text) = text else { return false };
         if matches!(self.kind, PatternKind::External(_)) {
-            let parent =
-                text.rsplit_once('/').map_or("", |(parent, _)| if parent.is_empty() { "/" } else { parent });
-            return self.holds(&fs::join(if location.is_directory { text } else { parent }, "*"), test);
+            let directory = if location.is_directory { text } else { text.split_after_last('/').0 };
+            return self.holds(&directory.join_path("*"), test);
         }
         self.holds(text, test)
-            || location.is_directory && !text.is_empty() && self.holds(&format!("{text}/"), test)
+            || location.is_directory && !text.is_surely_empty() && self.holds(&text!("{text}/"), test)
     }
 
     /// The absolute text that every matching path starts with; `None` if they can be anywhere.
-    pub fn start(&self, roots: &Roots) -> Option<String> {
+    pub fn start(&self, roots: &Roots) -> Option<TextBuf> {
         let (workspace, home) = (roots.workspace[0], roots.home.map(|[home, _]| home));
         let (from, text) = match &self.kind {
             _ if self.is_confined => return None,
@@ -164,28 +163,23 @@ impl Pattern {
         } else {
             Cow::from(literal)
         };
-        let from = if literal.starts_with('/') { "" } else { from.trim_end_matches('/') };
-        let mut start = String::with_capacity(from.len() + literal.len() + 2);
-        start.extend([from, "/", literal.strip_prefix('/').unwrap_or(&literal)]);
-        if !start.ends_with('/') && end.is_none() {
-            start.push('/');
-        }
-        Some(start)
+        let start = from.with_slash().join_path(&*literal);
+        Some(if start.ends_with('/') || end.is_some() { start } else { start + "/" })
     }
 
     fn compiled(&self) -> &Compiled {
         self.compiled.get_or_init(Box::default)
     }
 
-    fn holds(&self, text: &str, test: Test) -> bool {
+    fn holds(&self, text: &Text, test: Test) -> bool {
         let folds = self.ignores_case || test.ignores_case;
-        let is_exact = !folds && (!test.may || Text::new(text).is_known());
+        let is_exact = !folds && (!test.may || text.is_known());
         if is_exact && !text.contains(self.literal()) {
             return false;
         }
         let glob = self.compiled().globs[usize::from(folds)]
             .get_or_init(|| if folds { self.glob().ignoring_case() } else { self.glob() });
-        if test.may { glob.may_match(text) } else { glob.matches(text) }
+        if test.may { glob.may_match(text.coded()) } else { glob.matches(text.coded()) }
     }
 
     fn glob(&self) -> Glob {

@@ -25,7 +25,7 @@ pub(super) fn run_in_container(reading: &mut Reading) {
     let mut mounts: Vec<_> = volumes.chain(reading.values("--mount").into_iter().filter_map(mount)).collect();
     mounts.iter().for_each(|mount| mention::in_word(reading, mount.source, mount.may_edit));
     mounts.truncate(MOUNTS);
-    mounts.sort_by_key(|mount| std::cmp::Reverse(mount.target.len()));
+    mounts.sort_by_key(|mount| std::cmp::Reverse(mount.target.size()));
     let here = reading.directory();
     let outside = |path: &Text| {
         let path = AbsPath::root().join(path);

@@ -88,13 +88,13 @@ fn resolved(reading: &Reading, path: &Text) -> Option<AbsPath> {
 /// The way from one directory to a path.
 pub(super) fn relative(from: &AbsPath, to: &AbsPath) -> String {
     let (mut above, mut way) = (from.clone(), Vec::new());
-    for _ in from.matches('/') {
+    for _ in from.starts_before('/') {
         if above.leads_to(to).is_none() {
             above = above.parent();
             way.push("..");
         }
     }
-    way.extend(above.leads_to(to).filter(|rest| !rest.is_empty()));
+    way.extend(above.leads_to(to).filter(|rest| !rest.is_surely_empty()).map(Text::coded));
     if way.is_empty() { ".".to_owned() } else { way.join("/") }
 }
 

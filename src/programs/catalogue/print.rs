@@ -209,7 +209,7 @@ mod tests {
     #[test]
     fn an_escape_cannot_forge_a_mark() {
         for command in [r"printf '\ufdd5'", r"printf '\xef\xb7\x95'"] {
-            assert!(!Bench::new().meaning(command).output.unwrap().contains(crate::text::unknown::NUMBER));
+            assert!(!Bench::new().meaning(command).output.unwrap().contains(crate::text::Text::NUMBER));
         }
     }
 }

@@ -93,7 +93,7 @@ impl Condition {
 
     /// Whether it may hold for this entry of one of some listings, which are the same but for their filters.
     pub fn admits(&self, listings: &[usize], entry: &WalkEntry) -> bool {
-        let whole = Text::new(entry.spelled);
+        let whole = entry.spelled;
         let part = |hole: Hole| match hole.listing().filter(|(listing, _)| listings.contains(listing))?.1 {
             NamePart::Whole => Some(whole),
             NamePart::Base => Some(whole.base_name()),

@@ -164,9 +164,9 @@ fn prints_settings(reading: &Reading) -> bool {
             ["echo" | "printf", ..] => command.split('$').skip(1).any(|rest| {
                 rest.trim_start_matches('{').split(|c| !is_in_name(c)).next().is_some_and(is_secret_name)
             }),
-            ["cat" | "head" | "tail", ref files @ ..] => files
-                .iter()
-                .any(|file| is_credentials_file(crate::fs::base_name(file)) || file.ends_with("/environ")),
+            ["cat" | "head" | "tail", ref files @ ..] => files.iter().any(|file| {
+                is_credentials_file(Text::new(file).base_name().coded()) || file.ends_with("/environ")
+            }),
             _ => false,
         }
     })

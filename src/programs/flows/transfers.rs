@@ -63,7 +63,7 @@ pub(super) fn copy(reading: &mut Reading, handed: &Handed) {
         _ => None,
     });
     let mirrored = reading.meaning.files.iter().filter_map(|file| match &file.reach {
-        Reach::Mirror { source, .. } => Some((Text::new(source), &file.path)),
+        Reach::Mirror { source, .. } => Some((&**source, &file.path)),
         _ => None,
     });
     copied

@@ -1,7 +1,5 @@
 //! Refspecs, and the several ways to switch branches or discard changes.
 
-use std::path::Path;
-
 use super::{Earlier, program, reading};
 use crate::effects::{Deed, Likeness, Synonym};
 use crate::fs::Kind;
@@ -43,7 +41,7 @@ fn operands<'a>(reading: &Reading<'a>) -> Vec<&'a Text> {
 fn push(reading: &Reading, earlier: &Earlier, all: &mut Vec<Synonym>) {
     let operands = operands(reading);
     let remote = operands.first().copied().unwrap_or(Text::new("origin"));
-    let checkout = reading.call.view.disk.checkout(Path::new(&*reading.directory()));
+    let checkout = reading.call.view.disk.checkout(reading.directory().as_path());
     let outside = |name: String| Text::from_outside(&name).into_owned();
     let current = earlier.branch.clone().or_else(|| checkout.as_ref()?.branch().map(outside));
     let is_many = reading.has_any(&["--all", "--mirror"]);

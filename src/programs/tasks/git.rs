@@ -112,9 +112,7 @@ fn user_files(reading: &Reading) -> Vec<TextBuf> {
 }
 
 fn top(reading: &Reading) -> Option<AbsPath> {
-    let start = Some(reading.directory()).filter(AbsPath::is_known);
-    let mut above =
-        std::iter::successors(start, |directory| (directory.len() > 1).then(|| directory.parent()));
+    let mut above = reading.directory().upwards().filter(|directory| directory.is_known());
     above.find(|directory| reading.call.view.kind(&directory.join(".git")) != Kind::Missing)
 }
 

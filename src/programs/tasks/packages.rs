@@ -122,8 +122,7 @@ fn request<'a>(reading: &Reading<'a>) -> Option<(Vec<&'a str>, Vec<&'a Text>, Ch
 }
 
 fn chosen(reading: &Reading, choice: &Choice) -> Vec<Package> {
-    let start = Some(reading.directory()).filter(AbsPath::is_known);
-    let above = std::iter::successors(start, |directory| (directory.len() > 1).then(|| directory.parent()));
+    let above = reading.directory().upwards().filter(|directory| directory.is_known());
     let mut packages =
         above.map(|directory| Package::at(reading, &directory)).filter(|found| !found.is_empty());
     let Choice::Members(selectors) = choice else {
@@ -188,7 +187,7 @@ impl Package {
                     .names(directory)
                     .unwrap_or_default()
                     .iter()
-                    .filter(|it| pattern.must_match(it))
+                    .filter(|it| pattern.must_match(it.coded()))
                     .map(|it| directory.join(it))
                     .collect(),
                 false => vec![directory.join(component)],
@@ -217,7 +216,7 @@ impl Package {
         [name, name.rsplit('/').next().unwrap_or(name)]
             .iter()
             .any(|name| Wildcard::new(selector).must_match(name))
-            || Wildcard::new(text!("{place}")).must_match(&self.directory)
+            || Wildcard::new(text!("{place}")).must_match(self.directory.coded())
             || place.leads_to(&self.directory).is_some()
     }
 }

@@ -134,9 +134,7 @@ pub(in crate::programs) fn is_installed(reading: &Reading) -> bool {
     {
         return false;
     }
-    let mut above = std::iter::successors(Some(reading.directory()), |it| {
-        (it.len() > 1 && Text::new(it).is_known()).then(|| it.parent())
-    });
+    let mut above = reading.directory().upwards();
     reading.has("--no-install")
         || above.any(|it| reading.kind(text!("{it}/node_modules/.bin/{name}")) == Kind::File)
 }

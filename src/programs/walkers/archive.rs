@@ -94,13 +94,13 @@ fn zip_descent(reading: &mut Reading, excluded: &[Argument], included: &[Argumen
         .avoided_by(|it| {
             format!(
                 "-x {}",
-                quoted_pattern("", stored(it.spelled), if it.is_directory() { "/*" } else { "" })
+                quoted_pattern("", stored(it.spelled.coded()), if it.is_directory() { "/*" } else { "" })
             )
         })
         .with(down_to(if is_recursive { usize::MAX } else { 0 }))
         .with(move |entry| {
             // Leaving out a directory does not leave out what is in it, unless the pattern says so.
-            let name = stored(entry.spelled);
+            let name = stored(entry.spelled.coded());
             let excludes = |name: &str| is_plain && excluded.iter().any(|pattern| pattern.must_match(name));
             Admit {
                 take: !excludes(name)
@@ -153,10 +153,10 @@ fn seven_zip(reading: &mut Reading) {
     }
     let excluded: Vec<_> = valued("-xr!").map(|(pattern, _)| Wildcard::new(pattern)).collect();
     let descent = Descent::new(if valued("-snl").next().is_some() { Links::Never } else { Links::Always })
-        .avoided_by(|entry| quoted_pattern("-xr!", entry.name(), ""))
+        .avoided_by(|entry| quoted_pattern("-xr!", entry.name().coded(), ""))
         .with(contents)
         .with(move |entry: &WalkEntry| {
-            Admit::both(!excluded.iter().any(|pattern| pattern.must_match(entry.name())))
+            Admit::both(!excluded.iter().any(|pattern| pattern.must_match(entry.name().coded())))
         });
     // 7-Zip expands wildcards itself; with `-r` it looks for each name at every depth.
     let anywhere = if switches.iter().any(|it| it.text.is_one_of(&["-r", "-r0"])) {

@@ -99,7 +99,7 @@ fn back_up(reading: &mut Reading, target: &Text) {
 pub(super) fn mirror(reading: &mut Reading, source: &Text, target: Start, descent: &Descent) {
     let reach = match reading.kind(source) {
         Kind::Directory | Kind::Unknown => {
-            Reach::Mirror { source: source.to_string(), descent: descent.clone() }
+            Reach::Mirror { source: source.to_owned(), descent: descent.clone() }
         }
         _ => Reach::Itself,
     };

@@ -72,7 +72,7 @@ fn descent(reading: &Reading, other: &Text) -> Descent {
         .with(contents)
         .with(down_to(if reading.has("--recursive") { usize::MAX } else { 1 }))
         .with(move |entry| {
-            Admit::both(entry.depth == 0 || !patterns.iter().any(|it| it.must_match(entry.name())))
+            Admit::both(entry.depth == 0 || !patterns.iter().any(|it| it.must_match(entry.name().coded())))
         });
 
     // A file without a counterpart is only named. That is relied on while the other side is as on disk.
@@ -83,7 +83,7 @@ fn descent(reading: &Reading, other: &Text) -> Descent {
     let other = reading.directory().text().join_path(other);
     descent.with(move |entry| {
         let real = other.join_path(entry.below);
-        let counterpart = WalkEntry { real: real.coded(), ..*entry };
-        Admit::both(!Text::new(entry.below).is_known() || counterpart.status().is_some())
+        let counterpart = WalkEntry { real: &real, ..*entry };
+        Admit::both(!entry.below.is_known() || counterpart.status().is_some())
     })
 }

@@ -119,7 +119,7 @@ fn descent(reading: &Reading) -> Descent {
 }
 
 fn is_ignored_by(globs: &ignore::gitignore::Gitignore, entry: &WalkEntry) -> bool {
-    globs.matched(entry.below, entry.is_directory()).is_ignore()
+    globs.matched(entry.below.as_path(), entry.is_directory()).is_ignore()
 }
 
 /// The tests of name, extension and type.
@@ -146,8 +146,10 @@ fn wanted(reading: &Reading) -> impl Fn(&WalkEntry) -> bool + use<> {
         let path = whole_path.then(|| directory.join(entry.spelled));
         let text = path.as_deref().unwrap_or(entry.name());
         (kinds.is_empty() || entry.kind == Kind::Unknown || kinds.contains(&entry.kind))
-            && (extensions.is_empty() || extensions.iter().any(|it| it.may_match(entry.name())))
-            && glob.as_ref().map_or_else(|| regex.test(text) != Some(false), |glob| glob.may_match(text))
+            && (extensions.is_empty() || extensions.iter().any(|it| it.may_match(entry.name().coded())))
+            && glob
+                .as_ref()
+                .map_or_else(|| regex.test(text) != Some(false), |glob| glob.may_match(text.coded()))
     }
 }
 

@@ -2,10 +2,10 @@
 
 use super::pattern::Expression;
 use super::rewrite;
-use crate::fs::walk::{Admit, Listing, WalkEntry};
+use crate::fs::walk::{Admit, WalkEntry};
 use crate::programs::Reading;
 use crate::programs::entry::Purpose;
-use crate::text::{Hole, NamePart, Piece, Text, TextBuf, text};
+use crate::text::{NamePart, Piece, Text, TextBuf, text};
 
 /// What a filter prints for its standard input, if that can be told.
 pub(in crate::programs) fn filtered(reading: &Reading) -> Option<TextBuf> {
@@ -134,18 +134,15 @@ pub(super) fn searched(reading: &Reading, search: &Expression, wanted: bool, end
 fn narrowed(reading: &Reading, line: &Text, search: &Expression, wanted: bool) -> Option<TextBuf> {
     let disk = reading.call.view.disk;
     let (before, hole, after) = line.split_at_hole().filter(|_| !line.contains(['\n', '\0']))?;
-    let (listing, part) = disk.listing(hole.to_text().coded().chars().next()?)?;
+    let (_, part) = hole.listing()?;
     let (start, end, search) = (before.to_owned(), after.to_owned(), search.clone());
-    let descent = listing.descent.clone().with(move |entry: &WalkEntry| {
+    let narrow = disk.narrowed(hole, move |entry: &WalkEntry| {
         let name = match part {
             NamePart::Whole => entry.spelled,
             NamePart::Base => entry.name(),
             NamePart::Directory => return Admit::ALL,
         };
         Admit::take(search.test(text!("{start}{name}{end}")) != Some(!wanted))
-    });
-    let (index, _) =
-        Text::new(&disk.add_listing(Listing { descent, ..Listing::clone(&listing) }).to_string())
-            .first_listing()?;
-    Some(text!("{before}{}{after}", Hole::listed(index, part).to_text()))
+    })?;
+    Some(text!("{before}{}{after}", narrow.to_text()))
 }

@@ -78,7 +78,7 @@ fn descent(reading: &Reading) -> Descent {
     Descent::new(links).avoided_by(avoid).with(contents).with(move |entry| {
         // An operand is tried with each of its ends, and what is found below it by its name alone.
         // A file that is an operand is opened before any pattern is tried.
-        let names = || tails(if entry.depth == 0 { entry.spelled } else { entry.name() });
+        let names = || tails(if entry.depth == 0 { entry.spelled.coded() } else { entry.name().coded() });
         let excludes = |pattern: &Wildcard| names().any(|name| !name.is_empty() && pattern.must_match(name));
         if entry.is_directory() {
             return Admit::both(!directories.iter().any(excludes));
@@ -98,7 +98,7 @@ fn descent(reading: &Reading) -> Descent {
 
 fn avoid(entry: &WalkEntry) -> String {
     if entry.is_directory() {
-        format!("--exclude-dir={}", quoted_pattern("", entry.name(), ""))
+        format!("--exclude-dir={}", quoted_pattern("", entry.name().coded(), ""))
     } else {
         exclude(entry)
     }

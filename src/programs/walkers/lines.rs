@@ -40,8 +40,8 @@ impl Reading<'_> {
             return Some(vec![text.to_owned()]);
         }
         let (mut texts, mut bytes) = (Vec::new(), 0);
-        let walked = self.call.view.each_name(text.coded(), ENTRIES, &mut |name| {
-            let text = TextBuf::from(name.put_into(text.coded()));
+        let walked = self.call.view.each_name(&text, ENTRIES, &mut |name| {
+            let text = TextBuf::from(name.put_into(text));
             bytes += text.size();
             texts.push(text);
             if bytes > limits::TEXT_BYTES { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -71,7 +71,7 @@ impl Reading<'_> {
         let descent = Descent::new(Links::Never).with(move |entry: &WalkEntry| {
             let start = format!("{}/", entry.spelled);
             let leads_on = wanted.range(start.clone()..).next().is_some_and(|name| name.starts_with(&start));
-            Admit { take: wanted.contains(entry.spelled), enter: entry.depth == 0 || leads_on }
+            Admit { take: wanted.contains(entry.spelled.coded()), enter: entry.depth == 0 || leads_on }
         });
         let mut found = 0;
         let mut count = |_: &WalkEntry, taken: bool| {

@@ -17,7 +17,7 @@ impl Reading<'_> {
     /// The text that stands for any name that a descent takes.
     pub(in crate::programs) fn listed(&self, root: &Text, descent: &Descent) -> TextBuf {
         match self.listing(root, descent.clone()) {
-            Some(listing) => self.call.view.disk.add_listing(listing).to_string().into(),
+            Some(listing) => self.call.view.disk.add_listing(listing).to_text(),
             None => root.to_owned() + Text::PATH,
         }
     }
@@ -48,8 +48,8 @@ impl Reading<'_> {
     /// Whether a word is the mark of a short listing of regular files.
     pub(in crate::programs) fn lists_only_files(&self, word: &Text) -> bool {
         let mut only_files = word.first_listing().is_some();
-        let walked = self.call.view.each_name(word.coded(), SHORT_WALK, &mut |name| {
-            only_files = self.kind(name.put_into(word.coded())) == Kind::File;
+        let walked = self.call.view.each_name(&word, SHORT_WALK, &mut |name| {
+            only_files = self.kind(name.put_into(word)) == Kind::File;
             if only_files { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         only_files && walked.is_ok()

@@ -66,7 +66,7 @@ pub(in crate::programs) fn quoted_pattern(before: &str, name: &str, after: &str)
 
 /// The `--exclude` option that keeps most programs from an entry.
 pub(in crate::programs) fn exclude(entry: &WalkEntry) -> String {
-    format!("--exclude={}", quoted_pattern("", entry.name(), ""))
+    format!("--exclude={}", quoted_pattern("", entry.name().coded(), ""))
 }
 
 impl Reading<'_> {
@@ -78,7 +78,7 @@ impl Reading<'_> {
     pub(in crate::programs) fn listing(&self, root: &Text, descent: Descent) -> Option<Listing> {
         let directory = self.directory();
         let is_known = root.is_known() && directory.is_known();
-        is_known.then(|| Listing { directory, root: root.to_string(), descent })
+        is_known.then(|| Listing { directory, root: root.to_owned(), descent })
     }
 
     /// Uses what a descent takes, from a path down.

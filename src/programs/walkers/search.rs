@@ -117,7 +117,7 @@ fn rg_descent(reading: &Reading) -> Descent {
     if lifted == 0 && !is_on("--no-ignore", "--ignore") {
         descent = descent.reading(ignore_files(reading, ".rgignore"));
     }
-    descent.avoided_by(|entry| format!("-g {}", quoted_pattern("!", entry.name(), "")))
+    descent.avoided_by(|entry| format!("-g {}", quoted_pattern("!", entry.name().coded(), "")))
 }
 
 /// The ignore files of ripgrep and fd, whose options are alike. `own` is the program's own kind.
@@ -146,7 +146,10 @@ pub(super) fn is_shown(entry: &WalkEntry, shows_hidden: bool) -> bool {
 fn rg_filter(reading: &Reading, shows_hidden: bool) -> impl Fn(&WalkEntry) -> Admit + use<> {
     let (globs, types) = (rg_globs(reading), rg_types(reading));
     move |entry| {
-        let by_type = || match types.as_ref().map(|types| types.matched(entry.name(), entry.is_directory())) {
+        let by_type = || match types
+            .as_ref()
+            .map(|types| types.matched(entry.name().as_path(), entry.is_directory()))
+        {
             _ if entry.ignored == Some(true) => false,
             Some(Match::Ignore(_)) => false,
             Some(Match::Whitelist(_)) => true,
@@ -168,8 +171,10 @@ fn rg_globs(reading: &Reading) -> impl Fn(&WalkEntry) -> Option<bool> + use<> {
     move |entry| {
         let Some(globs) = &*globs else { return Some(true) };
         // They are written as in an ignore file, with the opposite meaning.
-        match globs.matched(directory.leads_to(entry.spelled).unwrap_or(entry.spelled), entry.is_directory())
-        {
+        match globs.matched(
+            directory.leads_to(entry.spelled).unwrap_or(entry.spelled).as_path(),
+            entry.is_directory(),
+        ) {
             Match::None => (globs.num_ignores() > 0 && !entry.is_directory()).then_some(false),
             found => Some(found.is_ignore()),
         }
@@ -216,7 +221,7 @@ fn ag(reading: &mut Reading) {
     let mut descent = by_names(reading, "--ignore", "--norecurse").with(move |entry| Admit {
         take: is_shown(entry, shows_hidden)
             && paths.as_ref().is_none_or(|paths| {
-                [entry.spelled, &format!("./{}", entry.spelled)]
+                [entry.spelled.coded(), &format!("./{}", entry.spelled)]
                     .iter()
                     .any(|path| paths.test(path) != Some(false))
             }),
@@ -226,19 +231,23 @@ fn ag(reading: &mut Reading) {
         let git = if reading.has("--skip-vcs-ignores") { GitFiles::Unread } else { GitFiles::Anywhere };
         descent = descent.reading(IgnoreFiles { names: vec![".ignore"], git, ..IgnoreFiles::default() });
     }
-    let descent = descent.avoided_by(|entry| format!("--ignore {}", quoted_pattern("", entry.name(), "")));
+    let descent =
+        descent.avoided_by(|entry| format!("--ignore {}", quoted_pattern("", entry.name().coded(), "")));
     search(reading, &descent, reading.has("-g"));
 }
 
 fn ack(reading: &mut Reading) {
     let files: Vec<_> = reading.values("--ignore-file").iter().map(|filter| filter.text.to_owned()).collect();
     let descent = by_names(reading, "--ignore-dir", "--no-recurse").with(move |entry| {
-        let is_named = files.iter().any(|filter| filter.strip_prefix("is:") == Some(Text::new(entry.name())));
-        Admit { take: entry.depth == 0 || !is_named, enter: !matches!(entry.name(), ".git" | "node_modules") }
+        let is_named = files.iter().any(|filter| filter.strip_prefix("is:") == Some(entry.name()));
+        Admit {
+            take: entry.depth == 0 || !is_named,
+            enter: !entry.name().is_one_of(&[".git", "node_modules"]),
+        }
     });
     let descent = descent.avoided_by(|entry| {
         let option = if entry.is_directory() { "--ignore-dir=" } else { "--ignore-file=is:" };
-        format!("{option}{}", quoted_pattern("", entry.name(), ""))
+        format!("{option}{}", quoted_pattern("", entry.name().coded(), ""))
     });
     let list = if reading.has("-x") {
         Some(Text::new("-"))
@@ -259,7 +268,7 @@ fn by_names(reading: &Reading, ignore: &str, flat: &str) -> Descent {
     Descent::new(links).with(contents).with(down_to(if reading.has(flat) { 1 } else { usize::MAX })).with(
         move |entry| {
             let applies = entry.depth > 0 && (entry.is_directory() || !only_directories);
-            Admit::both(!applies || !names.iter().any(|name| name.must_match(entry.name())))
+            Admit::both(!applies || !names.iter().any(|name| name.must_match(entry.name().coded())))
         },
     )
 }

@@ -145,7 +145,9 @@ impl Position {
             let name = entry.spelled.strip_prefix(directory.coded()).filter(|_| !directory.is_surely_empty());
             let name = name.map_or(entry.spelled, |name| name.trim_start_matches('/')).trim_end_matches('/');
             let excludes = |(pattern, is_anchored): &(Wildcard, bool)| {
-                tails(name).take(if *is_anchored { 1 } else { usize::MAX }).any(|it| pattern.must_match(it))
+                tails(name.coded())
+                    .take(if *is_anchored { 1 } else { usize::MAX })
+                    .any(|it| pattern.must_match(it))
             };
             Admit::both(!excluded.iter().any(excludes))
         })

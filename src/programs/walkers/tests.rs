@@ -3,7 +3,6 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
-use std::path::Path;
 
 use crate::fs::walk::tests::Tree;
 use crate::fs::walk::{Listing, Visit, WalkEntry};
@@ -39,7 +38,7 @@ struct Fixture {
 impl Fixture {
     fn new() -> Self {
         let tree = Tree::new(&ITEMS);
-        Self { bench: Bench::on_disk(Path::new(&*tree.root)), tree }
+        Self { bench: Bench::on_disk(tree.root.as_path()), tree }
     }
 
     fn view(&self) -> View<'_> {
@@ -66,10 +65,10 @@ impl Fixture {
         for line in self.bench.input.take().unwrap().split_terminator(['\n', '\0']) {
             assert!(line.first_listing().is_some(), "{pipeline} prints {line}");
             let mut add = |name: Name| {
-                names.insert(name.put_into(line.coded()));
+                names.insert(name.put_into(line).into_coded());
                 ControlFlow::Continue(())
             };
-            self.view().each_name(line.coded(), usize::MAX, &mut add).unwrap();
+            self.view().each_name(line, usize::MAX, &mut add).unwrap();
         }
         names
     }
@@ -78,8 +77,7 @@ impl Fixture {
     fn read(&self, command: &str, mut each: impl FnMut(&WalkEntry)) {
         for file in self.bench.meaning(command).files {
             if let (Role::Read, Reach::Tree(descent)) = (file.role, file.reach) {
-                let listing =
-                    Listing { directory: self.tree.root.clone(), root: file.path.into_coded(), descent };
+                let listing = Listing { directory: self.tree.root.clone(), root: file.path, descent };
                 self.taken(&listing, &mut each);
             }
         }
@@ -201,7 +199,7 @@ fn tar_packs_what_the_real_one_does() {
     for command in cases.lines().map(str::trim) {
         let mut predicted = BTreeSet::new();
         place.read(command, |entry| {
-            predicted.extend((entry.kind == Kind::File).then(|| entry.spelled.to_owned()))
+            predicted.extend((entry.kind == Kind::File).then(|| entry.spelled.to_string()))
         });
         let files = format!("{command} --hard-dereference | tar -tvf - | sed -nE 's/^-.*:[0-9]{{2}} //p'");
         assert_eq!(predicted, place.real(&files), "{command}");

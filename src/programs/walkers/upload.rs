@@ -178,7 +178,8 @@ fn filtered(reading: &Reading, links: Links) -> Descent {
         reading.line.options.iter().filter_map(|option| filter(&option.name, option.value)).collect();
     let otherwise = matches!(program, "aws" | "s3cmd") || filters.iter().all(|(includes, _)| !includes);
     let takes = move |entry: &WalkEntry| {
-        let fits = |(includes, pattern): &&(bool, Pattern)| pattern.test(entry.below).unwrap_or(*includes);
+        let fits =
+            |(includes, pattern): &&(bool, Pattern)| pattern.test(entry.below.coded()).unwrap_or(*includes);
         Admit::take(
             entry.depth == 0 || filters.iter().rev().find(fits).map_or(otherwise, |(includes, _)| *includes),
         )
@@ -188,7 +189,7 @@ fn filtered(reading: &Reading, links: Links) -> Descent {
         "aws" | "rclone" | "restic" | "s3cmd" | "mc" => descent.avoided_by(|entry| {
             format!(
                 "--exclude={}",
-                quoted_pattern("", entry.below, if entry.is_directory() { "/**" } else { "" })
+                quoted_pattern("", entry.below.coded(), if entry.is_directory() { "/**" } else { "" })
             )
         }),
         _ => descent,

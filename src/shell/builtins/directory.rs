@@ -39,7 +39,7 @@ pub(super) fn cd(shell: &mut Shell, call: &Call, mut state: State) -> States {
         several if is_loose => Some(shell.choices.pick(several.to_vec())),
         // zsh puts the second word in place of the first in the current path.
         [old, new] if state.is_zsh() => {
-            Some(state.directory.logical.replacen(old.coded(), new.coded(), 1).into())
+            Some(state.directory.logical.coded().replacen(old.coded(), new.coded(), 1).into())
         }
         _ => None,
     };
@@ -105,24 +105,25 @@ fn searched(shell: &Shell, target: &Text, state: &State) -> Vec<TextBuf> {
 /// Where changing to `target` may lead, and whether it surely works.
 fn attempt(shell: &Shell, target: &Text, physical: bool, state: &State) -> (Vec<Directory>, bool) {
     let (view, root, here) = (shell.disk.now(), AbsPath::root(), &*state.directory);
-    let target = view.anchored(target.coded());
+    let target = view.anchored(&target);
     let by_kernel = || {
         let reals = view.resolve(&here.real, &*target, Last::Follow).into_iter();
         reals.map(Directory::physical).collect::<Vec<_>>()
     };
-    let real_kind = || shell.files(state).kind_here(Text::new(&target));
-    let (mut found, kind) = if physical && target.is_empty() {
+    let real_kind = || shell.files(state).kind_here(&target);
+    let (mut found, kind) = if physical && target.is_surely_empty() {
         (Vec::new(), Kind::Missing)
     } else if physical {
         (by_kernel(), real_kind())
     } else {
         let logical = here.logical.join(&*target);
         // `a/..` is taken out by its text, but only if `a` is a directory.
-        let parents = target.match_indices("/..").map(|(end, _)| here.logical.join(&target[..end]));
-        let kinds: Vec<_> = parents
-            .chain([logical.clone()])
-            .map(|path| shell.files(state).kind(&root, Text::new(&path)))
-            .collect();
+        let parents = target
+            .starts_before('/')
+            .filter(|above| target.strip_prefix(*above).is_some_and(|rest| rest.starts_with("/..")))
+            .map(|above| here.logical.join(above));
+        let kinds: Vec<_> =
+            parents.chain([logical.clone()]).map(|path| shell.files(state).kind(&root, &path)).collect();
         let kind = kinds.into_iter().find(|kind| *kind != Kind::Directory).unwrap_or(Kind::Directory);
         let reals = view.resolve(&root, &logical, Last::Follow).into_iter();
         let mut found: Vec<_> = reals.map(|real| Directory { logical: logical.clone(), real }).collect();

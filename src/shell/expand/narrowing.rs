@@ -1,10 +1,10 @@
 //! A pattern that one name of a listing is tested against leaves a narrower listing on each branch.
 
 use super::Expander;
-use crate::fs::walk::{Admit, Listing, WalkEntry};
+use crate::fs::walk::{Admit, WalkEntry};
 use crate::shell::value::{Value, Variable};
 use crate::syntax::{Expansion, Operator, Parameter, Part, Word};
-use crate::text::{Hole, NamePart, Text, TextBuf, Trim};
+use crate::text::{Hole, NamePart, TextBuf, Trim};
 
 /// A variable that holds one name of a listing, as a test sees it.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -23,12 +23,12 @@ impl Item {
     /// Whether it matches a pattern, if it is this entry.
     fn matches(&self, entry: &WalkEntry, patterns: &[TextBuf]) -> Option<bool> {
         let name = if self.hole.listing()?.1 == NamePart::Base { entry.name() } else { entry.spelled };
-        let mut text = self.text.fill(|_| Some(Text::new(name)));
+        let mut text = self.text.fill(|_| Some(name));
         if let Some((pattern, trim)) = &self.cut {
             [text] = text.trimmed(pattern, *trim).try_into().ok()?;
         }
         // The locale decides how characters beyond ASCII count, and `read` may drop blanks and backslashes.
-        let counts = !name.is_ascii() && patterns.iter().any(|pattern| pattern.contains(['?', '[']));
+        let counts = !name.coded().is_ascii() && patterns.iter().any(|pattern| pattern.contains(['?', '[']));
         (!counts && name.trim() == name && !name.contains('\\')).then_some(())?;
         patterns.iter().try_fold(false, |found, pattern| Some(found | text.fits(pattern, false)?))
     }
@@ -87,13 +87,8 @@ impl Expander<'_, '_> {
     }
 
     fn narrowed(&self, (item, patterns, matches): Narrowing) -> Option<Hole> {
-        let disk = self.shell.disk;
-        let (listing, part) = disk.listing(item.hole.to_text().coded().chars().next()?)?;
-        let filter = move |entry: &WalkEntry| Admit::take(item.matches(entry, &patterns) != Some(!matches));
-        let mark = disk.add_listing(Listing {
-            descent: listing.descent.clone().with(filter),
-            ..Listing::clone(&listing)
-        });
-        Some(Hole::listed(Text::new(&mark.to_string()).first_listing()?.0, part))
+        self.shell
+            .disk
+            .narrowed(item.hole, move |entry| Admit::take(item.matches(entry, &patterns) != Some(!matches)))
     }
 }

@@ -2,11 +2,11 @@
 
 use super::{Expander, Fields};
 use crate::effects::{Cause, Span};
-use crate::fs::{self, AbsPath, Kind, Last, View};
+use crate::fs::{AbsPath, Kind, Last, View};
 use crate::limits::{self, Limit};
 use crate::shell::options::Options;
 use crate::text::glob::{self, Glob, Syntax};
-use crate::text::{Text, TextBuf};
+use crate::text::{Text, TextBuf, text};
 
 impl Expander<'_, '_> {
     /// Adds the paths that match a pattern, or `text` if none does.
@@ -23,10 +23,10 @@ impl Expander<'_, '_> {
         self.shell.disk.start_walk();
         let found = known.map_or(Err(Cause::Path), |pattern| search.paths(pattern));
         let options = search.options;
-        let is_doubtful = |path: &String| search.view.kind_from(search.from, path) == Kind::Unknown;
+        let is_doubtful = |path: &TextBuf| search.view.kind_from(search.from, path) == Kind::Unknown;
         let has_doubts = search.view.has_changes() && found.iter().flatten().any(is_doubtful);
         let (start, _) = pattern.split_before(['*', '?', '[', '(']);
-        let matched = found.iter().flatten().map(|path| Text::new(path).split_after_last('/').0.to_owned());
+        let matched = found.iter().flatten().map(|path| path.split_after_last('/').0.to_owned());
         let mut folders: Vec<_> = matched.chain([start.split_after_last('/').0.unescaped()]).collect();
         folders.extend(found.is_err().then(|| widened(pattern)));
         folders.dedup();
@@ -54,7 +54,7 @@ impl Expander<'_, '_> {
         }
         self.shell.net.settled += usize::from(paths.is_empty());
         self.shell.budget.charge(paths.len() / 8);
-        paths.into_iter().for_each(|path| fields.push(path.into(), span));
+        paths.into_iter().for_each(|path| fields.push(path, span));
     }
 }
 
@@ -83,9 +83,9 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn paths(&self, pattern: &str) -> Result<Vec<String>, Cause> {
+    fn paths(&self, pattern: &str) -> Result<Vec<TextBuf>, Cause> {
         // Each path so far is empty or ends in a slash, until the last name is added.
-        let mut paths = vec![String::new()];
+        let mut paths = vec![TextBuf::default()];
         let mut names = pattern.split('/').peekable();
         while let Some(name) = names.next() {
             let slash = if names.peek().is_some() { "/" } else { "" };
@@ -94,9 +94,9 @@ impl Search<'_> {
                 if name == "**" && self.options.globstar {
                     next.extend(self.descendants(path, slash.is_empty())?);
                 } else if glob::has_wildcards(name) {
-                    next.extend(self.matches(path, name)?.iter().map(|found| [path, found, slash].concat()));
+                    next.extend(self.matches(path, name)?.iter().map(|found| text!("{path}{found}{slash}")));
                 } else if name != ".." || self.exists(path) {
-                    next.push([path, &*glob::unescape(name), slash].concat());
+                    next.push(text!("{path}{}{slash}", glob::unescape(name)));
                 }
                 if next.len() > limits::EXPANSION {
                     return Err(Cause::Limit(Limit::Expansion));
@@ -108,13 +108,13 @@ impl Search<'_> {
             self.view.disk.spend(paths.len())?;
             paths.retain(|path| self.exists(path));
         }
-        paths.retain(|path| !path.is_empty());
+        paths.retain(|path| !path.is_surely_empty());
         paths.sort();
         paths.dedup();
         Ok(paths)
     }
 
-    fn exists(&self, path: &str) -> bool {
+    fn exists(&self, path: &Text) -> bool {
         let wanted = |kind: Kind| {
             if path.ends_with('/') {
                 matches!(kind, Kind::Directory | Kind::Unknown)
@@ -125,7 +125,7 @@ impl Search<'_> {
         self.view.resolve(self.from, path, Last::Keep).iter().any(|real| wanted(self.view.kind(real)))
     }
 
-    fn matches(&self, directory: &str, pattern: &str) -> Result<Vec<String>, Cause> {
+    fn matches(&self, directory: &Text, pattern: &str) -> Result<Vec<TextBuf>, Cause> {
         let glob = Glob::new(pattern, Syntax::Shell);
         let glob = if self.options.nocaseglob { glob.ignoring_case() } else { glob };
         let sees_dots = self.options.dotglob
@@ -142,26 +142,26 @@ impl Search<'_> {
                 && name.as_single_bytes().fits(&Text::new(pattern).as_single_bytes(), false) != Some(false)
         };
         names.retain(|name| {
-            (sees_dots || !name.starts_with('.')) && (glob.may_match(name) || in_bytes(Text::new(name)))
+            (sees_dots || !name.starts_with('.')) && (glob.may_match(name.coded()) || in_bytes(name))
         });
         Ok(names)
     }
 
     /// What `**` matches: the directory and those below it, and at the end of a pattern their files too.
-    fn descendants(&self, directory: &str, is_last: bool) -> Result<Vec<String>, Cause> {
+    fn descendants(&self, directory: &Text, is_last: bool) -> Result<Vec<TextBuf>, Cause> {
         let (mut found, mut pending) = (vec![directory.to_owned()], vec![directory.to_owned()]);
         while let Some(directory) = pending.pop() {
             for name in self.matches(&directory, "*")? {
-                let path = fs::join(&directory, &name);
+                let path = directory.join_path(&name);
                 let is = |kind: Kind| {
                     self.view
                         .resolve(self.from, &path, Last::Keep)
                         .iter()
                         .any(|real| self.view.kind(real) == kind)
                 };
-                let is_directory =
-                    is(Kind::Directory) || is(Kind::Unknown) && path.matches('/').count() < limits::NESTING;
-                pending.extend(is_directory.then(|| format!("{path}/")));
+                let is_directory = is(Kind::Directory)
+                    || is(Kind::Unknown) && path.starts_before('/').count() < limits::NESTING;
+                pending.extend(is_directory.then(|| text!("{path}/")));
                 // A link to a directory is matched, but not searched further.
                 if is_last {
                     found.push(path);

@@ -46,7 +46,8 @@ impl Tracer<'_, '_> {
         let Spring::Content(index) = spring else { return None };
         let Content::File(file) = self.shell.recorder.effects.contents.get(*index)? else { return None };
         let view = self.shell.disk.now();
-        let [real] = &Some(file).filter(|file| is_settings_file(file.path.name()))?.targets(view.disk)[..]
+        let [real] =
+            &Some(file).filter(|file| is_settings_file(file.path.name().coded()))?.targets(view.disk)[..]
         else {
             return None;
         };
@@ -70,8 +71,8 @@ impl Tracer<'_, '_> {
         let origins = self.path(path, &self.shell.scope.span.clone());
         let view = self.shell.disk.now();
         let is_data = |real: &AbsPath| {
-            is_bare_data(real.name(), "")
-                && view.read(real, |_| true).is_some_and(|it| is_bare_data(real.name(), &it))
+            is_bare_data(real.name().coded(), "")
+                && view.read(real, |_| true).is_some_and(|it| is_bare_data(real.name().coded(), &it))
         };
         let reals = view.resolve(&self.state.directory.real, path, Last::Follow);
         let is_echoed = self.state.options.verbose
@@ -105,6 +106,6 @@ pub(in crate::shell) fn script_on_disk(
     wanted: impl Fn(&str) -> bool,
 ) -> Option<TextBuf> {
     let text = view.read(real, wanted)?;
-    let is_inert = is_settings_file(real.name()) && Excerpt::of_text(&text).settings().is_some();
-    Some(if is_inert { "\n".into() } else { without_secrets(real.name(), &text) })
+    let is_inert = is_settings_file(real.name().coded()) && Excerpt::of_text(&text).settings().is_some();
+    Some(if is_inert { "\n".into() } else { without_secrets(real.name().coded(), &text) })
 }

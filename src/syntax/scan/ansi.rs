@@ -1,6 +1,6 @@
 //! The escapes of `$'..'`, in a UTF-8 locale.
 
-use crate::text::unknown;
+use crate::text::Text;
 
 /// Bytes that are not UTF-8 become unknown text, and so does an escape that spells a mark.
 pub(super) fn decode(text: &str) -> String {
@@ -25,9 +25,9 @@ pub(super) fn decode(text: &str) -> String {
 
 fn flush(bytes: &mut Vec<u8>, decoded: &mut String) {
     for chunk in bytes.utf8_chunks() {
-        decoded.push_str(&unknown::disarm(chunk.valid()));
+        decoded.push_str(Text::from_outside(chunk.valid()).coded());
         if !chunk.invalid().is_empty() {
-            decoded.push(unknown::ANY);
+            decoded.push_str(Text::ANY.coded());
         }
     }
     bytes.clear();

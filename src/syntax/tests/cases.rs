@@ -5,7 +5,10 @@ use std::path::Path;
 
 use super::{Renderer, rendered};
 use crate::syntax::parse_quoted;
-use crate::text::unknown::{ANY, NAME};
+use crate::text::Text;
+
+const ANY: &Text = Text::ANY;
+const NAME: &Text = Text::NAME;
 
 #[derive(Default)]
 struct Case {

@@ -10,7 +10,7 @@ use super::order::{self, Ruling};
 use super::paths::detour;
 use crate::alias::{Alias, Detour, Wording};
 use crate::effects::{Cause, Unresolved};
-use crate::fs::{self, Name};
+use crate::fs::Name;
 use crate::policy::load::Format;
 use crate::policy::pattern::{PatternKind, Test, Vocabulary};
 use crate::policy::rule::{Permission, Rule};
@@ -39,10 +39,11 @@ impl<'a> Judge<'a> {
     fn outside(&self, index: usize) -> Option<Finding> {
         let invocation = &self.analysis.invocations()[index];
         let is_open_code = self.layer.format == Format::OpenCode && !invocation.needs_no_allow;
-        let directory = invocation.directory().filter(|_| is_open_code)?;
+        let directory = Some(&invocation.directory.real).filter(|real| is_open_code && real.is_known())?;
         self.roots.locate(directory, true).in_workspace.is_none().then_some(())?;
         let hit = self.path_rules(Permission::Read).stop(directory, directory, true)?;
-        let finding = Finding { path: Some(hit.real), ..Finding::on_invocation(index, self.analysis) };
+        let finding =
+            Finding { path: Some(hit.real.into_coded()), ..Finding::on_invocation(index, self.analysis) };
         matches!(hit.rule.pattern.kind, PatternKind::External(_))
             .then(|| finding.by(hit.rule, hit.rule.action, Ground::File, self.index))
     }
@@ -151,7 +152,7 @@ impl<'a> Judge<'a> {
         stops: &[&'a Rule],
     ) -> Result<Outcome<'a>, (Found<'a>, Cause)> {
         let mut doubt = None;
-        let walked = self.analysis.disk.now().each_name(listed.coded(), limits::DISK_ENTRIES, &mut |name| {
+        let walked = self.analysis.disk.now().each_name(&listed, limits::DISK_ENTRIES, &mut |name| {
             let found = self.decide(
                 invocation,
                 Some(&name),
@@ -160,9 +161,7 @@ impl<'a> Judge<'a> {
                 SURELY,
             );
             ruling = found.filter(|found| found.alias.is_some()).or(ruling.take());
-            if doubt.is_none()
-                && invocation.words.iter().any(|word| !Text::new(&name.put_into(word.coded())).is_known())
-            {
+            if doubt.is_none() && invocation.words.iter().any(|word| !name.put_into(word).is_known()) {
                 let possible = self.decide(invocation, Some(&name), None, stops, POSSIBLY);
                 doubt = possible.map(|possible| (possible.rule, Cause::Argument));
             }
@@ -221,8 +220,8 @@ impl<'a> Judge<'a> {
         let paths = words.filter(|word| word.contains('/'));
         let paths = paths.filter_map(|word| word.trim_matches(['"', '\'']).split(['*', '?']).next());
         let starts = paths.map(|path| match self.roots.home.zip(path.strip_prefix("~/")) {
-            Some(([home, _], rest)) => fs::join(home, rest),
-            None => fs::join(self.roots.workspace[0], path),
+            Some(([home, _], rest)) => home.join_path(rest),
+            None => self.roots.workspace[0].join_path(path),
         });
         starts.flat_map(|start| detour(&start, self.analysis.disk.now())).collect()
     }

@@ -1,7 +1,6 @@
 //! Which of the files that a flow starts from are protected, and would really be shown.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use super::needs_lines;
 use crate::effects::flow::{Flow, Sink};
@@ -75,7 +74,7 @@ impl<'a> Judge<'a> {
 
     /// Whether a file that a guard's rule matches plainly holds no secret.
     pub(super) fn is_left_out(&self, hit: &Hit) -> bool {
-        let (disk, real) = (&self.analysis.disk, AbsPath::root().join(hit.real.as_str()));
+        let (disk, real) = (&self.analysis.disk, AbsPath::root().join(&hit.real));
         if self.layer.guard.is_none() || !real.is_known() {
             return false;
         }
@@ -84,22 +83,23 @@ impl<'a> Judge<'a> {
             !is_replaced && disk.at(Moment::START).read(&real, |_| true).is_some_and(|text| test(&text))
         };
         if hit.rule.pattern().starts_with('~') {
-            let is_named = hit.rule.pattern().ends_with(real.name()) && !real.name().ends_with("rc");
+            let is_named = hit.rule.pattern().ends_with(real.name().coded()) && !real.name().ends_with("rc");
             return is_named && test_of_harmlessness(&real).is_some_and(is_harmless);
         }
         let is_committed = || {
-            let checkout = disk.checkout(Path::new(&*real.parent()));
-            checkout.and_then(|checkout| checkout.is_committed(Path::new(&*real))) == Some(true)
+            let checkout = disk.checkout(real.parent().as_path());
+            checkout.and_then(|checkout| checkout.is_committed(real.as_path())) == Some(true)
         };
         !hit.rule.pattern().contains('/') && self.is_named_after_directory(hit, &real)
             || test_of_harmlessness(&real).is_some_and(is_harmless)
-            || is_harmless_if_committed(real.name()) && is_committed()
+            || is_harmless_if_committed(real.name().coded()) && is_committed()
     }
 
     /// Whether a pattern for the names of files has only met a directory, such as `.env/` or `src/api_key/`.
     fn is_named_after_directory(&self, hit: &Hit, real: &AbsPath) -> bool {
         let rules = self.path_rules(Permission::Show);
-        let matches = |path: &str| rules.matches(hit.rule, &self.roots.locate(path, false).authored(), false);
+        let matches =
+            |path: &Text| rules.matches(hit.rule, &self.roots.locate(path, false).authored(), false);
         self.analysis.disk.now().kind(real) == Kind::Directory
             || matches(&real.parent())
                 && !rules.stops.iter().any(|stop| {
@@ -110,17 +110,21 @@ impl<'a> Judge<'a> {
 
     /// Whether anything of one file gets to a place that no rule covers.
     fn comes_out(&self, hit: &Hit, file: &FileAccess, effect: &Effect, flow: &Flow) -> bool {
-        let (view, real) = (self.analysis.disk.at(effect.moment), AbsPath::root().join(hit.real.as_str()));
-        if self.layer.guard.is_some() && is_also_a_word(real.name()) && view.kind(&real) == Kind::Missing {
+        let (view, real) = (self.analysis.disk.at(effect.moment), AbsPath::root().join(&hit.real));
+        if self.layer.guard.is_some()
+            && is_also_a_word(real.name().coded())
+            && view.kind(&real) == Kind::Missing
+        {
             return false;
         }
         let is_named = !file.is_recursive() || file.targets(view.disk).contains(&real);
         let roots = if is_named { Vec::new() } else { file.targets(view.disk) };
-        let below = if is_named { Some("") } else { roots.iter().find_map(|root| root.leads_to(&real)) };
-        let sink = match (&flow.sink, file.spelled.parse::<char>()) {
+        let below =
+            if is_named { Some(Text::EMPTY) } else { roots.iter().find_map(|root| root.leads_to(&real)) };
+        let sink = match (&flow.sink, file.spelled.as_hole()) {
             // As in `cp {} {}.bak`.
-            (Sink::File(path), Ok(_)) => &Sink::File(with_name(path, file, &real)),
-            (Sink::Copy(path), Ok(_)) => &Sink::Copy(with_name(path, file, &real)),
+            (Sink::File(path), Some(_)) => &Sink::File(with_name(path, file, &real)),
+            (Sink::Copy(path), Some(_)) => &Sink::Copy(with_name(path, file, &real)),
             (sink, _) => sink,
         };
         if self.is_kept(effect, sink, below.unwrap_or(real.name())) || self.is_not_listed(file, &real) {
@@ -131,12 +135,15 @@ impl<'a> Judge<'a> {
         if !needs_lines(&flow.sieves) && (!is_new || view.sources(&real).len() > 1) {
             return !is_new || self.is_copy_of_secret(&real, effect);
         }
-        let name = below.zip(Text::new(&file.spelled).known()).map(|(below, root)| match root {
-            _ if below.is_empty() => root.to_owned(),
+        let name = below.zip(file.spelled.known()).map(|(below, root)| match root {
+            _ if below.is_surely_empty() => root.into(),
             "." if file.word.is_none() => below.to_owned(),
-            _ => crate::fs::join(root, below),
+            _ => file.spelled.join_path(below),
         });
-        self.excerpts.borrow_mut().of_file(&real, view, &flow.sieves, name.as_deref()).shows()
+        self.excerpts
+            .borrow_mut()
+            .of_file(&real, view, &flow.sieves, name.as_deref().map(Text::coded))
+            .shows()
     }
 
     /// Whether a new file may be more than a copy of files that no rule covers.
@@ -149,8 +156,8 @@ impl<'a> Judge<'a> {
 
     /// Whether the path is a name that a search has listed, and the search cannot have found this file.
     fn is_not_listed(&self, file: &FileAccess, real: &AbsPath) -> bool {
-        let (disk, mark) = (&self.analysis.disk, file.spelled.parse().ok());
-        let Some((listing, NamePart::Whole)) = mark.and_then(|mark| disk.listing(mark)) else { return false };
+        let (disk, hole) = (&self.analysis.disk, file.spelled.as_hole());
+        let Some((listing, NamePart::Whole)) = hole.and_then(|hole| disk.listing(hole)) else { return false };
         let wanted = listing.descent.holding.as_ref().filter(|_| listing.directory == file.directory.real);
         wanted.is_some_and(|pattern| !Excerpt::of_file(real, disk.at(file.moment)).may_hold(pattern))
     }
@@ -158,7 +165,7 @@ impl<'a> Judge<'a> {
 
 /// A path that starts with the name from a listing that `file` is, for one of the listed files.
 fn with_name(path: &Text, file: &FileAccess, real: &AbsPath) -> TextBuf {
-    let name = Text::new(&file.spelled);
+    let name = &file.spelled;
     let rest = path.strip_prefix(name).filter(|_| name.first_listing().is_some());
     rest.map_or_else(|| path.to_owned(), |rest| real.text().to_owned() + rest)
 }

@@ -11,6 +11,7 @@ use crate::effects::{Cause, Effect, Unresolved};
 use crate::policy::rule::{Permission, Rule};
 use crate::policy::verdict::{Finding, Ground};
 use crate::secrets::{Excerpt, is_secret_name};
+use crate::text::Text;
 use crate::text::glob::{Glob, Syntax};
 
 impl Rule {
@@ -86,7 +87,7 @@ impl<'a> Judge<'a> {
         effect: &Effect,
         flow: &Flow,
     ) -> Option<Finding> {
-        if self.is_kept(effect, &flow.sink, "") || !excerpt.sifted(&flow.sieves, None).shows() {
+        if self.is_kept(effect, &flow.sink, Text::EMPTY) || !excerpt.sifted(&flow.sieves, None).shows() {
             return None;
         }
         let (most, ground) = match flow.sink {

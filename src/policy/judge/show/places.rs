@@ -6,17 +6,18 @@ use crate::fs::{AbsPath, Last};
 use crate::policy::judge::Judge;
 use crate::policy::judge::paths::Hit;
 use crate::policy::rule::Permission;
+use crate::text::Text;
 
 impl Judge<'_> {
     /// Whether a sink is a place that a rule covers. `below` is a file's way from the root of a copy.
-    pub(super) fn is_kept(&self, effect: &Effect, sink: &Sink, below: &str) -> bool {
+    pub(super) fn is_kept(&self, effect: &Effect, sink: &Sink, below: &Text) -> bool {
         let path = match sink {
             Sink::File(path) => path.clone(),
             Sink::Copy(root) => root.join_path(below),
             _ => return false,
         };
         let view = self.analysis.disk.at(effect.moment);
-        let reals = view.resolve(&effect.directory.real, &*view.anchored(path.coded()), Last::Follow);
+        let reals = view.resolve(&effect.directory.real, &*view.anchored(&path), Last::Follow);
         !reals.is_empty() && reals.iter().all(|real| self.is_covered(real))
             || matches!(sink, Sink::File(_)) && self.is_moved_to_cover(effect, &reals)
     }
@@ -51,7 +52,7 @@ impl Judge<'_> {
                 matches!(effects.contents.get(flow.content), Some(Content::File(file)) if file.targets(disk) == reals)
                     && matches!(flow.sink, Sink::Copy(_))
                     && next.invocation.is_some_and(is_plain_move)
-                    && self.is_kept(next, &flow.sink, "")
+                    && self.is_kept(next, &flow.sink, Text::EMPTY)
             })
     }
 }

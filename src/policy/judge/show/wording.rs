@@ -2,10 +2,10 @@
 
 use crate::effects::Role;
 use crate::effects::flow::{Content, Flow, Sieve, Sink};
-use crate::fs::base_name;
 use crate::policy::judge::Judge;
 use crate::policy::verdict::{Finding, Ground};
 use crate::secrets::is_settings_file;
+use crate::text::Text;
 
 pub(super) fn told(finding: Finding, content: &Content, flow: &Flow, judge: &Judge) -> Finding {
     let what = match (content, finding.path(), &finding.ground) {
@@ -50,7 +50,7 @@ fn advice(finding: &Finding, content: &Content, flow: &Flow, judge: &Judge) -> O
         (_, [Sieve::Setting(name), rest @ ..]) if !matches!(rest, [Sieve::Prefix(_), ..]) => {
             for_variable(name)
         }
-        _ if !is_settings_file(base_name(path)) => {
+        _ if !is_settings_file(Text::new(path).base_name().coded()) => {
             format!(
                 "give its path to the program that needs it; test what it holds with `grep -c PATTERN {quoted}`"
             )

@@ -1,6 +1,6 @@
 //! `[[test]]`: a request with the decision that the policy's author expects.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Table;
@@ -38,7 +38,7 @@ impl PolicyTest {
 
     /// The context to check it in: that of a workspace, with the test's directory and files.
     pub fn context(&self, workspace: &Context) -> Context {
-        let directory = self.directory.as_deref().unwrap_or(Path::new(&*workspace.workspace.path));
+        let directory = self.directory.as_deref().unwrap_or(workspace.workspace.path.as_path());
         let context =
             workspace.clone().with_workdir(directory.join(self.workdir.as_deref().unwrap_or_default()));
         if self.files.is_empty() {
@@ -47,7 +47,7 @@ impl PolicyTest {
         let mut files = MemoryFileSystem::over(Arc::clone(&workspace.workspace.system));
         for (name, contents) in &self.files {
             let path = match name.strip_prefix("~/").zip(workspace.home.as_ref()) {
-                Some((below, home)) => Path::new(&*home.path).join(below),
+                Some((below, home)) => home.path.as_path().join(below),
                 None => directory.join(name),
             };
             files = if name.ends_with('/') {

@@ -76,7 +76,9 @@ fn pick(line: &Text, separator: char, field: &str) -> Option<TextBuf> {
 #[cfg(test)]
 mod tests {
     use crate::programs::testing::{Bench, check_filter};
-    use crate::text::unknown::NUMBER;
+    use crate::text::Text;
+
+    const NUMBER: &Text = Text::NUMBER;
 
     #[test]
     fn output_is_what_awk_prints() {

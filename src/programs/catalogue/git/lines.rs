@@ -1,7 +1,6 @@
 //! The lines of `git status`, `git diff` and `git grep`, from which names are cut.
 
 use std::collections::HashSet;
-use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use super::tracked::{Pick, is_ignored, may_be_tracked, may_be_untracked, picks, top};
@@ -32,9 +31,10 @@ pub(super) fn status(reading: &mut Reading) {
     if !is_short {
         return;
     }
-    let (checkout, operands) = (reading.call.view.disk.checkout(Path::new(&*top)), reading.operands());
+    let (checkout, operands) = (reading.call.view.disk.checkout(top.as_path()), reading.operands());
     let staged = LazyLock::new(move || checkout.and_then(staged));
-    let is_staged = move |entry: &WalkEntry| staged.as_ref().is_none_or(|paths| paths.contains(entry.real));
+    let is_staged =
+        move |entry: &WalkEntry| staged.as_ref().is_none_or(|paths| paths.contains(entry.real.coded()));
     let changed = picks(reading, &operands, Some(":/"), move |it| {
         may_be_tracked(it) && (!it.is_clean() || is_staged(it))
     });

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use super::patch::{Stripping, apply_diff};
 use crate::effects::Fate;
-use crate::fs::{Change, from_os};
+use crate::fs::Change;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::vouch::usual;
 use crate::programs::{Inner, Reading, Role, walkers};
@@ -254,7 +254,7 @@ fn remove_worktree(reading: &mut Reading) {
 fn in_each_submodule(reading: &mut Reading) {
     let disk = reading.call.view.disk;
     let below = |directory: &Path| disk.checkout(directory).map(|it| it.submodules()).unwrap_or_default();
-    let mut tops = below(Path::new(&*reading.directory()));
+    let mut tops = below(reading.directory().as_path());
     let mut entered = 0;
     while let Some(top) = tops.get(entered).filter(|_| reading.has("--recursive")) {
         tops.extend(below(top));
@@ -264,7 +264,7 @@ fn in_each_submodule(reading: &mut Reading) {
     super::shells::run_joined(reading);
     if let Some(inner) = reading.meaning.inner.get(first).filter(|_| !tops.is_empty()).cloned() {
         let inside = |top: &PathBuf| Inner {
-            directory: Some(Text::new(&from_os(top.as_os_str())).to_owned()),
+            directory: Some(Text::from_os(top.as_os_str()).into_owned()),
             ..inner.clone()
         };
         reading.meaning.inner.splice(first.., tops.iter().map(inside));

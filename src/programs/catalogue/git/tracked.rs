@@ -1,7 +1,5 @@
 //! The subcommands of git that go through the work tree by pathspec, index and ignore files.
 
-use std::path::Path;
-
 use super::vouch;
 use crate::effects::Fate;
 use crate::fs::walk::{Admit, Descent, GitFiles, IgnoreFiles, Links, Tracked, Visit, WalkEntry, matcher};
@@ -103,7 +101,7 @@ impl Pathspec {
 
     /// Patterns for the real paths that it names, and for those below them.
     fn patterns(&self, directory: &AbsPath) -> [Wildcard; 2] {
-        let whole = AbsPath::root().join(glob::escape(directory)).join(&self.path);
+        let whole = AbsPath::root().join(glob::escape(directory.coded())).join(&self.path);
         [whole.text().to_owned(), whole.text().join_path("**")].map(|pattern| {
             if self.is_glob { Wildcard::for_paths(&pattern) } else { Wildcard::new(&pattern) }
                 .ignoring_case(self.ignores_case)
@@ -120,8 +118,7 @@ fn split_magic(text: &Text) -> (&Text, &Text) {
 /// The top of the work tree; without a repository, the working directory.
 pub(super) fn top(reading: &Reading) -> AbsPath {
     let start = reading.directory();
-    let mut above =
-        std::iter::successors(Some(start.clone()), |it| (it.len() > 1 && it.is_known()).then(|| it.parent()));
+    let mut above = start.clone().upwards();
     above.find(|directory| reading.call.view.kind(&directory.join(".git")) != Kind::Missing).unwrap_or(start)
 }
 
@@ -153,13 +150,13 @@ pub(super) fn picks(
     let directory = reading.directory();
     let excluded: Vec<_> = excluded.iter().flat_map(|spec| spec.patterns(&directory)).collect();
     let descent =
-        descent.with(move |entry| Admit::take(!excluded.iter().any(|it| it.must_match(entry.real))));
+        descent.with(move |entry| Admit::take(!excluded.iter().any(|it| it.must_match(entry.real.coded()))));
     let pick = |spec: &Pathspec| {
         let (root, mut descent) = (spec.root().to_owned(), descent.clone());
         if spec.ignores_case || spec.path.contains(['*', '?', '[', '\\']) {
             let patterns = spec.patterns(&directory);
-            descent =
-                descent.with(move |entry| Admit::take(patterns.iter().any(|it| it.may_match(entry.real))));
+            descent = descent
+                .with(move |entry| Admit::take(patterns.iter().any(|it| it.may_match(entry.real.coded()))));
         }
         Pick { root, word: spec.word, descent }
     };
@@ -169,7 +166,7 @@ pub(super) fn picks(
 /// `takes` is asked about directories too, and tells whether anything in them can be taken.
 fn work_tree(reading: &mut Reading, takes: impl Fn(&WalkEntry) -> bool + Send + Sync + 'static) -> Descent {
     let descent = Descent::new(Links::Never)
-        .avoided_by(|entry| quoted_pattern(":!", entry.spelled, ""))
+        .avoided_by(|entry| quoted_pattern(":!", entry.spelled.coded(), ""))
         .with(|entry| Admit { take: !entry.is_directory(), enter: entry.name() != ".git" });
     let variable = |name: &str| (reading.call.variable)(name);
     let elsewhere =
@@ -334,7 +331,7 @@ fn clean(reading: &mut Reading) {
     });
     let rules = matcher(patterns.iter().filter_map(|it| Some((it.text.known()?, false))));
     let top = top(reading);
-    let checkout = reading.call.view.disk.checkout(Path::new(&*top));
+    let checkout = reading.call.view.disk.checkout(top.as_path());
     let has_no_repository = reading.call.view.kind(&top.join(".git")) == Kind::Missing;
     let forces = reading.line.options.iter().filter(|option| option.name == "--force").count();
     let picks = picks(reading, &reading.operands(), Some("."), move |entry| {
@@ -344,11 +341,11 @@ fn clean(reading: &mut Reading) {
         if entry.is_directory() && is_shielded && is_nested() {
             return false;
         }
-        let name = top.leads_to(entry.real).filter(|name| !name.is_empty());
+        let name = top.leads_to(entry.real).filter(|name| !name.is_surely_empty());
         let word = rules
             .as_ref()
             .zip(name)
-            .map(|(it, name)| it.matched_path_or_any_parents(name, entry.is_directory()));
+            .map(|(it, name)| it.matched_path_or_any_parents(name.as_path(), entry.is_directory()));
         // No exception reaches into an ignored directory.
         let is_in_ignored = || {
             checkout
@@ -366,7 +363,7 @@ fn clean(reading: &mut Reading) {
     });
     for pick in &picks {
         let descent =
-            pick.descent.clone().avoided_by(|it| format!("-e {}", quoted_pattern("", it.name(), "")));
+            pick.descent.clone().avoided_by(|it| format!("-e {}", quoted_pattern("", it.name().coded(), "")));
         let is_refused =
             forces == 0 && needs_force(reading) || has_no_repository && descent.ignore_files.is_some();
         let fate = if is_refused { Fate::Moved } else { Fate::Removed };
@@ -376,7 +373,7 @@ fn clean(reading: &mut Reading) {
 
 /// Whether `git clean` refuses to work without `-f`.
 fn needs_force(reading: &Reading) -> bool {
-    let checkout = reading.call.view.disk.checkout(Path::new(&*reading.directory()));
+    let checkout = reading.call.view.disk.checkout(reading.directory().as_path());
     !reading.has_any(&["-c", "--interactive"])
         && checkout.is_none_or(|it| it.setting("clean.requireForce").is_none())
 }

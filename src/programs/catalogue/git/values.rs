@@ -18,7 +18,7 @@ pub(super) fn top(reading: &Reading) -> Option<AbsPath> {
     }
     loop {
         match reading.call.view.kind(&directory.join(".git")) {
-            Kind::Missing if directory.len() > 1 => directory = directory.parent(),
+            Kind::Missing if !directory.is_root() => directory = directory.parent(),
             Kind::Missing | Kind::Unknown => return None,
             _ => return Some(directory),
         }

@@ -162,7 +162,9 @@ pub(super) fn replacement(text: &str) -> Option<(String, String)> {
 #[cfg(test)]
 mod tests {
     use crate::programs::testing::{Bench, check_filter};
-    use crate::text::unknown::NUMBER;
+    use crate::text::Text;
+
+    const NUMBER: &Text = Text::NUMBER;
 
     #[test]
     fn output_is_what_sed_prints() {

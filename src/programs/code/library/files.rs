@@ -60,11 +60,7 @@ pub(super) fn absolute(machine: &mut Machine, it: &Arguments) -> Value {
 
 pub(super) fn working_directory(machine: &mut Machine, _: &Arguments) -> Value {
     let start = machine.reading.directory();
-    machine
-        .directories()
-        .iter()
-        .map(|directory| Value::text(Text::new(&start).join_path(directory)))
-        .collect()
+    machine.directories().iter().map(|directory| Value::text(start.join_path(directory))).collect()
 }
 
 pub(super) fn working_path(machine: &mut Machine, it: &Arguments) -> Value {
@@ -101,7 +97,7 @@ pub(super) fn expand_variables(machine: &mut Machine, it: &Arguments) -> Value {
 
 pub(super) fn script(machine: &mut Machine, _: &Arguments) -> Value {
     let directory = machine.reading.directory();
-    machine.code.path.map_or(Shape::Data.into(), |path| Value::text(Text::new(&directory.join(path.coded()))))
+    machine.code.path.map_or(Shape::Data.into(), |path| Value::text(&directory.join(path.coded())))
 }
 
 /// Inline code has the working directory for its own.

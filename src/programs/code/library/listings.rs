@@ -26,7 +26,7 @@ fn listed(machine: &mut Machine, root: &Text, descent: &Descent) -> Option<TextB
     machine.record(Act::Use(if root.is_surely_empty() { ".".into() } else { root.clone() }, Role::List));
     // After a change of directory, only an absolute name is the same for the code and for the program.
     let start = machine.reading.directory();
-    let root = if directory.is_surely_empty() { root } else { Text::new(&start).join_path(root) };
+    let root = if directory.is_surely_empty() { root } else { start.join_path(root) };
     Some(machine.reading.listed(&root, descent))
 }
 
@@ -43,7 +43,7 @@ fn children(machine: &mut Machine, directory: &Value, depth: usize) -> Vec<TextB
     let child = |root: TextBuf| {
         let Some((outer, _)) = root.first_listing() else { return listed(machine, &root, &below(depth)) };
         let outer = listing_at(outer, machine.reading)?;
-        let name = listed(machine, Text::new(&outer.root), &below(usize::MAX))?;
+        let name = listed(machine, &outer.root, &below(usize::MAX))?;
         machine.walks.extend(name.first_listing().map(|(listing, _)| listing));
         Some(name)
     };
@@ -138,7 +138,7 @@ fn matching(machine: &mut Machine, roots: &Value, patterns: &Value, how: Globbin
         let rest = pattern.strip_prefix(&root).unwrap_or_default();
         let steps: Vec<_> =
             rest.split('/').filter(|it| !it.is_surely_empty()).map(|it| Step::new(it, how)).collect();
-        let admit = move |entry: &WalkEntry| admits(&steps, entry.below, how);
+        let admit = move |entry: &WalkEntry| admits(&steps, entry.below.coded(), how);
         names.extend(listed(machine, &root, &Descent::new(Links::Always).with(admit)));
     }
     names

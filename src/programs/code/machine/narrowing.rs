@@ -68,13 +68,11 @@ pub(super) fn apart(value: &Value, reading: &Reading) -> Value {
 
 fn copy(listing: usize, reading: &Reading, change: impl FnOnce(Listing) -> Listing) -> Option<usize> {
     let listing = change(Listing::clone(&*listing_at(listing, reading)?));
-    let hole = reading.call.view.disk.add_listing(listing).to_string();
-    Some(Text::new(&hole).first_listing()?.0)
+    Some(reading.call.view.disk.add_listing(listing).listing()?.0)
 }
 
 pub(in crate::programs::code) fn listing_at(index: usize, reading: &Reading) -> Option<Arc<Listing>> {
-    let hole = Hole::listed(index, NamePart::Whole).to_text();
-    Some(reading.call.view.disk.listing(hole.coded().chars().next()?)?.0)
+    Some(reading.call.view.disk.listing(Hole::listed(index, NamePart::Whole))?.0)
 }
 
 fn relisted(mut value: Value, change: &dyn Fn(usize) -> usize) -> Value {

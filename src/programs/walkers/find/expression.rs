@@ -127,8 +127,8 @@ impl Trial<'_> {
         let entry = self.entry;
         match node {
             Node::Constant(value) => *value,
-            Node::Name(pattern, _) => pattern.test(entry.name()),
-            Node::Path(pattern) => pattern.test(entry.spelled),
+            Node::Name(pattern, _) => pattern.test(entry.name().coded()),
+            Node::Path(pattern) => pattern.test(entry.spelled.coded()),
             Node::Regex(regex) => regex.test(entry.spelled),
             Node::Kinds(_) if entry.kind == Kind::Unknown => None,
             // Not every special file is of the kind asked for.

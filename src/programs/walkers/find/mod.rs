@@ -74,8 +74,8 @@ fn descent(search: &Arc<Search>, action: usize) -> Descent {
 
 fn avoid(entry: &WalkEntry) -> String {
     match entry.is_directory() {
-        true => format!("-not -path {}", quoted_pattern("", entry.spelled, "/*")),
-        false => format!("-not -name {}", quoted_pattern("", entry.name(), "")),
+        true => format!("-not -path {}", quoted_pattern("", entry.spelled.coded(), "/*")),
+        false => format!("-not -name {}", quoted_pattern("", entry.name().coded(), "")),
     }
 }
 
