@@ -12,7 +12,7 @@ impl Expander<'_, '_> {
     /// Adds the paths that match a pattern, or `text` if none does.
     pub(super) fn add_paths(&mut self, pattern: &Text, text: TextBuf, span: &Span, fields: &mut Fields) {
         // Setting this drops some matches, and lets hidden names in.
-        let may_ignore = self.state.variables.own("GLOBIGNORE").is_some();
+        let may_ignore = self.state.variables.own("GLOBIGNORE").is_some() && !self.state.is_zsh();
         let search = Search {
             view: self.shell.disk.now(),
             from: &self.state.directory.real,
