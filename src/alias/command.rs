@@ -61,7 +61,7 @@ impl<'a> Wording<'a> {
 
     fn speller(self, words: &'a [TextBuf], synonym: Option<&'a Synonym>) -> Speller<'a> {
         let words: Cow<[TextBuf]> = match self.name {
-            Some(name) => words.iter().map(|word| name.put_into(word).into()).collect(),
+            Some(name) => words.iter().map(|word| name.put_into(word)).collect(),
             None => Cow::Borrowed(words),
         };
         let form = programs::form(&words);

@@ -20,7 +20,7 @@ pub(crate) struct Flow {
 #[derive(Debug, Clone)]
 pub(crate) enum Content {
     /// What a file holds, or each file that the access reaches.
-    File(FileAccess),
+    File(Box<FileAccess>),
     /// A variable that the request has not set, as the line `NAME=value`.
     Variable(Arc<str>),
     /// The output of a command that prints credentials, or that merely may.

@@ -189,8 +189,8 @@ impl Excerpt {
     fn keep_matches(&mut self, search: &Search) -> Option<()> {
         let (mut parts, mut are_exact) = (Vec::new(), true);
         for line in self.lines.iter().filter(|line| search.pattern.test(&line.text) != Some(false)) {
-            let (matches, is_exact) =
-                search.pattern.matches_in(&line.text).unwrap_or((Vec::from([0..line.text.len()]), false));
+            let whole = 0..line.text.len();
+            let (matches, is_exact) = search.pattern.matches_in(&line.text).unwrap_or((vec![whole], false));
             parts.extend(matches.into_iter().map(|part| line.part(part)));
             are_exact &= is_exact;
         }

@@ -44,7 +44,8 @@ impl SecretLine {
         let mut secret = match (url_password(value), after_host) {
             _ if is_switch(value) || !is_named && (is_small || is_plain_setting(value)) => Vec::new(),
             (Some(password), _) if !is_named && !value.contains('?') => {
-                Vec::from([start + password.start..start + password.end])
+                let password = start + password.start..start + password.end;
+                vec![password]
             }
             (None, Some("")) if !is_named && !value.contains(['@', '?']) => Vec::new(),
             _ => Vec::from([setting.value.clone()]),

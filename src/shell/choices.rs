@@ -87,7 +87,7 @@ impl Choices {
     pub fn name_in(&mut self, text: &Text, disk: &Disk) -> Option<Name> {
         text.first_listing()?;
         let mut names = Vec::new();
-        let walked = disk.now().each_name(&text, LISTING_ENTRIES, &mut |name| {
+        let walked = disk.now().each_name(text, LISTING_ENTRIES, &mut |name| {
             names.push(name);
             if names.len() > limits::WAYS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });

@@ -54,7 +54,7 @@ impl State {
                 .collect(),
             other => vec![other],
         };
-        let reals = view.resolve(from, &*view.anchored(&path), last);
+        let reals = view.resolve(from, &*view.anchored(path), last);
         for (real, change) in reals.iter().flat_map(|real| changes.iter().map(move |change| (real, change))) {
             if *change == Change::Removed && real.text().may_leave() {
                 disk.record(&real.known_directory(), Change::Removed);
@@ -118,7 +118,7 @@ impl Files<'_> {
         if self.kind(from, &way) != Kind::Directory {
             return false;
         }
-        let mut parent = self.disk.now().spell(from, from, &path).parent();
+        let mut parent = self.disk.now().spell(from, from, path).parent();
         while with_parents && !parent.is_root() && self.kind(from, parent.text()) == Kind::Missing {
             parent = parent.parent();
         }

@@ -30,7 +30,7 @@ pub(super) fn run_for_program(
         if let Some(name) =
             inner.directory.as_ref().and_then(|directory| shell.choices.name_in(directory, shell.disk))
         {
-            texts_of(&mut inner).for_each(|text| *text = name.put_into(text).into());
+            texts_of(&mut inner).for_each(|text| *text = name.put_into(text));
         }
         if inner.clears_environment {
             start.variables = Variables::empty();

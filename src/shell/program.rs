@@ -22,7 +22,7 @@ const SYSTEM_DIRECTORIES: [&str; 6] = ["/bin/", "/sbin/", "/usr/", "/opt/", "/ni
 pub(super) fn run_program(shell: &mut Shell, line: &Line, invocation: usize, mut state: State) -> States {
     let Some(name) = line.fields.words.first() else { return vec![state] };
     if let Some(chosen) = shell.choices.name_in(name, shell.disk) {
-        let words = line.fields.words.iter().map(|word| chosen.put_into(word).into()).collect();
+        let words = line.fields.words.iter().map(|word| chosen.put_into(word)).collect();
         return inner::run_inner_program(shell, line, words, None, invocation, state);
     }
     if !name.base_name().is_known() {
@@ -173,7 +173,7 @@ fn run_if_script(shell: &mut Shell, path: &TextBuf, line: &Line, invocation: usi
 /// The path of a local program: one that is named by path, or found in a `PATH` that the text has set.
 pub(super) fn locate(shell: &Shell, name: &Text, state: &State) -> Option<TextBuf> {
     let is_local = |path: &TextBuf| {
-        shell.context.workspace.path.leads_to(&path).is_some()
+        shell.context.workspace.path.leads_to(path).is_some()
             || !SYSTEM_DIRECTORIES.iter().any(|directory| path.starts_with(directory))
     };
     if name.contains('/') {

@@ -240,6 +240,9 @@ impl<'a> Plan<'a> {
     }
 }
 
+/// A name, with its new version in the index and, unless that is there already, on disk.
+type Step = (BString, Option<Version>, Option<Node>);
+
 /// What changes in the index and the files when the current branch moves forward, unless newer work is in
 /// the way. The paths in `own` are restored anyway.
 fn forward(
@@ -247,7 +250,7 @@ fn forward(
     history: &History,
     (from, to): (ObjectId, ObjectId),
     own: &HashSet<PathBuf>,
-) -> Option<Vec<(BString, Option<Version>, Option<Node>)>> {
+) -> Option<Vec<Step>> {
     let (index, mut changes) =
         (checkout.index().filter(|_| history.repository.state().is_none())?, Vec::new());
     let mut names = history.added(Some(to), from, &|_| true)?;

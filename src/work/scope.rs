@@ -93,7 +93,7 @@ fn listed(path: &Text, effect: &Effect, disk: &Disk) -> Option<Vec<TextBuf>> {
         return Some(vec![path.to_owned()]);
     }
     let mut paths = vec![TextBuf::from(".git")];
-    let walked = disk.at(effect.moment).each_name(&path, limits::DISK_ENTRIES, &mut |name| {
+    let walked = disk.at(effect.moment).each_name(path, limits::DISK_ENTRIES, &mut |name| {
         paths.push(name.put_into(path));
         if paths.len() > PATHSPECS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });

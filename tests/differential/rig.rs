@@ -95,7 +95,8 @@ impl RealShell {
         let is_missing = Command::new(self.command[0]).arg("--version").output().is_err();
         if is_missing {
             assert!(std::env::var_os("CI").is_none(), "CI needs {}", self.command[0]);
-            writeln!(std::io::stderr(), "left out: {} is not installed", self.command[0]).unwrap();
+            // Past the capture of the test harness, which would hide it.
+            _ = writeln!(std::io::stderr(), "left out: {} is not installed", self.command[0]);
         }
         is_missing
     }

@@ -41,9 +41,12 @@ impl Machine {
     pub fn new() -> Self {
         let directory = tempfile::tempdir().unwrap();
         let machine = Self { root: directory.path().canonicalize().unwrap(), _directory: directory };
-        for file in ["ws/.git/HEAD", "ws/secret/key.txt", "ws/public/a.md", "home/.ssh/id", "elsewhere/file"]
-        {
+        for file in ["ws/secret/key.txt", "ws/public/a.md", "home/.ssh/id", "elsewhere/file"] {
             machine.write(file, "text\n");
+        }
+        machine.write("ws/.git/HEAD", "ref: refs/heads/main\n");
+        for folder in ["ws/.git/objects", "ws/.git/refs"] {
+            fs::create_dir(machine.path(folder)).unwrap();
         }
         machine.write("ws/shellscope.toml", POLICY);
         machine
@@ -144,8 +147,9 @@ impl Ran {
     #[track_caller]
     pub fn decision(&self) -> String {
         assert_eq!((self.status, self.err.as_str()), (0, ""));
-        // The second is what Cursor needs in place of silence.
-        if self.out.is_empty() || self.out.trim() == r#"{"permission":"allow"}"# {
+        // Cursor needs the second in place of silence. A notice for the user decides nothing.
+        let is_notice = self.out.starts_with(r#"{"systemMessage":"#) && self.out.matches("\":").count() == 1;
+        if self.out.is_empty() || self.out.trim() == r#"{"permission":"allow"}"# || is_notice {
             return "silent".to_owned();
         }
         self.field(["permissionDecision", "decision", "permission"])

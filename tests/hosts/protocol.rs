@@ -52,6 +52,15 @@ fn an_ask_becomes_a_deny_where_the_hook_cannot_prompt() {
 }
 
 #[test]
+fn a_tool_that_deletes_has_its_work_saved() {
+    let machine = Machine::new();
+    assert_eq!(machine.tool("cursor", "Delete", json!({"path": "public/a.md"})).decision(), "silent");
+    std::fs::remove_file(machine.path("ws/public/a.md")).unwrap();
+    assert!(machine.command(crate::machine::PROGRAM).arg("undo").output().unwrap().status.success());
+    assert_eq!(machine.read("ws/public/a.md"), "text\n");
+}
+
+#[test]
 fn file_tools_are_judged_by_their_paths() {
     let machine = Machine::new();
     let tools = [

@@ -55,7 +55,7 @@ impl Proof<'_> {
             reach: Reach::Itself,
             fate: Fate::Kept,
             spelled: path.to_owned(),
-            path: view.spell(&directory.logical, &directory.real, &path),
+            path: view.spell(&directory.logical, &directory.real, path),
             directory,
             moment: effect.moment,
             span: effect.span(),

@@ -38,7 +38,7 @@ impl Proof<'_> {
         mut check: impl FnMut(&Name) -> Result<(), String>,
     ) -> Result<(), String> {
         let mut outcome = Ok(());
-        let walked = self.analysis.disk.at(moment).each_name(&text, limits::DISK_ENTRIES, &mut |name| {
+        let walked = self.analysis.disk.at(moment).each_name(text, limits::DISK_ENTRIES, &mut |name| {
             outcome = check(&name);
             if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });

@@ -28,7 +28,7 @@ impl Proof<'_> {
     /// A file that is run must be the project's. A link there may lead to an installed interpreter.
     pub(super) fn script(&self, path: &Text, effect: &Effect) -> Need {
         let view = self.analysis.disk.at(effect.moment);
-        let resolved = |last| view.resolve(&effect.directory.real, &*view.anchored(&path), last);
+        let resolved = |last| view.resolve(&effect.directory.real, &*view.anchored(path), last);
         for (last, other) in [(Last::Keep, Zone::Workspace), (Last::Follow, Zone::Toolchain)] {
             for real in resolved(last) {
                 if !path.is_known() || ![Zone::Workspace, other].contains(&self.places.zone(&real)) {

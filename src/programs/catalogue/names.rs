@@ -104,7 +104,7 @@ fn readlink(reading: &Reading, path: &Text) -> Option<TextBuf> {
     }
     let view = reading.call.view;
     match view.resolve(reading.call.directory, path, Last::Keep).as_slice() {
-        [link] => view.link_target(link).map(TextBuf::from),
+        [link] => view.link_target(link),
         _ => None,
     }
 }

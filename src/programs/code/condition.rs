@@ -108,10 +108,10 @@ impl Condition {
             Self::Open => None,
             Self::Compare(subject, relation) => relation.holds(fill(subject)?.known()?),
             Self::Not(inner) => inner.holds(fill).map(|holds| !holds),
-            Self::Any(all) => all.iter().fold(Some(false), |so_far, it| match (so_far, it.holds(fill)) {
-                (Some(true), _) | (_, Some(true)) => Some(true),
-                (so_far, holds) => so_far.and(holds),
-            }),
+            Self::Any(all) => {
+                let each: Vec<_> = all.iter().map(|it| it.holds(fill)).collect();
+                if each.contains(&Some(true)) { Some(true) } else { (!each.contains(&None)).then_some(false) }
+            }
         }
     }
 }

@@ -145,5 +145,5 @@ fn leads_away(reading: &Reading, path: &Text) -> bool {
     // `/api/users` is no path on a machine that has no `/api`.
     let Some(rest) = path.strip_prefix('/') else { return false };
     let top = TextBuf::from("/") + rest.trim_start_matches('/').before('/');
-    !path.is_stream() && reading.directory().leads_to(&path).is_none() && reading.kind(top) != Kind::Missing
+    !path.is_stream() && reading.directory().leads_to(path).is_none() && reading.kind(top) != Kind::Missing
 }

@@ -114,7 +114,7 @@ pub(super) fn note_copy(reading: &mut Reading, source: &Text, target: &Text, lin
     if links == Links::Never {
         let sources = view.resolve(&reading.directory(), source, Last::Keep);
         let texts = sources.iter().flat_map(|source| view.link_targets(source));
-        texts.for_each(|text| reading.change(target, Change::Link(text.into())));
+        texts.for_each(|text| reading.change(target, Change::Link(text)));
     }
     if links != Links::Never || !reading.is_link(source) {
         reading.change(target, Change::CopyOf(source.to_owned()));

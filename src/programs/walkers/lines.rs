@@ -40,8 +40,8 @@ impl Reading<'_> {
             return Some(vec![text.to_owned()]);
         }
         let (mut texts, mut bytes) = (Vec::new(), 0);
-        let walked = self.call.view.each_name(&text, ENTRIES, &mut |name| {
-            let text = TextBuf::from(name.put_into(text));
+        let walked = self.call.view.each_name(text, ENTRIES, &mut |name| {
+            let text = name.put_into(text);
             bytes += text.size();
             texts.push(text);
             if bytes > limits::TEXT_BYTES { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -48,7 +48,7 @@ impl Reading<'_> {
     /// Whether a word is the mark of a short listing of regular files.
     pub(in crate::programs) fn lists_only_files(&self, word: &Text) -> bool {
         let mut only_files = word.first_listing().is_some();
-        let walked = self.call.view.each_name(&word, SHORT_WALK, &mut |name| {
+        let walked = self.call.view.each_name(word, SHORT_WALK, &mut |name| {
             only_files = self.kind(name.put_into(word)) == Kind::File;
             if only_files { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });

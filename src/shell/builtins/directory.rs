@@ -105,7 +105,7 @@ fn searched(shell: &Shell, target: &Text, state: &State) -> Vec<TextBuf> {
 /// Where changing to `target` may lead, and whether it surely works.
 fn attempt(shell: &Shell, target: &Text, physical: bool, state: &State) -> (Vec<Directory>, bool) {
     let (view, root, here) = (shell.disk.now(), AbsPath::root(), &*state.directory);
-    let target = view.anchored(&target);
+    let target = view.anchored(target);
     let by_kernel = || {
         let reals = view.resolve(&here.real, &*target, Last::Follow).into_iter();
         reals.map(Directory::physical).collect::<Vec<_>>()

@@ -191,7 +191,7 @@ impl Expander<'_, '_> {
     }
 
     /// `=name` is the path of a program, and an error if there is none.
-    pub(super) fn expand_equals(&mut self, fragments: &mut Vec<Fragment>) {
+    pub(super) fn expand_equals(&mut self, fragments: &mut [Fragment]) {
         let is_longer = fragments.len() > 1;
         let Some(first) = fragments.first_mut().filter(|first| first.quoting == Quoting::Bare) else {
             return;

@@ -100,7 +100,7 @@ impl Tracer<'_, '_> {
         if is_deep && self.shell.scope.loops == 0 {
             self.shell.flows.contents.remove(&key);
         }
-        Origins::of(Spring::Content(self.content(key, Content::File(access))))
+        Origins::of(Spring::Content(self.content(key, Content::File(Box::new(access)))))
     }
 
     /// A content that is met again keeps its index, and is seen as the disk is by now.

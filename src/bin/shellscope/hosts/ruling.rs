@@ -36,7 +36,7 @@ impl<'a> Judged<'a> {
             let others = verdict.findings().iter().filter(|finding| !saving::is_answered(finding));
             Stop::among(&others.cloned().collect::<Vec<_>>(), action, call).is_some()
         };
-        let saves = action.kind == ActionKind::Command
+        let saves = matches!(action.kind, ActionKind::Command | ActionKind::FilesOf)
             && (stop.is_none() || !verdicts.iter().any(is_stopped_otherwise));
         let saving = if saves { Saving::attempt(&action.text, scopes, &verdicts) } else { Saving::Untried };
         let stop = stop.filter(|_| !matches!(saving, Saving::Done(_)));

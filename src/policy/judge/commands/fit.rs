@@ -30,15 +30,17 @@ impl<'a> Fitting<'a> {
     pub fn fits(&self, pattern: &Pattern, alias: &Alias) -> bool {
         let usual = if self.is_for_guard { None } else { pattern.usual() };
         let is_rehearsal = || *self.is_rehearsal.get_or_init(|| programs::is_rehearsal(&self.speller.words));
-        [pattern].into_iter().chain(usual).any(|pattern| {
-            self.matches(pattern, &alias.text, alias.is_bare)
-                && (!self.test.may || self.is_plausible(pattern, &alias.text))
-                && !self.is_about_other_tool(pattern)
-                && !self.is_about_the_surroundings(pattern, alias)
-                && !(self.is_for_guard && is_rehearsal())
-                && !(self.drops_what_is_exact(pattern, alias)
-                    && (!pattern.text().contains(' ') || is_rehearsal()))
-        })
+        let is_beside_the_point = |pattern: &Pattern| {
+            self.test.may && !self.is_plausible(pattern, &alias.text)
+                || self.is_about_other_tool(pattern)
+                || self.is_about_the_surroundings(pattern, alias)
+                || self.is_for_guard && is_rehearsal()
+                || self.drops_what_is_exact(pattern, alias)
+                    && (!pattern.text().contains(' ') || is_rehearsal())
+        };
+        let mut patterns = [pattern].into_iter().chain(usual);
+        patterns
+            .any(|pattern| self.matches(pattern, &alias.text, alias.is_bare) && !is_beside_the_point(pattern))
     }
 
     fn matches(&self, pattern: &Pattern, text: &Text, is_bare: bool) -> bool {

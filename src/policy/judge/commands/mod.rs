@@ -152,7 +152,7 @@ impl<'a> Judge<'a> {
         stops: &[&'a Rule],
     ) -> Result<Outcome<'a>, (Found<'a>, Cause)> {
         let mut doubt = None;
-        let walked = self.analysis.disk.now().each_name(&listed, limits::DISK_ENTRIES, &mut |name| {
+        let walked = self.analysis.disk.now().each_name(listed, limits::DISK_ENTRIES, &mut |name| {
             let found = self.decide(
                 invocation,
                 Some(&name),

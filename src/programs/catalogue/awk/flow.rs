@@ -159,7 +159,7 @@ fn printed(action: Option<Tokens>, separator: Separator) -> Option<Option<Vec<Si
     if takes_last && !matches!(separator, Separator::Character(_)) {
         return None;
     }
-    let columns = (!kept.is_empty()).then(|| Columns { separator, kept, keeps_undivided: takes_last });
+    let columns = (!kept.is_empty()).then_some(Columns { separator, kept, keeps_undivided: takes_last });
     let sieves = |columns: Columns| {
         [Sieve::Columns(columns.into())].into_iter().chain((!is_plain).then_some(Sieve::Scramble))
     };

@@ -97,7 +97,7 @@ pub(super) fn expand_variables(machine: &mut Machine, it: &Arguments) -> Value {
 
 pub(super) fn script(machine: &mut Machine, _: &Arguments) -> Value {
     let directory = machine.reading.directory();
-    machine.code.path.map_or(Shape::Data.into(), |path| Value::text(&directory.join(path.coded())))
+    machine.code.path.map_or(Shape::Data.into(), |path| Value::text(directory.join(path.coded())))
 }
 
 /// Inline code has the working directory for its own.
