@@ -45,6 +45,10 @@ pub(crate) const LEAST_DISK_ENTRIES: usize = 20_000;
 pub(crate) const COMMITS: usize = 1_000;
 /// Files whose loss is counted in one request. More are a loss that is not known in full.
 pub(crate) const LOST_FILES: usize = 20_000;
+/// Names of listings and walks that approval checks in one request. With more, the host prompts as usual.
+pub(crate) const PROVED_NAMES: usize = 20_000;
+/// The same for the files that are changed.
+pub(crate) const PROVED_CHANGES: usize = 2_000;
 /// Bytes of one policy file. A larger one is an error.
 pub(crate) const POLICY_BYTES: usize = 16 << 20;
 

@@ -18,8 +18,15 @@ pub(super) fn required_text(pattern: &str) -> &str {
 
 /// Whether a `|` may stand outside all groups.
 fn may_alternate(pattern: &str) -> bool {
-    // Escapes and classes can hide a parenthesis.
-    let is_countable = !pattern.contains(r"\(") && !pattern.contains(r"\)") && !pattern.contains(['[', '#']);
+    // Escapes, classes and comments can hide a parenthesis.
+    let is_plain_class = |rest: &str| {
+        let class = rest.split_once(']').map_or("", |(class, _)| class);
+        !matches!(class, "" | "^") && !class.contains(['(', ')', '\\', ':'])
+    };
+    let is_countable = !pattern.contains(r"\(")
+        && !pattern.contains(r"\)")
+        && !pattern.contains('#')
+        && pattern.split('[').skip(1).all(is_plain_class);
     let mut depth = 0;
     pattern.chars().any(|c| {
         depth += i32::from(c == '(') - i32::from(c == ')');

@@ -168,3 +168,15 @@ fn what_is_only_observed_is_not_approved() {
     let text = "default = 'allow'\nmode = 'observe'\n[[rule]]\naction = 'deny'\nbash = ['ls *']";
     assert!(!Project::new(false).check(&policy(text, Level::Read), "ls").is_approved());
 }
+
+#[test]
+fn a_copy_of_very_many_files_is_left_to_the_host() {
+    let (project, policy) = (Project::new(false), policy("default = 'allow'", Level::Write));
+    let folder = project.context.workspace().join("many");
+    std::fs::create_dir(&folder).unwrap();
+    for (files, is_approved) in [(100, true), (2_001, false)] {
+        (0..files).for_each(|name| std::fs::write(folder.join(name.to_string()), "").unwrap());
+        let verdict = project.check(&policy, "cp -r many more");
+        assert_eq!((verdict.decision(), verdict.is_approved()), (shellscope::Decision::Allow, is_approved));
+    }
+}

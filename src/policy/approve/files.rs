@@ -197,6 +197,7 @@ impl Proof<'_> {
     }
 
     pub(super) fn require_changeable(&self, real: &AbsPath, is_removed: bool) -> Result<(), String> {
+        self.changes.one_more()?;
         // No name that matters is spelled with a number.
         let is_plain = || real.holes().all(|hole| hole != Hole::LETTERS);
         match self.places.zone(real) {

@@ -12,6 +12,7 @@ mod unapproved;
 
 use std::collections::HashSet;
 
+use self::names::Count;
 use self::places::{Places, Zone};
 use self::rules::Vouchers;
 pub(super) use self::rules::without_catch_all;
@@ -19,6 +20,7 @@ pub use self::unapproved::Unapproved;
 use crate::effects::opaque::{Contact, Opaque};
 use crate::effects::repository::RepositoryChange;
 use crate::effects::{Effect, EffectKind};
+use crate::limits;
 use crate::{Analysis, Context, Decision, Level, Policy, Request, Verdict, analyze};
 
 /// Each is analysed once more, on its own.
@@ -118,6 +120,8 @@ struct Proof<'a> {
     versioned: HashSet<usize>,
     /// Git puts other versions of files in place, and any of them may be a link.
     swaps_files: bool,
+    names: Count,
+    changes: Count,
 }
 
 impl<'a> Proof<'a> {
@@ -130,6 +134,8 @@ impl<'a> Proof<'a> {
             text,
             analysis,
             places: Places::new(context, &analysis.disk),
+            names: Count::up_to(limits::PROVED_NAMES),
+            changes: Count::up_to(limits::PROVED_CHANGES),
             trusting: calls_with(|kind| *kind == EffectKind::Opaque(Opaque::Project)),
             versioned: calls_with(|kind| matches!(kind, EffectKind::UsesRepository { .. })),
             swaps_files: analysis.effects().iter().any(|effect| swaps_files(&effect.kind)),

@@ -1,5 +1,6 @@
 //! Going through each name that a listing or a recursive command stands for.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use super::Proof;
@@ -8,6 +9,27 @@ use crate::fs::walk::{Descent, Listing, Visit, WalkEntry};
 use crate::fs::{Moment, Name};
 use crate::text::Text;
 use crate::{FileAccess, limits};
+
+/// Files checked so far. Approval saves a prompt, which is not worth a long wait.
+pub(super) struct Count {
+    seen: Cell<usize>,
+    most: usize,
+}
+
+impl Count {
+    pub fn up_to(most: usize) -> Self {
+        Self { seen: Cell::new(0), most }
+    }
+
+    pub fn one_more(&self) -> Result<(), String> {
+        self.seen.set(self.seen.get() + 1);
+        if self.seen.get() > self.most {
+            Err(format!("it takes more than {} files", self.most))
+        } else {
+            Ok(())
+        }
+    }
+}
 
 impl Proof<'_> {
     /// The names that a word stands for must stay operands, however the shell or `xargs` divides them.
@@ -39,7 +61,7 @@ impl Proof<'_> {
     ) -> Result<(), String> {
         let mut outcome = Ok(());
         let walked = self.analysis.disk.at(moment).each_name(text, limits::DISK_ENTRIES, &mut |name| {
-            outcome = check(&name);
+            outcome = self.names.one_more().and_then(|()| check(&name));
             if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         outcome.and(walked.map_err(|cause| cause.to_string()))
@@ -63,7 +85,7 @@ impl Proof<'_> {
         };
         let mut outcome = Ok(());
         let walked = listing.walk(self.analysis.disk.at(file.moment), &mut |entry, is_taken| {
-            outcome = if is_taken { check(entry) } else { Ok(()) };
+            outcome = if is_taken { self.names.one_more().and_then(|()| check(entry)) } else { Ok(()) };
             if outcome.is_ok() { Visit::Continue } else { Visit::Stop }
         });
         outcome.and(walked.map_err(|cause| cause.to_string()))

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use crate::Context;
 use crate::fs::{AbsPath, Disk, Kind, Last, Moment};
@@ -159,14 +160,17 @@ impl<'a> Places<'a> {
 
     /// Whether tools run a file, or obey it, without being asked to. Programs that are only installed may go.
     pub fn runs_by_itself(&self, path: &AbsPath, is_removed: bool) -> bool {
+        static ITEMS: LazyLock<Vec<&str>> = LazyLock::new(|| items(SELF_RUNNING).collect());
         let is_listed = |below: &str| {
             let names = format!("/{}/", below.to_ascii_lowercase());
-            items(SELF_RUNNING).any(|item| match (item.strip_prefix('*'), item.strip_suffix('*')) {
-                (Some(end), _) => names.contains(&format!("{end}/")),
-                (_, Some(folder)) => !is_removed && names.contains(&format!("/{folder}")),
-                _ => names
-                    .match_indices(item)
-                    .any(|(at, _)| names[..at].ends_with('/') && names[at + item.len()..].starts_with('/')),
+            let mut starts = names.match_indices('/').map(|(slash, _)| &names[slash + 1..]);
+            starts.any(|rest| {
+                let name = rest.split('/').next().unwrap_or_default();
+                ITEMS.iter().any(|item| match (item.strip_prefix('*'), item.strip_suffix('*')) {
+                    (Some(end), _) => name.ends_with(end),
+                    (_, Some(start)) => !is_removed && rest.starts_with(start),
+                    _ => is_at_or_below(item, rest),
+                })
             })
         };
         // An agent's worktree may lie among its settings.

@@ -10,8 +10,9 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::OnceLock;
 
-use self::outline::Start;
-use super::load::{self, LISTS};
+use memchr::memmem;
+
+use super::load;
 use super::rule::{Permission, Rule};
 use crate::{Error, Invocation};
 
@@ -55,19 +56,13 @@ impl Guard {
 
     /// Its rules, unless none of them is about this permission.
     pub(super) fn rules_about(self, permission: Permission) -> &'static [Rule] {
-        static IS_ABOUT: [OnceLock<Vec<Permission>>; NAMES.len()] = [const { OnceLock::new() }; NAMES.len()];
-        let permissions = IS_ABOUT[self as usize].get_or_init(|| self.permissions());
-        if permissions.contains(&permission) { self.rules() } else { &[] }
+        if self.is_about(permission) { self.rules() } else { &[] }
     }
 
     /// A quick test that nothing is parsed for: whether a rule on commands could match an alias of this one.
     pub(super) fn may_be_about(self, invocation: &Invocation) -> bool {
-        static STARTS: [OnceLock<Vec<Start>>; NAMES.len()] = [const { OnceLock::new() }; NAMES.len()];
-        let read = || {
-            outline::patterns(self.rule_text()).map(|(text, is_regex)| Start::of(text, is_regex)).collect()
-        };
-        let starts = STARTS[self as usize].get_or_init(read);
-        invocation.wordings().any(|words| starts.iter().any(|start| start.may_fit(words)))
+        self.is_about(Permission::Bash)
+            && invocation.wordings().any(|words| outline::may_be_about(self.rule_text(), words))
     }
 
     pub(crate) fn rules(self) -> &'static [Rule] {
@@ -79,15 +74,17 @@ impl Guard {
 
     /// The text before its tests, which come last.
     fn rule_text(self) -> &'static str {
-        self.text().split_once("\n[[test]]").map_or(self.text(), |(rules, _)| rules)
+        let text = self.text();
+        &text[..memmem::find(text.as_bytes(), b"\n[[test]]").unwrap_or(text.len())]
     }
 
-    /// What its rules are about, by the keys that start its lines.
-    fn permissions(self) -> Vec<Permission> {
-        let keys = self.rule_text().lines().filter_map(|line| line.split(' ').next());
-        let lists: Vec<_> = keys.filter_map(|key| LISTS.iter().find(|list| list.key == key)).collect();
-        let is_listed = |permission: &Permission| lists.iter().any(|list| list.permissions.has(*permission));
-        Permission::ALL.into_iter().filter(is_listed).collect()
+    fn is_about(self, permission: Permission) -> bool {
+        match self {
+            Self::Secrets => permission == Permission::Show,
+            Self::Work => permission == Permission::Lose,
+            Self::Infra => permission == Permission::Bash,
+            Self::Itself => matches!(permission, Permission::Bash | Permission::Edit),
+        }
     }
 }
 

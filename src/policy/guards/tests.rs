@@ -1,9 +1,8 @@
-use std::collections::BTreeSet;
-
-use super::Guard;
+use super::{Guard, outline};
 use crate::Policy;
 use crate::policy::load::tests::Machine;
-use crate::policy::rule::Permission;
+use crate::policy::rule::{PatternStyle, Permission};
+use crate::text::TextBuf;
 
 fn read(guard: Guard) -> crate::policy::load::Policies {
     Machine::with(&[("guard.toml", guard.text())]).read(&["guard.toml"], None).unwrap()
@@ -55,10 +54,16 @@ fn every_stop_gives_its_reason() {
 }
 
 #[test]
-fn the_outline_has_every_pattern_on_commands() {
+fn the_outline_finds_every_pattern_on_commands() {
     for guard in Guard::all() {
-        let parsed = guard.rules().iter().filter(|rule| rule.permissions.bash).map(|rule| rule.pattern());
-        let outlined = super::outline::patterns(guard.rule_text()).map(|(pattern, _)| pattern);
-        assert_eq!(parsed.collect::<BTreeSet<_>>(), outlined.collect(), "{guard}");
+        for rule in guard.rules().iter().filter(|rule| rule.permissions.bash) {
+            let pattern = rule.pattern();
+            let is_regex = rule.style() == PatternStyle::Regex;
+            let plain = if is_regex { pattern.strip_prefix('^').unwrap() } else { pattern };
+            assert!(plain.starts_with(|c: char| c.is_ascii_lowercase()), "{guard}: {pattern}");
+            let words: Vec<_> = plain.split(' ').map(TextBuf::from).collect();
+            assert!(outline::may_be_about(guard.rule_text(), &words), "{guard}: {pattern}");
+        }
+        assert!(!outline::may_be_about(guard.rule_text(), &["git".into(), "status".into()]), "{guard}");
     }
 }

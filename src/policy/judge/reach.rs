@@ -19,6 +19,8 @@ struct Walk<'w> {
     /// Where the root is, or goes to in a copy: as spelled, and really.
     spelled: &'w AbsPath,
     real: &'w AbsPath,
+    /// Nothing is there yet, so no link is in the way.
+    is_new: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +48,7 @@ impl Walk<'_> {
     /// Whether a link may take the access away from what lies below the root.
     fn may_leave(&self) -> bool {
         match self.purpose {
-            Purpose::Copy => self.view.kind(self.real) != Kind::Missing,
+            Purpose::Copy => !self.is_new,
             Purpose::Names if self.role != Role::Remove || self.is_stale() => true,
             _ => self.listing.descent.links == Links::Always,
         }
@@ -61,6 +63,7 @@ impl Walk<'_> {
     fn targets(&self, entry: &WalkEntry) -> Option<Vec<AbsPath>> {
         let last = if self.role == Role::Remove { Last::Keep } else { Last::Follow };
         match self.purpose {
+            Purpose::Copy if self.is_new => Some(vec![self.real.join(entry.below)]),
             Purpose::Copy => Some(self.view.resolve(self.real, entry.below, last)),
             Purpose::Names if self.is_stale() || entry.kind == Kind::Link && last == Last::Follow => {
                 Some(self.view.resolve(&self.listing.directory, entry.spelled, last))
@@ -107,7 +110,8 @@ impl<'a> PathRules<'a> {
         }
         let (listing, purpose) =
             (&listing(file, root, descent), if is_copy { Purpose::Copy } else { Purpose::Own });
-        let walk = Walk { listing, listed: view, view, role: file.role, purpose, spelled: &file.path, real };
+        let (spelled, is_new) = (&file.path, kind == Kind::Missing);
+        let walk = Walk { listing, listed: view, view, role: file.role, purpose, spelled, real, is_new };
         self.walk(&walk, objections);
     }
 
@@ -126,7 +130,10 @@ impl<'a> PathRules<'a> {
         };
         let spelled = &view.spell(&file.directory.logical, &listing.directory, &listing.root);
         let (listing, purpose) = (&*listing, Purpose::Names);
-        self.walk(&Walk { listing, listed, view, role: file.role, purpose, spelled, real }, objections);
+        self.walk(
+            &Walk { listing, listed, view, role: file.role, purpose, spelled, real, is_new: false },
+            objections,
+        );
         true
     }
 

@@ -21,7 +21,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::discover::Discovery;
-pub(crate) use self::native::LISTS;
 pub use self::native::{Log, PolicyTest};
 use self::opencode::{Installation, Product};
 pub(super) use self::tree::unknown;

@@ -9,7 +9,6 @@ use std::sync::Arc;
 
 pub use self::log::Log;
 use self::log::WrittenLog;
-pub(crate) use self::rules::LISTS;
 pub use self::test::PolicyTest;
 use super::toml;
 use super::tree::{Fault, Node, TableEntry, Value};

@@ -20,7 +20,7 @@ pub(crate) struct List {
     parse: fn(&str) -> Result<Pattern, String>,
 }
 
-pub(crate) const LISTS: &[List] = &[
+const LISTS: &[List] = &[
     List { key: "paths", permissions: Permissions::PATHS, parse: path },
     List { key: "read", permissions: Permissions::READ, parse: path },
     List { key: "edit", permissions: Permissions::EDIT, parse: path },
