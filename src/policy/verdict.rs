@@ -280,6 +280,11 @@ impl Finding {
         }
     }
 
+    /// A way that works, for the agent to try instead. Its wording may change.
+    pub fn advice(&self) -> Option<&str> {
+        self.advice.as_deref()
+    }
+
     /// An option that would keep a recursive command away from the file, such as `--exclude=.env`.
     pub fn hint(&self) -> Option<&str> {
         self.hint.as_deref()

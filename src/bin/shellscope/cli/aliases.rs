@@ -4,12 +4,12 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use serde::Serialize;
+use shellscope::{Analysis, Context, FileAccess, Invocation, Request, analyze};
 
 use super::input;
 use super::options::{LocationArgs, PolicyArgs};
 use crate::failure::Outcome;
 use crate::output::{self, distinct, escape};
-use shellscope::{Analysis, Context, FileAccess, Invocation, Request, analyze};
 
 const EXAMPLES: &str = "\
 An allow rule is matched against the authored spelling alone; deny and ask rules against the aliases too.

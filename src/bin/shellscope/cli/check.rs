@@ -3,12 +3,13 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use shellscope::{Context, Decision, Policy};
+
 use super::input::{self, Answer};
 use super::lines::{Damage, Line, Lines, RequestLine};
 use super::options::{LocationArgs, PolicyArgs};
 use crate::failure::Outcome;
 use crate::output;
-use shellscope::{Context, Decision, Policy};
 
 const EXAMPLES: &str = r#"Exit status: 0 allow, 1 deny, 3 ask, 2 error. With --batch: 0, or 2 for an error.
 

@@ -5,11 +5,12 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use shellscope::Policy;
+
 use super::options::WorkspaceArgs;
 use crate::failure::{Failure, Outcome};
 use crate::output;
 use crate::process;
-use shellscope::Policy;
 
 const EXAMPLES: &str = "\
 It never overwrites a file. Exit status: 0, or 2 for an error.

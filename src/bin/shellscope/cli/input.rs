@@ -4,12 +4,11 @@ use std::ffi::OsString;
 use std::io::{self, Read};
 
 use clap::ValueHint;
+use shellscope::{Context, Decision, Finding, Permission, Policy, Request, Verdict};
 
 use crate::failure::Failure;
 use crate::hosts::{Action, ActionKind};
 use serde::{Serialize, Serializer};
-use shellscope::Permission;
-use shellscope::{Context, Decision, Finding, Policy, Request, Verdict};
 
 // The request on a command line.
 #[derive(Debug, clap::Args)]

@@ -4,10 +4,9 @@ use std::io::{self, BufRead, Read};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use shellscope::{Permission, Request};
 
 use super::input::Input;
-use shellscope::Permission;
-use shellscope::Request;
 
 /// Room for the longest request with every byte escaped, as in `\u001b`.
 const LINE_BYTES: usize = 8 * Request::MOST_BYTES;

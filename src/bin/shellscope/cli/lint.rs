@@ -5,13 +5,13 @@ use std::process::ExitCode;
 
 use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
 use serde::Serialize;
+use shellscope::{Citation, HostRules, Origin, Policies, Problem};
 
 use super::excerpt::{self, Excerpt};
 use super::options::{PolicyArgs, WorkspaceArgs};
 use crate::failure::Outcome;
 use crate::output::{self, escape, shorten};
 use crate::process;
-use shellscope::{Citation, HostRules, Origin, Policies, Problem};
 
 const EXAMPLES: &str = "\
 Without --policy, it also checks the rules of Claude Code and OpenCode, merged as they merge them.

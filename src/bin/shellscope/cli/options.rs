@@ -5,11 +5,11 @@
 use std::path::{self, PathBuf};
 
 use clap::ValueHint;
+use shellscope::{Context, Dialect, Error, Policies, Policy};
 
 use crate::failure::Failure;
 use crate::hosts::scope;
 use crate::{output, process};
-use shellscope::{Context, Dialect, Error, Policies, Policy};
 
 // Where a request is made.
 #[derive(Debug, Default, clap::Args)]

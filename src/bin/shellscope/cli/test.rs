@@ -4,15 +4,13 @@ use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer};
 use serde::Serialize;
+use shellscope::{Context, Decision, Permission, Policy, PolicyTest};
 
 use super::input::{Answer, Input};
 use super::options::{PolicyArgs, WorkspaceArgs};
 use super::{explain, lint};
 use crate::failure::Outcome;
 use crate::output;
-use shellscope::Permission;
-use shellscope::PolicyTest;
-use shellscope::{Context, Decision, Policy};
 
 const EXAMPLES: &str = r#"A test is a table in shellscope.toml. No command is run.
   [[test]]

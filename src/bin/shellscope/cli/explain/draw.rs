@@ -4,13 +4,11 @@ use std::collections::HashSet;
 
 use annotate_snippets::renderer::AnsiColor;
 use annotate_snippets::{AnnotationKind, Group, Level, Message, Renderer, Snippet};
+use shellscope::{Decision, Finding, Ground, Permission, Request, Verdict};
 
 use crate::cli::excerpt::{self, Excerpt};
 use crate::cli::input::Answer;
 use crate::output::{cite, shorten};
-use shellscope::Ground;
-use shellscope::Permission;
-use shellscope::{Decision, Finding, Request, Verdict};
 
 const MOST_DRAWN: usize = 8;
 /// The most characters of a title or a note.
@@ -93,7 +91,8 @@ fn notes(finding: &Finding) -> impl Iterator<Item = Message<'static>> + use<> {
         (is_respelled && finding.permission() != Permission::Bash).then(|| finding.spelling().to_owned());
     let reason = finding.rule().and_then(|rule| rule.reason()).map(str::to_owned);
     let hint = finding.hint().map(|hint| format!("add {hint} to leave it out"));
-    let notes = [("rule", rule), ("matched as", alias), ("reason", reason), ("help", hint)];
+    let help = hint.or(finding.advice().map(str::to_owned));
+    let notes = [("rule", rule), ("matched as", alias), ("reason", reason), ("help", help)];
     notes
         .into_iter()
         .filter_map(|(name, text)| Some(Level::NOTE.with_name(name).message(shorten(&text?, WIDTH))))

@@ -8,13 +8,15 @@ use std::process::ExitCode;
 use serde::Serialize;
 
 pub(super) use self::draw::draw;
+
+use shellscope::analyze;
+
 use self::steps::Steps;
 use super::input;
 use super::input::Answer;
 use super::options::{LocationArgs, PolicyArgs};
 use crate::failure::Outcome;
 use crate::output;
-use shellscope::analyze;
 
 const EXAMPLES: &str = "\
 Exit status: 0 whatever the verdict, 2 for an error.

@@ -5,10 +5,11 @@ use std::fmt;
 use std::ops::Range;
 
 use serde::Serialize;
+use shellscope::{
+    Access, Analysis, Decision, Effect, FileAccess, Invocation, Loss, Permission, Rule, Verdict,
+};
 
 use crate::output::{cite, distinct, paint, shorten};
-use shellscope::Permission;
-use shellscope::{Access, Analysis, Decision, Effect, FileAccess, Invocation, Loss, Rule, Verdict};
 
 const MOST_INVOCATIONS: usize = 40;
 const MOST_FILES: usize = 10;

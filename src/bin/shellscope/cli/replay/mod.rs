@@ -15,6 +15,7 @@ use std::sync::{Mutex, PoisonError};
 use std::{panic, thread};
 
 use clap::ValueHint;
+use shellscope::{Level, Policy};
 
 use self::queue::Queue;
 use self::report::Report;
@@ -22,7 +23,6 @@ use self::tally::Tally;
 use super::options::{LocationArgs, PolicyArgs};
 use crate::failure::{Failure, Outcome};
 use crate::output;
-use shellscope::{Level, Policy};
 
 const EXAMPLES: &str = "\
 Requests are judged against the disk as it is today.

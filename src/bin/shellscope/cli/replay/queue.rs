@@ -6,11 +6,11 @@ use std::{fmt, vec};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
+use shellscope::Context;
 
 use super::files;
 use super::records::{Record, Records};
 use crate::cli::lines::Lines;
-use shellscope::Context;
 
 const BATCH_REQUESTS: usize = 64;
 const BATCH_BYTES: usize = 256 << 10;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use shellscope::{Context, Permission};
 
 use super::transcript::Session;
 use crate::cli::input::Input;
@@ -11,8 +12,6 @@ use crate::cli::lines::{Damage, Line, RequestLine};
 use crate::failure::Failure;
 use crate::hosts::log;
 use crate::process;
-use shellscope::Context;
-use shellscope::Permission;
 
 /// A past request.
 #[derive(Debug)]

@@ -4,13 +4,12 @@ use std::cmp::Reverse;
 
 use indicatif::HumanCount;
 use serde::Serialize;
+use shellscope::{Decision, Permission, Rule};
 
 use super::approval::ApprovalReport;
 use super::queue::Damaged;
 use super::tally::{Cause, Group, Key, Sample, Tally, Totals};
 use crate::output::{cite, paint, shorten};
-use shellscope::Permission;
-use shellscope::{Decision, Rule};
 
 /// The lines of a screen that are left for groups and their samples.
 const GROUP_LINES: usize = 14;

@@ -5,13 +5,12 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use serde::Serialize;
+use shellscope::{Decision, Finding, Permission, Policy, Rule};
 
 use super::approval::Approvable;
 use super::queue::{Job, Position};
 use crate::cli::excerpt::Excerpt;
 use crate::cli::input::Answer;
-use shellscope::Permission;
-use shellscope::{Decision, Finding, Policy, Rule};
 
 const SAMPLES: usize = 10;
 /// The most characters that are kept of a sample.
