@@ -61,7 +61,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         0 => (Request::Read(text), &CONTEXTS[0]),
         1 => (Request::Edit(text), &CONTEXTS[0]),
         2..=4 => (Request::Command(text), &CONTEXTS[1]),
-        5 => (Request::Command(text), &CONTEXTS[2]),
+        5..=7 => (Request::Command(text), &CONTEXTS[2]),
         _ => (Request::Command(text), &CONTEXTS[0]),
     };
     check_verdict(request, context);
@@ -77,9 +77,12 @@ fn check_verdict(request: Request, context: &Context) {
     for finding in verdict.findings() {
         assert!(request.text().get(finding.span()).is_some(), "{finding:?}");
         assert!(!finding.to_string().is_empty());
-        // The policy allows by default, so only one of its rules can stop a request.
-        assert!(finding.decision() == Decision::Allow || finding.rule().is_some(), "{finding:?}");
+        // The policy allows by default, so only one of its rules or guards can stop a request.
+        let has_cause = finding.rule().is_some() || finding.guard().is_some();
+        assert!(finding.decision() == Decision::Allow || has_cause, "{finding:?}");
     }
+    assert!(!verdict.is_approved() || verdict.decision() == Decision::Allow);
+    assert!(verdict.unapproved().is_none_or(|obstacle| request.text().get(obstacle.span()).is_some()));
 }
 
 fn check_analysis(request: Request, context: &Context) {
