@@ -48,7 +48,7 @@ pub(crate) const LOST_FILES: usize = 20_000;
 /// Names of listings and walks that approval checks in one request. With more, the host prompts as usual.
 pub(crate) const PROVED_NAMES: usize = 20_000;
 /// The same for the files that are changed.
-pub(crate) const PROVED_CHANGES: usize = 2_000;
+pub(crate) const PROVED_CHANGES: usize = 1_000;
 /// Bytes of one policy file. A larger one is an error.
 pub(crate) const POLICY_BYTES: usize = 16 << 20;
 

@@ -174,7 +174,7 @@ fn a_copy_of_very_many_files_is_left_to_the_host() {
     let (project, policy) = (Project::new(false), policy("default = 'allow'", Level::Write));
     let folder = project.context.workspace().join("many");
     std::fs::create_dir(&folder).unwrap();
-    for (files, is_approved) in [(100, true), (2_001, false)] {
+    for (files, is_approved) in [(100, true), (1_001, false)] {
         (0..files).for_each(|name| std::fs::write(folder.join(name.to_string()), "").unwrap());
         let verdict = project.check(&policy, "cp -r many more");
         assert_eq!((verdict.decision(), verdict.is_approved()), (shellscope::Decision::Allow, is_approved));
