@@ -13,7 +13,7 @@ const ROUNDS: usize = 5;
 const INSTALL: &str = r#"
     "$0/packaging/build" packages
     cp "$0/bindings/node/test/speed.mjs" "$0/bindings/python/tests/speed.py" .
-    npm install --prefix . --offline --no-audit --no-fund packages/*.tgz
+    npm install --prefix . --offline --no-audit --no-fund ./packages/*.tgz
     python3 -m venv venv
     venv/bin/pip install --quiet --no-index packages/*.whl"#;
 

@@ -63,6 +63,8 @@ pub(crate) enum Reliance {
     Sure,
     #[default]
     OrNothing,
+    /// Nothing, as it always does when it fails.
+    OnlyIfItSucceeds,
     /// Nothing, or more lines of the same shape.
     AnyNumberOfLines,
 }

@@ -1,6 +1,6 @@
 //! What a program prints. It may fail or print nothing, so no shape proves that its output is there.
 
-use super::state::{State, States};
+use super::state::{State, States, Status};
 use crate::programs::Reliance;
 use crate::text::{Hole, Text, TextBuf};
 
@@ -29,7 +29,8 @@ impl Output {
         let Some(shape) = self.shape else {
             return vec![after(Text::ANY)];
         };
-        let mut ends = vec![after(&shape)];
+        let is_success = self.reliance == Reliance::OnlyIfItSucceeds;
+        let mut ends = vec![after(&shape).ending(if is_success { Status::SUCCESS } else { state.status })];
         // A line of a listing or of any text already stands for any number of them, or none.
         let is_open = |line: &Text| line.holes().any(|hole| hole == Hole::ANY || hole.listing().is_some());
         let is_counted = |line: &&Text| !line.is_surely_empty() && !is_open(line);

@@ -82,7 +82,8 @@ pub(super) fn run_program(shell: &mut Shell, line: &Line, invocation: usize, mut
         && !name.is_one_of(&["echo", "printf"])
         && (!inner.is_empty() || lacks_system_path(&state));
     let failed = is_lost.then(|| state.clone().ending(Status::Failure));
-    let mut states = output.print(state);
+    let status = if inner.is_empty() { Status::success_if(name == "echo") } else { state.status };
+    let mut states = output.print(state.ending(status));
     for command in &inner {
         states = shell.each(states, |shell, state| {
             inner::run_for_program(shell, line, invocation, (command, &handover), passes_status, &state)
@@ -90,8 +91,8 @@ pub(super) fn run_program(shell: &mut Shell, line: &Line, invocation: usize, mut
     }
     let reads_no_file = files.iter().all(|file| file.role != Role::Read);
     for state in &mut states {
-        if !passes_status || inner.is_empty() {
-            state.status = Status::success_if(name == "echo");
+        if !passes_status && !inner.is_empty() {
+            state.status = Status::Either;
         }
         if leaves_input && reads_no_file && state.input.is_some() {
             state.input = Some(Input::new(Text::ANY));

@@ -10,6 +10,8 @@ pub(in crate::programs) fn reliance(reading: &Reading, output: &Text) -> Relianc
         Reliance::Sure
     } else if repeats(reading) {
         Reliance::AnyNumberOfLines
+    } else if matches!(&*reading.line.name, "git merge-base" | "git describe" | "git symbolic-ref") {
+        Reliance::OnlyIfItSucceeds
     } else {
         Reliance::OrNothing
     }
@@ -69,6 +71,8 @@ fn repeats(reading: &Reading) -> bool {
     match &*reading.line.name {
         "seq" | "pgrep" | "pidof" | "grep" | "rg" | "xxd" => true,
         "git remote" | "git name-rev" | "git for-each-ref" | "git branch" => !reading.has("--show-current"),
+        "git merge-base" => reading.has("--all"),
+        "git describe" => reading.operands().len() > 1,
         "git rev-list" | "git log" => !reading.has_any(&["--count", "-1"]),
         "wc" | "head" | "tail" => false,
         "awk" | "sed" | "sort" | "shuf" => reading
