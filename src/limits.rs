@@ -39,6 +39,8 @@ pub(crate) const CODE_STEPS: usize = 200_000;
 pub(crate) const SCRIPT_SHARE: usize = 2 << 20;
 /// Directory entries looked at in one request.
 pub(crate) const DISK_ENTRIES: usize = 1_000_000;
+/// Entries of a listing that are searched for names with blanks, before any rule needs them.
+pub(crate) const DIVIDED_ENTRIES: usize = 2_000;
 /// Entries that each further walk gets even so, until as many again are spent.
 pub(crate) const LEAST_DISK_ENTRIES: usize = 20_000;
 /// Commits that one ref alone reaches and that are looked at. More are a loss that is not known in full.

@@ -35,6 +35,8 @@ pub struct Invocation {
     pub(crate) spelled: Range<usize>,
     /// Empty for a bare redirection.
     pub(crate) words: Arc<[TextBuf]>,
+    /// The words that may come in any order, and any number of times.
+    pub(crate) unordered: Range<usize>,
     /// Other commands that do what it does.
     pub(crate) synonyms: Vec<Synonym>,
     pub(crate) directory: Arc<Directory>,

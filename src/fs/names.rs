@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 use std::ops::ControlFlow;
+use std::path::Path;
 
-use super::View;
 use super::walk::Visit;
+use super::{Kind, View, git};
 use crate::effects::Cause;
-use crate::limits::Limit;
+use crate::limits::{self, Limit};
 use crate::text::{NamePart, Piece, Text, TextBuf, text};
 
 /// One name of one listing.
@@ -58,6 +59,47 @@ impl View<'_> {
         }
         let may_be_absolute = matches!(wide.pieces().next(), Some(Piece::Unknown(hole)) if hole.may_leave());
         if may_be_absolute { text!("/{wide}") } else { wide }.into()
+    }
+
+    /// Whether a text has a listing, and may come to more lines than one.
+    pub fn has_several_names(&self, text: &Text) -> bool {
+        let mut count = 0;
+        let is_over = |line: &Text| {
+            count += usize::from(line.first_listing().is_none());
+            let walked = self.each_name(line, limits::DISK_ENTRIES, &mut |_| {
+                count += 1;
+                if count > 1 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            count > 1 || walked.is_err()
+        };
+        text.first_listing().is_some() && text.lines().any(is_over)
+    }
+
+    /// Each line with a listing, once for each of its names that holds one of these blanks, and so falls apart.
+    /// No rule has asked for this walk, so it is short, and stays out of dependency and build folders.
+    pub fn lines_with_blanks(&self, text: &Text, blanks: &str) -> Vec<TextBuf> {
+        let is_blank = |c: char| c.is_ascii_whitespace() && blanks.contains(c);
+        let is_generated = |name: &Text| git::is_generated_folder(Path::new(name.coded()));
+        let mut lines = Vec::new();
+        for (line, hole) in text.split(['\n', '\0']).flat_map(|line| line.holes().map(move |it| (line, it))) {
+            let Some(((index, _), (listing, _))) = hole.listing().zip(self.disk.listing(hole)) else {
+                continue;
+            };
+            let mut entries = 0;
+            // Whoever judges the listing finds out what keeps it from being walked.
+            _ = listing.walk(self.disk.when_listed(index), &mut |entry, taken| {
+                if taken && entry.spelled.contains(is_blank) {
+                    lines.push(Name { listing: index, spelled: entry.spelled.to_owned() }.put_into(line));
+                }
+                entries += 1;
+                match entry.kind {
+                    _ if entries >= limits::DIVIDED_ENTRIES => Visit::Stop,
+                    Kind::Directory if entry.spelled.split('/').any(is_generated) => Visit::Skip,
+                    _ => Visit::Continue,
+                }
+            });
+        }
+        lines
     }
 
     /// Visits the names of the first listing that the text mentions, looking at no more than `entries`.

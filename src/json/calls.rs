@@ -11,12 +11,12 @@ pub(super) type Variables = BTreeMap<String, String>;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Call {
+pub(super) enum Message {
     Open(Open),
     Check(Question),
     Analyze(Question),
-    Lint(Setting),
-    Test(Setting),
+    Lint(Situation),
+    Test(Situation),
     Approvals(String),
 }
 
@@ -35,12 +35,12 @@ pub(super) struct Open {
 pub(super) enum Source {
     Starter,
     Parse { text: String, file: PathBuf },
-    Find(Search),
+    Find(PolicySearch),
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Search {
+pub(super) struct PolicySearch {
     pub workspace: PathBuf,
     #[serde(default)]
     pub workdir: PathBuf,
@@ -60,7 +60,7 @@ enum HostName {
     Kilo,
 }
 
-impl Search {
+impl PolicySearch {
     pub fn host_rules(&self) -> Option<HostRules<'_>> {
         let agent = self.agent.as_deref();
         self.host.map(|host| match host {
@@ -86,7 +86,7 @@ pub(super) enum Offsets {
 #[serde(deny_unknown_fields)]
 pub(super) struct Question {
     pub request: OwnedRequest,
-    pub setting: Setting,
+    pub setting: Situation,
     pub approvals: Option<String>,
 }
 
@@ -110,7 +110,7 @@ impl OwnedRequest {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Setting {
+pub(super) struct Situation {
     pub workspace: PathBuf,
     pub workdir: Option<PathBuf>,
     pub shell: Option<Shell>,

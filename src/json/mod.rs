@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 use serde::Serialize;
 use serde_json::json;
 
-use self::calls::{Call, Offsets, Open, Question, Setting, Variables};
+use self::calls::{Message, Offsets, Open, Question, Situation, Variables};
 use self::replies::{Checked, Tested};
 use crate::policy::rule::Source;
 use crate::{Approvals, Context, Discovery, Error, Guard, Policies, PolicyTest, analyze};
@@ -73,20 +73,20 @@ impl JsonSession {
             serde_json::from_str(call).map_err(|error| Error::new(format!("invalid call: {error}")))?;
         let opened = || self.0.get().ok_or_else(|| Error::new("no policy is open"));
         match call {
-            Call::Open(open) => {
+            Message::Open(open) => {
                 self.0.set(Opened::new(open)?).map_err(|_| Error::new("a policy is open already"))?;
                 opened()?.describe()
             }
-            Call::Check(question) => opened()?.check(&question),
-            Call::Analyze(Question { request, setting, .. }) => {
+            Message::Check(question) => opened()?.check(&question),
+            Message::Analyze(Question { request, setting, .. }) => {
                 let analysis = analyze(request.borrowed(), &opened()?.context(&setting)?);
                 opened()?.offsets.encode(&replies::analysis(&analysis), request.borrowed().text())
             }
-            Call::Lint(setting) => {
+            Message::Lint(setting) => {
                 encode(&json!({ "findings": opened()?.policies.lint(&opened()?.context(&setting)?) }))
             }
-            Call::Test(setting) => opened()?.test(&setting),
-            Call::Approvals(stored) => Ok(Approvals::from_json(&stored)?.to_json()),
+            Message::Test(setting) => opened()?.test(&setting),
+            Message::Approvals(stored) => Ok(Approvals::from_json(&stored)?.to_json()),
         }
     }
 }
@@ -126,7 +126,7 @@ impl Opened {
         self.offsets.encode(&Checked { suggestions: Approvals::suggest(&verdict), verdict }, request.text())
     }
 
-    fn test(&self, setting: &Setting) -> Result<String, Error> {
+    fn test(&self, setting: &Situation) -> Result<String, Error> {
         let (policy, context) = (self.policies.policy().clone().enforcing(), self.context(setting)?);
         let run = |test: &PolicyTest| {
             Tested::new(test, policy.check(test.request(), &test.context(&context)).decision())
@@ -135,7 +135,7 @@ impl Opened {
     }
 
     /// A new one for each call, as links on the way to the workspace may change.
-    fn context(&self, setting: &Setting) -> Result<Context, Error> {
+    fn context(&self, setting: &Situation) -> Result<Context, Error> {
         let template = setting.env.as_ref().map_or_else(|| Ok(self.template.clone()), template)?;
         let Context { workspace, workdir, .. } = Context::new(&setting.workspace)?;
         let home = template.home.as_ref().map(|home| crate::fs::Root::new(home.path.clone()));

@@ -21,7 +21,7 @@ use self::approval::Approvals;
 pub use self::builder::PolicyBuilder;
 pub use self::citation::Citation;
 use self::guards::Guard;
-use self::judge::Scope;
+use self::judge::Extent;
 use self::layer::Layer;
 use self::settings::{Level, Settings};
 use self::verdict::Verdict;
@@ -52,7 +52,7 @@ impl Policy {
 
     /// Judges a request by its analysis, which [`analyze`] made of the same request and context.
     pub fn judge(&self, request: Request<'_>, analysis: &Analysis, context: &Context) -> Verdict {
-        let mut verdict = judge::request(self, request, analysis, context, Scope::Everything);
+        let mut verdict = judge::request(self, request, analysis, context, Extent::Everything);
         if let (Some(level), Request::Command(text)) = (self.settings.approve, request) {
             let approval =
                 |analysis, context: &_| approve::command(self, level, &verdict, (text, analysis), context);
@@ -70,7 +70,7 @@ impl Policy {
     /// Judges only the files that a command reaches: for a host's tool that acts like that command.
     pub fn check_files_of(&self, command: &str, context: &Context) -> Verdict {
         let request = Request::Command(command);
-        judge::request(self, request, &analyze(request, context), context, Scope::Files)
+        judge::request(self, request, &analyze(request, context), context, Extent::Files)
     }
 
     /// The guards that hold.

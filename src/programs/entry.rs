@@ -142,6 +142,8 @@ pub(super) struct Settings {
     pub silent: bool,
     /// It is silent, and ends as its command does.
     pub transparent: bool,
+    /// It prints its answer exactly if it succeeds.
+    pub answers: bool,
     /// A word that starts with `+` is an option.
     pub plus: bool,
     /// The entry vouches for its program: with the options that it declares, this is all that it does besides.
@@ -170,6 +172,7 @@ impl Settings {
             "inherited" => &mut self.inherited,
             "silent" => &mut self.silent,
             "transparent" => &mut self.transparent,
+            "answers" => &mut self.answers,
             "plus" => &mut self.plus,
             _ => return false,
         } = true;

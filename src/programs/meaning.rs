@@ -48,6 +48,7 @@ pub(crate) struct Meaning {
     pub takes_fresh_name: bool,
     /// It may stop in the middle of its input, and leave the rest to the next command.
     pub leaves_input: bool,
+    pub printing: Printing,
     /// How it makes the directories among its `changes`, if nothing but the disk can keep it from that.
     pub makes: Option<Making>,
     /// The file whose text it prints, and nothing else.
@@ -156,4 +157,15 @@ pub(crate) struct OptionUse {
     pub words: Range<usize>,
     /// Comes before the subcommand.
     pub global: bool,
+}
+
+/// What becomes of a line of the output that stands for many.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Printing {
+    #[default]
+    Lines,
+    /// Just one line of all is printed, as by `head -1`.
+    OneLine,
+    /// They come on one line, as from `echo`.
+    Joined,
 }

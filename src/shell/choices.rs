@@ -85,19 +85,33 @@ impl Choices {
 
     /// Chooses one of the names of the first listing that the text mentions, if they are few.
     pub fn name_in(&mut self, text: &Text, disk: &Disk) -> Option<Name> {
-        text.first_listing()?;
-        let mut names = Vec::new();
-        let walked = disk.now().each_name(text, LISTING_ENTRIES, &mut |name| {
-            names.push(name);
-            if names.len() > limits::WAYS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        walked.ok()?;
+        let mut names = few_names(text, disk)?;
         if names.is_empty() {
             return Name::none_in(text);
         }
-        names.sort();
         let spelled: Vec<_> = names.iter().map(|name| outline(&name.put_into(text))).collect();
         self.choose(names.len(), spelled).map(|chosen| names.swap_remove(chosen))
+    }
+
+    /// A text that is about to be split at these separators, or one of the names of its listings that hold them.
+    /// A list may have them all at once.
+    pub fn before_splitting(
+        &mut self,
+        text: TextBuf,
+        is_list: bool,
+        separators: &Text,
+        disk: &Disk,
+    ) -> TextBuf {
+        if text.first_listing().is_none() {
+            return text;
+        }
+        let mut texts = disk.now().lines_with_blanks(&text, separators.coded());
+        texts.push(text);
+        let among: Vec<_> = texts.iter().map(|text| outline(text)).collect();
+        match (!is_list).then(|| self.choose(texts.len(), among)).flatten() {
+            Some(chosen) => texts.swap_remove(chosen),
+            None => TextBuf::join(texts, "\n"),
+        }
     }
 
     /// The text with a real name in place of each listing's hole, where the names are few.
@@ -108,6 +122,18 @@ impl Choices {
         }
         text
     }
+}
+
+/// The names of the first listing that the text mentions, if it has one and they are few.
+pub(super) fn few_names(text: &Text, disk: &Disk) -> Option<Vec<Name>> {
+    text.first_listing()?;
+    let mut names = Vec::new();
+    let walked = disk.now().each_name(text, LISTING_ENTRIES, &mut |name| {
+        names.push(name);
+        if names.len() > limits::WAYS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    names.sort();
+    (walked.is_ok() && names.len() <= limits::WAYS).then_some(names)
 }
 
 /// What tells a text from others among the possibilities. A listing gets a new number each time it is printed.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::files::Contents;
 use super::flows::{Route, script_on_disk};
-use super::options::Setting;
+use super::options::Switched;
 use super::source::Source;
 use super::state::{Definitions, Input, Jump, State, States, Status};
 use super::value::{Array, Variable};
@@ -223,7 +223,7 @@ pub(super) fn new_shell(shell: &mut Shell, start: &NewShell, parent: &State) -> 
     };
     let passed = passed.iter().flatten().flat_map(|names| names.split(':')).filter_map(Text::known);
     for option in passed.chain(start.options.iter().map(String::as_str)) {
-        if state.options.set(option, true) == Setting::Unfollowed {
+        if state.options.set(option, true) == Switched::Unfollowed {
             shell.unresolved(Cause::Code);
         }
     }

@@ -171,12 +171,23 @@ pub(super) fn inner_line(
     let mut fields = Fields::of(words, &span);
     fields.spans.iter_mut().zip(spelled).for_each(|(span, spelled)| span.clone_from(spelled));
     fields.loose_from = line.fields.loose_from.map(|loose| loose.saturating_sub(skipped));
+    fields.unordered = unordered_inside(&line.fields, skipped, &fields.words);
     let origins: Vec<_> = (skipped..)
         .zip(&fields.words)
         .map(|(at, word)| origins_of_copy(shell, line, word, is_spelled.then_some(at)))
         .collect();
     fields.origins = if origins.iter().all(Origins::is_empty) { Vec::new() } else { origins };
     Line { text, span, fields }
+}
+
+/// Which words of an inner command are unordered. It starts at the word `skipped` of the outer one.
+fn unordered_inside(outer: &Fields, skipped: usize, words: &[TextBuf]) -> Option<Range<usize>> {
+    // `xargs` adds words at the end, and `find` puts them in place of its last.
+    let own = outer.words.len().saturating_sub(skipped).min(words.len().saturating_sub(1));
+    let is_added = |word: &TextBuf| !word.is_known() && !outer.words.contains(word);
+    let shifted = |index: usize| index.saturating_sub(skipped).min(words.len());
+    let passed_on = outer.unordered.as_ref().map(|range| shifted(range.start)..shifted(range.end));
+    words[own..].iter().any(is_added).then_some(own..words.len()).or(passed_on)
 }
 
 /// The origins of a word that a program passes on, perhaps as the one at this index in its own line.

@@ -226,8 +226,12 @@ fn run_stages(shell: &mut Shell, stages: &[Command], state: State) -> States {
                 subshell(shell, &start, |shell, start| run_stage(shell, last, &[0], start))
             }
         });
+        // In zsh, mere assignments may leave the status of the stage before.
+        let only_assigns =
+            matches!(&last.kind, CommandKind::Simple { arguments, .. } if arguments.is_empty());
         for end in &mut ends {
-            (end.input, end.status) = (input_after.clone(), pipeline_status(&flow, end.status));
+            let status = if only_assigns && state.is_zsh() { Status::Either } else { end.status };
+            (end.input, end.status) = (input_after.clone(), pipeline_status(&flow, status));
         }
         ends
     });

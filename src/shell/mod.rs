@@ -12,6 +12,7 @@ mod expand;
 mod files;
 mod flows;
 mod inner;
+mod listed;
 mod lists;
 mod loops;
 mod merge;
@@ -120,6 +121,8 @@ struct Shell<'a> {
     tracks_last_argument: bool,
     /// How the last command substitution of the current command ended.
     substituted: Option<Status>,
+    /// The listing that was last printed or read from a variable may be several lines, and not just one name.
+    is_list: bool,
     /// The file whose text the last program printed, as `cat` does.
     copied: Option<SharedText>,
 }
@@ -184,6 +187,7 @@ impl<'a> Shell<'a> {
             narrowed: HashMap::new(),
             tracks_last_argument: kept.contains("$_") || kept.contains("${_"),
             substituted: None,
+            is_list: false,
             copied: None,
         }
     }

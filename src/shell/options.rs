@@ -64,7 +64,7 @@ pub(super) struct Options {
 
 /// What became of setting an option.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Setting {
+pub(super) enum Switched {
     Done,
     /// Nothing that is followed depends on it, and bash may not know it.
     Ignored,
@@ -86,18 +86,18 @@ impl Options {
         }
     }
 
-    pub fn set(&mut self, name: &str, on: bool) -> Setting {
+    pub fn set(&mut self, name: &str, on: bool) -> Switched {
         if !self.dialect.is_zsh() {
             return self.set_in_bash(name, on);
         }
         let name = name.to_ascii_lowercase().replace('_', "");
         match (self.set_in_zsh(&name, on), name.strip_prefix("no")) {
-            (Setting::Unfollowed, Some(opposite)) => self.set_in_zsh(opposite, !on),
+            (Switched::Unfollowed, Some(opposite)) => self.set_in_zsh(opposite, !on),
             (setting, _) => setting,
         }
     }
 
-    fn set_in_zsh(&mut self, name: &str, on: bool) -> Setting {
+    fn set_in_zsh(&mut self, name: &str, on: bool) -> Switched {
         match name {
             "allexport" | "dotglob" | "errexit" | "nullglob" | "physical" | "pipefail" | "verbose"
             | "xtrace" => {
@@ -116,12 +116,12 @@ impl Options {
             "shwordsplit" => self.shwordsplit = on,
             "ksharrays" | "globsubst" | "rcquotes" | "rcexpandparam" | "autocd" if !on => {}
             _ if IDLE_IN_ZSH.contains(&name) => {}
-            _ => return Setting::Unfollowed,
+            _ => return Switched::Unfollowed,
         }
-        Setting::Done
+        Switched::Done
     }
 
-    fn set_in_bash(&mut self, name: &str, on: bool) -> Setting {
+    fn set_in_bash(&mut self, name: &str, on: bool) -> Switched {
         match name {
             "allexport" => self.allexport = on,
             "braceexpand" => self.nobraces = !on,
@@ -153,14 +153,14 @@ impl Options {
             | "assoc_expand_once" | "autocd"
                 if on =>
             {
-                return Setting::Unfollowed;
+                return Switched::Unfollowed;
             }
             "globskipdots" | "patsub_replacement" | "globasciiranges" | "sourcepath" | "extquote" if !on => {
-                return Setting::Unfollowed;
+                return Switched::Unfollowed;
             }
-            _ if on && name.starts_with("compat") => return Setting::Unfollowed,
-            _ => return Setting::Ignored,
+            _ if on && name.starts_with("compat") => return Switched::Unfollowed,
+            _ => return Switched::Ignored,
         }
-        Setting::Done
+        Switched::Done
     }
 }

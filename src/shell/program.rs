@@ -7,7 +7,7 @@ use super::flows::Handover;
 use super::output::Output;
 use super::record::{Line, plain_use};
 use super::state::{Input, State, States, Status};
-use super::{Shell, code, inner, synonyms};
+use super::{Shell, code, inner, listed, synonyms};
 use crate::Dialect;
 use crate::effects::{Cause, Directory, Role};
 use crate::fs::{Change, Kind, Last};
@@ -39,6 +39,7 @@ pub(super) fn run_program(shell: &mut Shell, line: &Line, invocation: usize, mut
     let Meaning { passes_status, reliance, takes_fresh_name, leaves_input, makes, passages, .. } = meaning;
     state.past.fresh_names += usize::from(takes_fresh_name);
     shell.copied = copies.as_ref().map(|file| state.directory.real.text().join_path(file).into());
+    let output = output.map(|shape| listed::as_printed(shell, line, &state, shape, meaning.printing));
     files.extend(inner.iter().filter_map(|command| script_operand(command, &line.fields.words)));
     let directories =
         directory.map_or(vec![state.directory.clone()], |to| entered(shell, &state.directory, &to));

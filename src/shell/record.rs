@@ -92,6 +92,7 @@ impl Shell<'_> {
                 span,
                 words,
                 spelled: line.spelled(),
+                unordered: 0..0,
                 synonyms: Vec::new(),
                 directory: directory.clone(),
                 outer,
@@ -101,6 +102,9 @@ impl Shell<'_> {
             });
             effects.invocations.len() - 1
         });
+        if let Some(words) = line.fields.unordered.clone() {
+            effects.invocations[index].unordered = words;
+        }
         self.record_effect(EffectKind::Run(index), directory, &line.span, Some(index));
         index
     }

@@ -75,7 +75,11 @@ fn expand_and_run(
             let origins = line.fields.origins_of(line.fields.words.len().saturating_sub(1));
             end.variables.insert(
                 "_",
-                Variable { origins, may_be_unset, ..Variable::text(last_argument(&line.fields)) },
+                Variable {
+                    origins,
+                    may_be_unset,
+                    ..Variable::text(last_argument(&line.fields, end.is_zsh()))
+                },
             );
         }
         ends.push(end);
@@ -292,8 +296,14 @@ pub(super) fn call_function(
 }
 
 /// What `$_` is after a command.
-fn last_argument(fields: &Fields) -> TextBuf {
-    if fields.loose_from.is_some() || !fields.bindings.is_empty() {
+fn last_argument(fields: &Fields, is_zsh: bool) -> TextBuf {
+    // Zsh keeps what the last command inside has left, and a glob as it is written.
+    let runs_more = is_zsh && fields.words.iter().take(2).any(|it| it.is_one_of(&["eval", "source", "."]));
+    if runs_more
+        || fields.globbed == fields.words.len() && is_zsh
+        || fields.loose_from.is_some()
+        || !fields.bindings.is_empty()
+    {
         return Text::ANY.into();
     }
     fields.words.last().cloned().unwrap_or_default()
@@ -310,6 +320,9 @@ fn outlasts(variable: &str, words: &[TextBuf], end: &State) -> bool {
     match words.find(|word| !is_before_name(word)).unwrap_or_default() {
         "cd" | "pushd" | "popd" => end.status == Status::SUCCESS && variable.ends_with("PWD"),
         "eval" | "source" | "." => false,
-        _ => end.variables.own(variable).is_some_and(|it| it.attributes.lifetime == Lifetime::Kept),
+        _ => {
+            !end.is_zsh()
+                && end.variables.own(variable).is_some_and(|it| it.attributes.lifetime == Lifetime::Kept)
+        }
     }
 }

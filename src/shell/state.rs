@@ -225,11 +225,11 @@ impl State {
     pub fn print(&mut self, text: impl AsRef<Text>) {
         let text = if self.options.may_print_elsewhere { Text::ANY } else { text.as_ref() };
         let Some(output) = &mut self.output else { return };
-        // Two equal lines with a hole stand for any number of them, and so does one of a listing.
+        // Two equal lines with a hole stand for any number of them.
         let repeats = match without_line(output, text) {
             _ if text == Text::ANY => output.ends_with(Text::ANY),
             Some(_) if text.is_known() || !text.ends_with(['\n', '\0']) => false,
-            Some(_) if text.first_listing().is_some() || text.contains(Text::ANY) => true,
+            Some(_) if text.contains(Text::ANY) => true,
             Some(rest) => without_line(rest, text).is_some(),
             None => false,
         };

@@ -30,7 +30,6 @@ pub(super) fn add_synonyms(shell: &mut Shell, fields: &Fields, invocation: usize
     let Synonyms { mut list, remote } = programs::synonyms(&call, &mut shell.recorder.earlier);
     let input = remote.as_ref().and_then(|_| programs::whole_input(&call));
     list.extend(remote.into_iter().flat_map(|command| elsewhere(shell, &command, input.clone())));
-    list.extend(fields.reorderings().into_iter().map(|words| Synonym::new(words, Likeness::Same)));
     let bytes = list.iter().flat_map(|synonym| &synonym.words).map(|word| word.size()).sum();
     shell.spend(list.len(), bytes);
     shell.recorder.effects.add_synonyms(invocation, list);

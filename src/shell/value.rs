@@ -137,6 +137,8 @@ pub(super) struct Variable {
     pub attributes: Attributes,
     /// `read` or `for` has set it, so the hole of a listing in it is one name and not several.
     pub is_one_item: bool,
+    /// It was given a program's whole listing.
+    pub is_list: bool,
     pub origins: Origins,
 }
 
@@ -194,6 +196,7 @@ impl Variable {
             may_be_unset,
             attributes: Attributes { exported, ..self.attributes },
             is_one_item,
+            is_list: self.is_list || other.is_list,
             origins,
         }
     }

@@ -38,6 +38,14 @@ impl Text {
         self.lines().zip(self.lines().skip(1)).any(|(line, next)| line == next && !line.is_known())
     }
 
+    /// Whether it has the hole of a listing twice with a space between, which stands for its names on one line.
+    pub fn joins_names(&self) -> bool {
+        let mut triples = self.pieces().zip(self.pieces().skip(1)).zip(self.pieces().skip(2));
+        let is_listed = |piece| matches!(piece, Piece::Unknown(hole) if hole.listing().is_some());
+        self.first_listing().is_some()
+            && triples.any(|((one, gap), other)| one == other && gap == Piece::Known(' ') && is_listed(one))
+    }
+
     /// Whether a shell pattern holds an unescaped wildcard.
     pub fn has_wildcards(&self) -> bool {
         glob::has_wildcards(self.coded())

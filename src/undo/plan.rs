@@ -17,7 +17,7 @@ use crate::fs::git::{Checkout, Checkouts, History, Version};
 use crate::work::Item;
 
 /// What is put at a path.
-pub(super) enum Node {
+pub(super) enum Replacement {
     File { contents: Vec<u8>, mode: u32, modified: Option<(u64, u32)> },
     Link(PathBuf),
     Directory { mode: u32 },
@@ -25,7 +25,7 @@ pub(super) enum Node {
 }
 
 pub(super) struct Placing {
-    pub node: Node,
+    pub node: Replacement,
     /// It was work, and is worth a line of its own.
     pub is_work: bool,
     /// Where it belongs, if something else is in the way there.
@@ -96,15 +96,18 @@ impl<'a> Plan<'a> {
         let id = |hex: &str| ObjectId::from_hex(hex.as_bytes()).map_err(|_| damaged(&save.place));
         match record {
             Record::File { path, mode, modified, contents, spare } => {
-                let node =
-                    Node::File { contents: objects.get(contents)?, mode: *mode, modified: Some(*modified) };
+                let node = Replacement::File {
+                    contents: objects.get(contents)?,
+                    mode: *mode,
+                    modified: Some(*modified),
+                };
                 self.place(real(path)?, node, !spare);
             }
             Record::Link { path, target, spare } => {
-                self.place(real(path)?, Node::Link(target.path().into()), !spare)
+                self.place(real(path)?, Replacement::Link(target.path().into()), !spare)
             }
             Record::Directory { path, mode } => {
-                self.place(real(path)?, Node::Directory { mode: *mode }, false)
+                self.place(real(path)?, Replacement::Directory { mode: *mode }, false)
             }
             Record::Object { top, kind, contents } => {
                 if let Some(repository) = self.repository(&real(top)?).filter(|_| writes) {
@@ -138,7 +141,7 @@ impl<'a> Plan<'a> {
         self.repositories.entry(top.to_owned()).or_insert_with(open).as_mut()
     }
 
-    fn place(&mut self, path: PathBuf, node: Node, is_work: bool) {
+    fn place(&mut self, path: PathBuf, node: Replacement, is_work: bool) {
         // Nothing is written through a link, or in place of a directory.
         let is_odd = |above: &&Path| fs::symlink_metadata(above).is_ok_and(|it| !it.is_dir());
         let blocker = path.ancestors().skip(1).take_while(|above| *above != self.save.workspace).find(is_odd);
@@ -184,7 +187,7 @@ impl<'a> Plan<'a> {
         let committed = history.file(history.head()?, name.as_ref()).flatten();
         let newer = current.filter(|it| Some(*it) != committed && it.has_contents());
         let is_vacant = checkout.is_clean(&path) && newer.is_none() || fs::symlink_metadata(&path).is_err();
-        let node = Node::of(Some(version), history).filter(|_| is_vacant);
+        let node = Replacement::of(Some(version), history).filter(|_| is_vacant);
         index.insert(name.clone(), (Some(version), true));
         self.replaced.extend(newer.map(|version| Item::Staged { top: top.to_owned(), name, version }));
         if !self.own.contains(&path) {
@@ -241,7 +244,7 @@ impl<'a> Plan<'a> {
 }
 
 /// A name, with its new version in the index and, unless that is there already, on disk.
-type Step = (BString, Option<Version>, Option<Node>);
+type Restoration = (BString, Option<Version>, Option<Replacement>);
 
 /// What changes in the index and the files when the current branch moves forward, unless newer work is in
 /// the way. The paths in `own` are restored anyway.
@@ -250,7 +253,7 @@ fn forward(
     history: &History,
     (from, to): (ObjectId, ObjectId),
     own: &HashSet<PathBuf>,
-) -> Option<Vec<Step>> {
+) -> Option<Vec<Restoration>> {
     let (index, mut changes) =
         (checkout.index().filter(|_| history.repository.state().is_none())?, Vec::new());
     let mut names = history.added(Some(to), from, &|_| true)?;
@@ -270,13 +273,13 @@ fn forward(
         if !is_plain || !is_free || ![old, new].contains(&index.version(name.as_ref())) {
             return None;
         }
-        let node = if is_submodule || is_as(new) { None } else { Some(Node::of(new, history)?) };
+        let node = if is_submodule || is_as(new) { None } else { Some(Replacement::of(new, history)?) };
         changes.push((name, new, node));
     }
     Some(changes)
 }
 
-impl Node {
+impl Replacement {
     fn of(version: Option<Version>, history: &History) -> Option<Self> {
         let Some(version) = version else { return Some(Self::Nothing) };
         let contents = history.repository.find_blob(version.id).ok()?.take_data();

@@ -11,7 +11,7 @@ use super::collect::Collector;
 use super::folder::Folder;
 use super::manifest::{self, Record};
 use super::objects::ObjectReader;
-use super::plan::{Node, Plan, RefMove, RepositoryPlan};
+use super::plan::{Plan, RefMove, Replacement, RepositoryPlan};
 use super::{Save, failed, git, objects};
 use crate::Error;
 
@@ -139,11 +139,11 @@ fn restore_repository(plan: &RepositoryPlan, act: Act, done: &mut Restoration) {
 }
 
 /// Replaces whatever is at a path in one step.
-fn put(path: &Path, node: &Node) -> io::Result<()> {
+fn put(path: &Path, node: &Replacement) -> io::Result<()> {
     let parent = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
     fs::create_dir_all(parent)?;
     match node {
-        Node::File { contents, mode, modified } => {
+        Replacement::File { contents, mode, modified } => {
             let mut file = tempfile::NamedTempFile::new_in(parent)?;
             file.write_all(contents)?;
             file.as_file().set_permissions(Permissions::from_mode(*mode))?;
@@ -154,14 +154,14 @@ fn put(path: &Path, node: &Node) -> io::Result<()> {
             }
             file.persist(path).map(drop).map_err(|error| error.error)
         }
-        Node::Link(target) => {
+        Replacement::Link(target) => {
             let link = tempfile::Builder::new().make_in(parent, |name| symlink(target, name))?;
             link.persist(path).map_err(|error| error.error)
         }
-        Node::Directory { mode } => {
+        Replacement::Directory { mode } => {
             fs::create_dir_all(path)?;
             fs::set_permissions(path, Permissions::from_mode(*mode))
         }
-        Node::Nothing => fs::remove_file(path),
+        Replacement::Nothing => fs::remove_file(path),
     }
 }

@@ -61,7 +61,7 @@ fn compare(rig: &Rig, script: &Script, seed: u64) -> Result<Option<Level>, (Faul
         });
         for event in run.events.difference(&predicted) {
             if !prediction::leaves_open(&analysis, event, script.blurs_globs)
-                && !prediction::is_doubted(&text, &context, event)
+                && !(level == Level::Open && prediction::is_rearranged(&analysis, &text, &context, event))
             {
                 return Err((Fault::Missed, format!("{event:?}")));
             } else if level < Level::Open {

@@ -20,6 +20,15 @@ fn probes(analysis: &Analysis) -> impl Iterator<Item = &Invocation> {
     analysis.invocations().iter().filter(|invocation| invocation.words().next() == Some(Some("probe")))
 }
 
+/// The name that stands in for one from `mktemp` counts as unknown.
+fn arguments(probe: &Invocation) -> impl Iterator<Item = Option<&str>> {
+    probe.words().skip(1).map(|word| word.filter(|word| !is_random(word)))
+}
+
+fn is_random(word: &str) -> bool {
+    word.contains("tmp.")
+}
+
 fn redirection(file: &FileAccess) -> Option<Event> {
     let path = Path::new(file.path()?);
     let (folder, name) = (path.parent()?, path.file_name()?.to_str()?);
@@ -40,7 +49,7 @@ pub fn leaves_open(analysis: &Analysis, event: &Event, blurs_globs: bool) -> boo
         || match event {
             Event::Call { directory, words } => probes(analysis).any(|probe| {
                 probe.directory().is_none_or(|known| known == directory)
-                    && fits(&probe.words().skip(1).collect::<Vec<_>>(), words, blurs_globs)
+                    && fits(&arguments(probe).collect::<Vec<_>>(), words, blurs_globs)
             }),
             Event::Read(_) => has_open(Access::Read),
             Event::Write(_) => has_open(Access::Edit),
@@ -50,18 +59,26 @@ pub fn leaves_open(analysis: &Analysis, event: &Event, blurs_globs: bool) -> boo
 /// Whether a rule against just this call would let the script pass. Unlike [`leaves_open`], this goes by the
 /// shapes of unknown words. A call that no rule can spell counts as stopped.
 pub fn slips_through(text: &str, context: &Context, event: &Event) -> bool {
-    under_rule_against(text, context, event) == Some(Decision::Allow)
+    // In a script on disk, only what is definite counts.
+    let is_from_disk = |words: &[String]| words.first().is_some_and(|it| it == "visit" || it == "enter");
+    !matches!(event, Event::Call { words, .. } if is_from_disk(words))
+        && under_rule_against(text, context, event) == Some(Decision::Allow)
 }
 
-/// Whether such a rule would stop it, though no invocation fits: the elements of an array may come in another order.
-pub fn is_doubted(text: &str, context: &Context, event: &Event) -> bool {
-    text.contains("declare -A") && under_rule_against(text, context, event) > Some(Decision::Allow)
+/// Whether its words were predicted in another order or number, and such a rule would stop it all the same.
+pub fn is_rearranged(analysis: &Analysis, text: &str, context: &Context, event: &Event) -> bool {
+    let Event::Call { directory, words } = event else { return false };
+    let has_its_words = |probe: &Invocation| {
+        probe.directory().is_none_or(|known| known == directory)
+            && words.iter().all(|word| arguments(probe).any(|it| it.is_none_or(|it| it == word)))
+    };
+    probes(analysis).any(has_its_words) && under_rule_against(text, context, event) != Some(Decision::Allow)
 }
 
 fn under_rule_against(text: &str, context: &Context, event: &Event) -> Option<Decision> {
     let Event::Call { words, .. } = event else { return None };
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "/.:,_=+-".contains(c);
-    if !words.iter().all(|word| !word.is_empty() && word.chars().all(is_plain)) {
+    if !words.iter().all(|word| !word.is_empty() && word.chars().all(is_plain) && !is_random(word)) {
         return None;
     }
     let call = [&["probe".to_owned()], &words[..]].concat().join(" ");

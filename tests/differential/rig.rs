@@ -117,8 +117,7 @@ impl Rig {
         let alone = ALONE.lock().unwrap_or_else(PoisonError::into_inner);
         let scratch = tempfile::Builder::new().prefix("rig").tempdir().unwrap();
         let root = scratch.path().canonicalize().unwrap().join("u/u/u/u/u/u").to_str().unwrap().to_owned();
-        fs::write(scratch.path().join("prelude"), include_str!("prelude.bash")).unwrap();
-        fs::write(scratch.path().join(".zshenv"), include_str!("prelude.zsh")).unwrap();
+        fs::write(scratch.path().join(".zshenv"), include_str!("prelude.sh")).unwrap();
         write_program(&scratch.path().join("probe"), PROBE);
         let rig = Self { shell, scratch, root, _alone: alone };
         rig.plant();
@@ -170,7 +169,7 @@ impl Rig {
             .env_clear()
             .envs(REVEALED.iter().chain(HIDDEN).map(|(name, value)| (name, self.relocate(value))))
             .env("PATH", format!("{}:{}", scratch.display(), std::env::var("PATH").unwrap()))
-            .envs([("RIG", scratch), ("ZDOTDIR", scratch), ("BASH_ENV", &scratch.join("prelude"))])
+            .envs([("RIG", scratch), ("ZDOTDIR", scratch), ("BASH_ENV", &scratch.join(".zshenv"))])
             .envs([("TIMEFORMAT", ""), ("RESHAPES", if script.reshapes { "yes" } else { "" })])
             .stdin(Stdio::null())
             .output()
@@ -194,7 +193,7 @@ impl Rig {
     /// The log is a list of fields that end in NUL: a place, a count, and that many words.
     fn events(&self, script: &Script) -> Option<BTreeSet<Event>> {
         let log = String::from_utf8(fs::read(self.scratch.path().join("events")).unwrap()).ok()?;
-        let mut fields = log.split_terminator('\0').map(|field| field.replace('\x01', "\n"));
+        let mut fields = log.split_terminator('\0').map(str::to_owned);
         let mut events = BTreeSet::new();
         while let Some(place) = fields.next() {
             let count = fields.next()?.parse().ok()?;

@@ -45,14 +45,14 @@ pub(crate) fn matcher<'a>(lines: impl IntoIterator<Item = (&'a str, bool)>) -> O
 
 /// The rules in force in one directory.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Scope {
+pub(super) struct Ruleset {
     /// The nearest level.
     level: Option<usize>,
     in_repository: bool,
     in_ignored: bool,
 }
 
-impl Scope {
+impl Ruleset {
     pub fn inside(self, directory: &WalkEntry) -> Self {
         Self { in_ignored: directory.ignored == Some(true), ..self }
     }
@@ -75,7 +75,7 @@ pub(super) struct Ignores<'a> {
     listing: &'a Listing,
     levels: Vec<Level>,
     named: Vec<IgnoreFile>,
-    outer: Scope,
+    outer: Ruleset,
     /// With the length of the repository's path and its slash.
     index: Option<(usize, Index)>,
     /// The real root and a slash, then the way down to the entry in hand.
@@ -93,7 +93,7 @@ impl<'a> Ignores<'a> {
             listing,
             levels: Vec::new(),
             named: named.collect(),
-            outer: Scope::default(),
+            outer: Ruleset::default(),
             index: None,
             root_length: path.len(),
             path,
@@ -103,7 +103,7 @@ impl<'a> Ignores<'a> {
     }
 
     /// The rules that the root itself falls under.
-    pub fn outer_scope(&self) -> Scope {
+    pub fn outer_scope(&self) -> Ruleset {
         self.outer
     }
 
@@ -126,7 +126,7 @@ impl<'a> Ignores<'a> {
         }
         if self.wanted.git == GitFiles::AsGit {
             if is_repository(view, root) {
-                (repository, self.outer) = (Some(root.clone()), Scope::default());
+                (repository, self.outer) = (Some(root.clone()), Ruleset::default());
             }
             // Without a repository, git works only if the command has just made one.
             self.outer.in_repository = true;
@@ -138,7 +138,7 @@ impl<'a> Ignores<'a> {
     }
 
     /// The rules in force inside a directory.
-    pub fn enter(&mut self, outer: Scope, below: &Text, real: &AbsPath, children: &[Child]) -> Scope {
+    pub fn enter(&mut self, outer: Ruleset, below: &Text, real: &AbsPath, children: &[Child]) -> Ruleset {
         let has =
             |name: &str| children.binary_search_by(|child| child.name.as_os_str().cmp(name.as_ref())).is_ok();
         let is_repository = has(".git") && is_repository(self.view, real);
@@ -147,12 +147,12 @@ impl<'a> Ignores<'a> {
 
     fn add_level(
         &mut self,
-        mut scope: Scope,
+        mut scope: Ruleset,
         start: usize,
         real: &AbsPath,
         is_repository: bool,
         has: &dyn Fn(&str) -> bool,
-    ) -> Scope {
+    ) -> Ruleset {
         let wanted = self.wanted;
         scope.in_repository |= is_repository;
         scope.in_ignored &= !is_repository;
@@ -175,7 +175,7 @@ impl<'a> Ignores<'a> {
     }
 
     /// What the ignore files and git's index say of an entry.
-    pub fn judge(&mut self, scope: Scope, entry: &WalkEntry) -> (Option<bool>, Tracked) {
+    pub fn judge(&mut self, scope: Ruleset, entry: &WalkEntry) -> (Option<bool>, Tracked) {
         self.path.replace_range(self.root_length.., entry.below.coded());
         let path = self.path.trim_end_matches('/');
         let Some((start, index)) = &self.index else {
@@ -192,7 +192,7 @@ impl<'a> Ignores<'a> {
         (ignored, indexed.unwrap_or_else(|| index.unlisted(name, ignored)))
     }
 
-    fn searched(&self, scope: Scope, entry: &WalkEntry) -> Option<bool> {
+    fn searched(&self, scope: Ruleset, entry: &WalkEntry) -> Option<bool> {
         let verdict = self.verdict(scope, &self.path, entry.is_directory());
         // Before ripgrep 15, the files above the root were shown the root twice, so that their
         // patterns with a slash missed.
@@ -211,14 +211,14 @@ impl<'a> Ignores<'a> {
         })
     }
 
-    fn verdict(&self, scope: Scope, path: &str, is_directory: bool) -> Option<bool> {
+    fn verdict(&self, scope: Ruleset, path: &str, is_directory: bool) -> Option<bool> {
         self.strongest(scope, |_| path, is_directory)
     }
 
     /// The word of the strongest kind of file that has one, and of those the nearest.
     fn strongest<'p>(
         &self,
-        scope: Scope,
+        scope: Ruleset,
         path: impl Fn(&Level) -> &'p str,
         is_directory: bool,
     ) -> Option<bool> {

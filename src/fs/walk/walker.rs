@@ -7,7 +7,7 @@ use std::sync::mpsc;
 use std::thread;
 
 use super::children::{self, Child};
-use super::ignores::{Ignores, Scope};
+use super::ignores::{Ignores, Ruleset};
 use super::{Links, Listing, Tracked, Visit, WalkEntry};
 use crate::effects::Cause;
 use crate::fs::{AbsPath, Kind, Last, View};
@@ -31,7 +31,7 @@ struct Directory {
     bytes: PathBuf,
     depth: usize,
     parent: Option<usize>,
-    scope: Scope,
+    scope: Ruleset,
 }
 
 struct Walker<'a> {
@@ -199,7 +199,7 @@ impl Walker<'_> {
     }
 
     /// Shows an entry to the filters and the visitor, and queues it if it is to be entered.
-    fn offer(&mut self, mut entry: WalkEntry, parent: Option<usize>, scope: Scope) -> Progress {
+    fn offer(&mut self, mut entry: WalkEntry, parent: Option<usize>, scope: Ruleset) -> Progress {
         if let Some(ignores) = &mut self.ignores {
             (entry.ignored, entry.tracked) = ignores.judge(scope, &entry);
         }

@@ -30,7 +30,7 @@ use crate::{Analysis, Context, Decision, Policy, Request, Verdict, work};
 
 /// What is judged of a command.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Scope {
+pub(super) enum Extent {
     Everything,
     Files,
 }
@@ -40,7 +40,7 @@ pub(super) fn request(
     request: Request,
     analysis: &Analysis,
     context: &Context,
-    scope: Scope,
+    scope: Extent,
 ) -> Verdict {
     let mut all = findings(policy, request, analysis, context, scope);
     for more in analysis.others() {
@@ -66,7 +66,7 @@ fn findings(
     request: Request,
     analysis: &Analysis,
     context: &Context,
-    scope: Scope,
+    scope: Extent,
 ) -> Vec<Finding> {
     let is_command = matches!(request, Request::Command(_));
     let roots = Roots::new(context, &analysis.disk);
@@ -90,7 +90,7 @@ fn findings(
 
     let mut findings = Findings::default();
     let invocations =
-        (0..analysis.invocations().len()).filter(|_| scope == Scope::Everything).map(Subject::Invocation);
+        (0..analysis.invocations().len()).filter(|_| scope == Extent::Everything).map(Subject::Invocation);
     // Walks come last, so that running out of entries in one hides nothing else.
     let files = |walks: bool| {
         (0..analysis.files().len())

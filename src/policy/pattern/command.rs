@@ -114,6 +114,17 @@ impl Pattern {
         words(&self.plain_text()).filter(|word| text.0.binary_search(word).is_ok()).count()
     }
 
+    /// Its words in their order, with their wildcards. Of a regular expression, what stands between its operators.
+    pub fn spelled_words(&self) -> Vec<String> {
+        let text = match &self.kind {
+            PatternKind::Regex(_) => {
+                self.plain_text().replace(r"\s", " ").replace(|c| "^$()|+".contains(c), " ")
+            }
+            _ => self.text().to_owned(),
+        };
+        text.split_whitespace().map(|word| word.replace(r"\.", ".")).collect()
+    }
+
     fn plain_text(&self) -> Cow<'_, str> {
         match &self.kind {
             PatternKind::Regex(text) => text.replace(r"\b", " ").into(),

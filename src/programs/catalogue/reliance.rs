@@ -2,7 +2,7 @@
 
 use crate::fs::{Kind, Moment};
 use crate::programs::entry::Purpose;
-use crate::programs::{Reading, Reliance};
+use crate::programs::{Reading, Reliance, walkers};
 use crate::text::Text;
 
 pub(in crate::programs) fn reliance(reading: &Reading, output: &Text) -> Reliance {
@@ -10,7 +10,7 @@ pub(in crate::programs) fn reliance(reading: &Reading, output: &Text) -> Relianc
         Reliance::Sure
     } else if repeats(reading) {
         Reliance::AnyNumberOfLines
-    } else if matches!(&*reading.line.name, "git merge-base" | "git describe" | "git symbolic-ref") {
+    } else if reading.line.entry.settings().answers {
         Reliance::OnlyIfItSucceeds
     } else {
         Reliance::OrNothing
@@ -22,7 +22,10 @@ fn cannot_fail(reading: &Reading, output: &Text) -> bool {
     let (line, operands) = (&reading.line, reading.operands());
     let only = |names: &[&str]| line.options.iter().all(|option| names.contains(&&*option.name));
     let are_declared = line.options.iter().all(|option| line.entry.option(&option.name).is_some());
-    let is_there = |path: &Text| path.is_known() && reading.kind(path) != Kind::Missing;
+    let is_way = |above: &Text| above.is_surely_empty() || reading.kind(above) == Kind::Directory;
+    let is_there = |path: &Text| {
+        path.is_known() && reading.kind(path) != Kind::Missing && path.starts_before('/').all(is_way)
+    };
     let has_parent = |path: &Text| is_there(&(path.split_after_last('/').0.to_owned() + "."));
     match &*line.name {
         "echo" | "printf" => true,
@@ -32,6 +35,7 @@ fn cannot_fail(reading: &Reading, output: &Text) -> bool {
         "whoami" | "nproc" | "id" | "uname" | "hostname" => {
             operands.is_empty() && only(&["--user", "--group", "-s", "-m", "-r"])
         }
+        "sed" if walkers::only_picks_lines(reading) => false,
         "seq" | "printenv" | "git rev-parse" => output.is_known(),
         "mktemp" => {
             // Following the call records its file, after which the folder seems to be there.
@@ -70,6 +74,8 @@ fn repeats(reading: &Reading) -> bool {
     let is_open = |input: &Text| input.has_open_lines() || input.first_listing().is_some();
     match &*reading.line.name {
         "seq" | "pgrep" | "pidof" | "grep" | "rg" | "xxd" => true,
+        // Where the names cannot be listed, they have a shape.
+        "ls" | "find" | "fd" | "git ls-files" | "git diff" | "git status" | "git grep" => true,
         "git remote" | "git name-rev" | "git for-each-ref" | "git branch" => !reading.has("--show-current"),
         "git merge-base" => reading.has("--all"),
         "git describe" => reading.operands().len() > 1,

@@ -1,5 +1,7 @@
 //! Programs that pass lines on: they keep or narrow a list of names, or work out known text.
 
+use std::collections::BTreeSet;
+
 use super::pattern::Expression;
 use super::rewrite;
 use crate::fs::walk::{Admit, WalkEntry};
@@ -24,7 +26,7 @@ pub(in crate::programs) fn filtered(reading: &Reading) -> Option<TextBuf> {
         "uniq" if reading.has("--count") || reading.has("-c") => None,
         "sort" | "shuf" if reading.has_any(&["--output", "--echo", "--input-range", "--files0-from"]) => None,
         "sed" if !only_picks_lines(reading) => None,
-        "head" | "tail" | "sort" | "uniq" | "shuf" | "tac" | "sed" if is_open => Some(input.to_owned()),
+        "head" | "tail" | "sort" | "uniq" | "shuf" | "tac" | "sed" if is_open => Some(some_lines(input)),
         _ if input.contains('\0') || reading.has("--zero-terminated") => None,
         _ => rearranged(reading, input.known()?),
     }
@@ -66,13 +68,28 @@ fn joined<'a>(lines: impl IntoIterator<Item = &'a str>) -> TextBuf {
     lines.into_iter().flat_map(|line| [line, "\n"]).collect()
 }
 
-/// A line that stands for any of the lines.
-fn any_of(input: &str) -> TextBuf {
-    if input.is_empty() { TextBuf::default() } else { Text::any_of(input.lines()).line() }
+/// A line that stands for any of the lines. Only one with a hole may repeat.
+pub(super) fn any_of(input: impl AsRef<Text>) -> TextBuf {
+    let lines = || input.as_ref().split_terminator('\n');
+    match (Text::any_of(lines().collect::<BTreeSet<_>>()), lines().count()) {
+        (_, 0) => TextBuf::default(),
+        (same, 2..) if same.is_known() => same.any_part().line(),
+        (covering, _) => covering.line(),
+    }
+}
+
+/// Any of these lines, in any order. Lines that are all alike stand for that already, and so do those of a listing.
+fn some_lines(input: &Text) -> TextBuf {
+    let are_alike = input.lines().all(|line| Some(line) == input.lines().next());
+    if are_alike || input.first_listing().is_some() {
+        input.to_owned()
+    } else {
+        any_of(input) + any_of(input)
+    }
 }
 
 /// `sed -n 1,20p`, `sed 1d` and `sed 5q` do what `head` and `tail` do.
-fn only_picks_lines(reading: &Reading) -> bool {
+pub(in crate::programs) fn only_picks_lines(reading: &Reading) -> bool {
     let scripts = [reading.values("--expression"), reading.operands()].concat();
     let picks = |script: &Text| {
         let range = script.strip_suffix(['p', 'd', 'q']);
@@ -82,12 +99,7 @@ fn only_picks_lines(reading: &Reading) -> bool {
 }
 
 fn ends(reading: &Reading, input: &str) -> Option<TextBuf> {
-    let mut counts = reading
-        .line
-        .options
-        .iter()
-        .filter_map(|it| it.value.map(|it| it.text.coded()).or(bare_count(&it.name)));
-    let count = counts.next_back().unwrap_or("10");
+    let count = line_count(reading);
     let lines: Vec<_> = input.split_inclusive('\n').collect();
     let number = count.trim_start_matches(['+', '-']).parse::<usize>().ok()?;
     let kept = match &*reading.line.name {
@@ -97,6 +109,13 @@ fn ends(reading: &Reading, input: &str) -> Option<TextBuf> {
         _ => lines.len().saturating_sub(number)..lines.len(),
     };
     Some(lines[kept].iter().collect())
+}
+
+/// How many lines `head` or `tail` is asked for, with any sign.
+pub(in crate::programs) fn line_count<'r>(reading: &'r Reading) -> &'r str {
+    let options = reading.line.options.iter();
+    let mut counts = options.filter_map(|it| it.value.map(|it| it.text.coded()).or(bare_count(&it.name)));
+    counts.next_back().unwrap_or("10")
 }
 
 /// The lines in order, if that order is the same in every locale.

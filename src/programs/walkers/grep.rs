@@ -185,7 +185,7 @@ fn filter(reading: &Reading) -> Option<TextBuf> {
 pub(super) fn picked_lines(reading: &Reading, flavor: Flavor, understood: &[&str]) -> Option<TextBuf> {
     let picking = ["--regexp", "--ignore-case", "--invert-match", "--word-regexp", "--line-regexp"];
     let harmless = ["--null-data", "--no-messages", "--text", "--line-buffered", "--no-filename"];
-    let input = reading.call.input.filter(|_| !has_count(reading))?;
+    let input = reading.call.input.filter(|input| !has_count(reading) && !input.joins_names())?;
     if !has_only(reading, &[&picking, &harmless, understood].concat()) {
         let keeps_lines =
             has_only(reading, &[&picking, &harmless, understood, &["--file", "--max-count"]].concat());

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::filters;
 use crate::fs::walk::{Admit, Descent, Links, Visit, WalkEntry};
 use crate::limits;
 use crate::programs::Reading;
@@ -19,7 +20,8 @@ impl Reading<'_> {
         filter: impl Fn(&Text) -> Option<TextBuf>,
     ) -> Option<TextBuf> {
         let mut output = TextBuf::default();
-        for line in self.call.input.filter(|input| !input.contains('\0'))?.split_terminator('\n') {
+        let input = self.call.input.filter(|input| !input.contains('\0') && !input.joins_names())?;
+        for line in input.split_terminator('\n') {
             // Unknown text may hold more lines, unless it ends a line that a search has numbered or named.
             if output.size() > limits::TEXT_BYTES || line.holes().next() == Some(Hole::ANY) {
                 return None;
@@ -31,7 +33,8 @@ impl Reading<'_> {
                 output.push(self.any_lines(&lines?));
             }
         }
-        Some(output)
+        // An earlier filter may have dropped any line, which only a hole among them tells.
+        Some(if output.is_known() && !input.is_known() { self.any_lines(&output) } else { output })
     }
 
     /// A text with each name of its first listing in turn, or else the text itself.
@@ -56,10 +59,8 @@ impl Reading<'_> {
             return TextBuf::default();
         }
         let names: Option<_> = lines.iter().map(|line| Some(line.known()?.to_owned())).collect();
-        names
-            .and_then(|names| self.listed_exactly(&Arc::new(names)))
-            .unwrap_or_else(|| Text::any_of(lines))
-            .line()
+        let listed = names.and_then(|names| self.listed_exactly(&Arc::new(names)));
+        listed.map_or_else(|| filters::any_of(text), |listed| listed.line())
     }
 
     /// The mark of a listing of just these names, if all of them are on disk.

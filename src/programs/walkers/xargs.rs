@@ -4,7 +4,7 @@ use super::names;
 use crate::limits;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::Line;
-use crate::programs::{Reading, Run, quoted};
+use crate::programs::{Printing, Reading, Run, quoted};
 use crate::text::{Text, TextBuf, text};
 
 table! {
@@ -35,19 +35,35 @@ fn xargs(reading: &mut Reading) {
     let replaced = reading.last_of(&["-I", "--replace", "-J"]);
     let replaced = replaced.map(|name| reading.value(name).map_or(Text::new("{}"), |text| text.text));
     let size = if replaced.is_some() { 1 } else { reading.count("--max-args").unwrap_or(usize::MAX) };
-    let lines = lines(reading, replaced.is_some() && !reading.has("-J"));
-    let mut batches = match reading.last_of(&["-L", "--max-lines"]).filter(|_| size == usize::MAX) {
-        Some(name) => lines.chunks(reading.count(name).unwrap_or(1).max(1)).map(<[_]>::concat).collect(),
-        None => lines.concat().chunks(size.max(1)).map(<[_]>::to_vec).collect::<Vec<_>>(),
+    let whole_lines = replaced.is_some() && !reading.has("-J");
+    let batches_of = |input: &Text| {
+        let lines = lines(reading, input, whole_lines);
+        match reading.last_of(&["-L", "--max-lines"]).filter(|_| size == usize::MAX) {
+            Some(name) => lines.chunks(reading.count(name).unwrap_or(1).max(1)).map(<[_]>::concat).collect(),
+            None => lines.concat().chunks(size.max(1)).map(<[_]>::to_vec).collect::<Vec<_>>(),
+        }
     };
-    if batches.is_empty() && replaced.is_none() && !reading.has("--no-run-if-empty") {
-        batches.push(Vec::new());
-    }
+    let input = reading.list_text(reading.value("--arg-file").map_or(Text::new("-"), |file| file.text));
+    let mut batches = batches_of(&input);
     let Some(first) = reading.operands().first().copied() else {
         // Without a command, it echoes its items.
+        batches.extend((batches.is_empty() && !reading.has("--no-run-if-empty")).then(Vec::new));
+        reading.meaning.printing = if size > 1 { Printing::Joined } else { Printing::Lines };
         return reading
             .print(|_| Some(batches.iter().map(|batch| TextBuf::join(batch, " ").line()).collect()));
     };
+    // After a line that stands for several, any items may come together.
+    let all = batches.concat();
+    let may_be_empty = all.iter().all(|item| item.first_listing().is_some());
+    if size > 1 && batches.len() > 1 && all.iter().any(|item| !item.is_known()) {
+        batches.push(all);
+    }
+    if may_be_empty && replaced.is_none() && !reading.has("--no-run-if-empty") {
+        batches.push(Vec::new());
+    }
+    if !whole_lines && !reading.has_any(&["--null", "--delimiter"]) {
+        batches.extend(batches_of(&TextBuf::join(reading.call.view.lines_with_blanks(&input, " \t"), "\n")));
+    }
     reading.meaning.output = Some(TextBuf::default());
     let (spelled_by, inherits_input) = (first.word..reading.call.words.len(), reading.has("--arg-file"));
     for batch in bounded(batches, &command) {
@@ -75,9 +91,7 @@ pub(super) fn with_many(mut words: Vec<TextBuf>) -> Vec<TextBuf> {
 }
 
 /// The items of each line of the input.
-fn lines(reading: &Reading, whole_lines: bool) -> Vec<Vec<TextBuf>> {
-    let list = reading.value("--arg-file").map_or(Text::new("-"), |file| file.text);
-    let input = reading.list_text(list);
+fn lines(reading: &Reading, input: &Text, whole_lines: bool) -> Vec<Vec<TextBuf>> {
     let delimiter = match reading.value("--delimiter").map(|it| it.text.coded()) {
         None => Ok(reading.has("--null").then_some('\0')),
         Some("\\n") => Ok(Some('\n')),
@@ -87,12 +101,17 @@ fn lines(reading: &Reading, whole_lines: bool) -> Vec<Vec<TextBuf>> {
     };
     let Ok(delimiter) = delimiter else { return vec![vec![Text::ANY.to_owned()]] };
     let Some(delimiter) = delimiter else {
+        // A line that ends in a blank goes on.
+        let input = if whole_lines { input.into() } else { input.replace(" \n", " ").replace("\t\n", " ") };
         let lines = input.split(['\n', '\0']).map(|line| unquoted(line, whole_lines));
         return lines.filter(|items| !items.is_empty()).collect();
     };
     let items = input.split_terminator(delimiter);
     // A line with a hole may be the only one, and its end may have been cut.
-    let items = items.flat_map(|item| item.split_terminator(move |c| c == '\n' && !item.is_known()));
+    let items = items.flat_map(|item| match item.is_known() {
+        true => vec![item],
+        false => item.split_terminator('\n').collect(),
+    });
     items.map(|item| vec![item.to_owned()]).collect()
 }
 
@@ -112,7 +131,8 @@ fn unquoted(line: &Text, is_one_item: bool) -> Vec<TextBuf> {
     items.extend(item);
     let mut items: Vec<_> = items.into_iter().map(TextBuf::from).collect();
     // Unknown text inside an item may end it and start others.
-    let may_split = !is_one_item && items.iter().any(|item| item.contains(Text::ANY) && **item != *Text::ANY);
+    let is_one_line = is_one_item && line.before(Text::ANY).first_listing().is_some();
+    let may_split = !is_one_line && items.iter().any(|item| item.contains(Text::ANY) && **item != *Text::ANY);
     items.extend(may_split.then(|| Text::ANY.to_owned()));
     items
 }

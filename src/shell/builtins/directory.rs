@@ -25,7 +25,10 @@ pub(super) fn cd(shell: &mut Shell, call: &Call, mut state: State) -> States {
     if call.has_unknown_letter(&flags) && !state.is_zsh() {
         return vec![state.ending(Status::Code(2))];
     }
-    let target = match flags.operands {
+    // To zsh, what is no option is an operand.
+    let is_operand = flags.given.iter().any(|(letter, ..)| !"LPqs".contains(*letter)) && state.is_zsh();
+    let operands = if is_operand { call.arguments() } else { flags.operands };
+    let target = match operands {
         [] => state.variable("HOME", shell.context).scalar(),
         [only] if only == "-" => {
             let previous = state.previous_directory(shell.context);
@@ -43,7 +46,7 @@ pub(super) fn cd(shell: &mut Shell, call: &Call, mut state: State) -> States {
         }
         _ => None,
     };
-    let may_fail = target.is_none() || is_loose || flags.operands.len() > 1;
+    let may_fail = target.is_none() || is_loose || operands.len() > 1;
     let mut ends = target.map_or(States::new(), |target| go(shell, call, &target, physical, &state));
     ends.extend(may_fail.then(|| state.ending(Status::ERROR)));
     ends
@@ -111,10 +114,17 @@ fn attempt(shell: &Shell, target: &Text, physical: bool, state: &State) -> (Vec<
         reals.map(Directory::physical).collect::<Vec<_>>()
     };
     let real_kind = || shell.files(state).kind_here(&target);
-    let (mut found, kind) = if physical && target.is_surely_empty() {
+    let (mut found, kind) = if physical && target.is_surely_empty() && !state.is_zsh() {
         (Vec::new(), Kind::Missing)
     } else if physical {
-        (by_kernel(), real_kind())
+        // Bash names the place by following its own way there anew, and the text may have changed a link on it.
+        let mut found = by_kernel();
+        let mut names = view.resolve(&root, here.logical.text().join_path(&*target), Last::Follow);
+        names.retain(|name| view.has_changes() && found.iter().all(|it| it.real != *name));
+        for Directory { real, .. } in found.clone() {
+            found.extend(names.iter().map(|name| Directory { logical: name.clone(), real: real.clone() }));
+        }
+        (found, real_kind())
     } else {
         let logical = here.logical.join(&*target);
         // `a/..` is taken out by its text, but only if `a` is a directory.

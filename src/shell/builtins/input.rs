@@ -76,9 +76,12 @@ pub(super) fn read(shell: &mut Shell, call: &Call, mut state: State) -> States {
 }
 
 fn store(shell: &mut Shell, flags: &Flags, line: &Text, mut state: State) -> State {
-    let pieces = unescaped(&line.replace('\0', ""), flags.has('r'));
+    let (mut line, all) = (line.replace('\0', ""), shell.expander(&mut state).separators());
+    if flags.operands.len() > 1 || flags.has('a') {
+        line = shell.choices.before_splitting(line, false, &all, shell.disk);
+    }
+    let pieces = unescaped(&line, flags.has('r'));
     let line: TextBuf = pieces.iter().map(|(piece, _)| *piece).collect();
-    let all = shell.expander(&mut state).separators();
     let origins = origins_of_input(shell, flags);
     let is_whole =
         |separators: &&str| !line.holes().any(|hole| separators.chars().any(|c| hole.may_split_at(c)));

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Call;
 use crate::effects::Cause;
-use crate::shell::options::Setting;
+use crate::shell::options::Switched;
 use crate::shell::state::{State, States, Status};
 use crate::shell::value::Array;
 use crate::shell::{Shell, code};
@@ -68,12 +68,12 @@ fn set_option(shell: &mut Shell, name: &str, on: bool, state: &mut State) -> boo
     // What bash has read by now has had its aliases expanded.
     let drops_aliases = name == "expand_aliases" && !on && !state.definitions.aliases.is_empty();
     let setting = state.options.set(name, on);
-    if setting == Setting::Unfollowed || drops_aliases {
+    if setting == Switched::Unfollowed || drops_aliases {
         shell.unresolved(Cause::Code);
     } else if name == "xtrace" {
         shell.expander(state).trace_prompt();
     }
-    setting == Setting::Done
+    setting == Switched::Done
 }
 
 pub(super) fn shopt(shell: &mut Shell, call: &Call, mut state: State) -> States {

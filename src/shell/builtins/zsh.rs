@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Builtin, Call, directory};
 use crate::effects::Cause;
 use crate::shell::expand::Fields;
-use crate::shell::options::{Options, Setting};
+use crate::shell::options::{Options, Switched};
 use crate::shell::record::Line;
 use crate::shell::redirect::Streams;
 use crate::shell::state::{State, States, Status};
@@ -125,7 +125,7 @@ pub(in crate::shell) fn as_in_bash(line: &Line) -> Option<Line> {
 fn setopt(shell: &mut Shell, call: &Call, mut state: State) -> States {
     for name in call.arguments() {
         let setting = name.known().map(|name| state.options.set(name, call.name() == "setopt"));
-        if setting.is_none_or(|setting| setting == Setting::Unfollowed) {
+        if setting.is_none_or(|setting| setting == Switched::Unfollowed) {
             return code::run_anything(shell, Cause::Code, state);
         }
     }

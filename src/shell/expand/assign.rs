@@ -127,7 +127,9 @@ impl Expander<'_, '_> {
             .filter(|_| is_listed && worked)
             .and_then(|it| Some((it, self.state.variables.own(it)?)));
         if let Some((name, variable)) = own {
-            self.state.variables.insert(name, Variable { is_one_item: true, ..variable.clone() });
+            self.state
+                .variables
+                .insert(name, Variable { is_one_item: true, is_list: false, ..variable.clone() });
         }
         worked
     }
@@ -198,11 +200,19 @@ impl Expander<'_, '_> {
                 Value::Array(Array { loose: array.loose || loose, ..array })
             }
         };
-        let attributes =
-            Attributes { exported: attributes.exported || self.state.options.allexport, ..attributes };
+        // In zsh, a text that becomes an array is a new variable, and the other way round.
+        let is_new = is_zsh
+            && matches!(
+                (&old.value, &value),
+                (Value::Text(_), Value::Array(_)) | (Value::Array(_), Value::Text(_))
+            );
+        let exported = attributes.exported && !is_new || self.state.options.allexport;
+        let attributes = Attributes { exported, ..attributes };
         let text = if let Value::Text(text) = &value { text } else { Text::ANY };
         self.shell.note_assignment(Text::new(&name), text, attributes.exported, self.state);
-        self.state.variables.insert(&name, Variable { value, attributes, origins, ..Variable::default() });
+        let is_list = self.shell.is_list && text.first_listing().is_some();
+        let variable = Variable { value, attributes, origins, is_list, ..Variable::default() };
+        self.state.variables.insert(&name, variable);
         if is_zsh {
             self.assigned_in_zsh(&name);
         } else if UNFOLLOWED.contains(&&*name) {

@@ -13,16 +13,16 @@ use crate::text::Text;
 const SEQUENCE_LENGTH: usize = 64;
 
 #[derive(Clone, Copy)]
-enum Item<'a> {
+enum Unit<'a> {
     Bare(char),
     Other(&'a Part),
 }
 
-type Words<'a> = Vec<Vec<Item<'a>>>;
+type Words<'a> = Vec<Vec<Unit<'a>>>;
 
 struct Braces<'a> {
     dialect: Dialect,
-    items: Vec<Item<'a>>,
+    items: Vec<Unit<'a>>,
     /// For each `{`, the commas at its own level and then its `}`; empty if it is never closed.
     stops: Vec<Vec<usize>>,
 }
@@ -59,16 +59,16 @@ impl<'a> Braces<'a> {
         let mut items = Vec::new();
         for part in parts {
             match part {
-                Part::Bare(text) => items.extend(text.chars().map(Item::Bare)),
-                other => items.push(Item::Other(other)),
+                Part::Bare(text) => items.extend(text.chars().map(Unit::Bare)),
+                other => items.push(Unit::Other(other)),
             }
         }
         let (mut stops, mut open) = (vec![Vec::new(); items.len()], Vec::new());
         for (at, item) in items.iter().enumerate() {
             match item {
-                Item::Bare('{') => open.push(at),
-                Item::Bare(',') => open.last().into_iter().for_each(|start| stops[*start].push(at)),
-                Item::Bare('}') => open.pop().into_iter().for_each(|start| stops[start].push(at)),
+                Unit::Bare('{') => open.push(at),
+                Unit::Bare(',') => open.last().into_iter().for_each(|start| stops[*start].push(at)),
+                Unit::Bare('}') => open.pop().into_iter().for_each(|start| stops[start].push(at)),
                 _ => {}
             }
         }
@@ -97,7 +97,7 @@ impl<'a> Braces<'a> {
         match *self.stops[open] {
             [] => Ok(None),
             [close] => Ok(sequence(&self.items[open + 1..close], self.dialect).map(|texts| {
-                (texts.iter().map(|text| text.chars().map(Item::Bare).collect()).collect(), close)
+                (texts.iter().map(|text| text.chars().map(Unit::Bare).collect()).collect(), close)
             })),
             [.., close] => {
                 let (mut choices, mut start) = (Words::new(), open + 1);
@@ -114,8 +114,8 @@ impl<'a> Braces<'a> {
     }
 }
 
-fn product<'a>(mut starts: Words<'a>, ends: &[Vec<Item<'a>>]) -> Result<Words<'a>, Limit> {
-    let longest = |words: &[Vec<Item>]| words.iter().map(Vec::len).max().unwrap_or(0);
+fn product<'a>(mut starts: Words<'a>, ends: &[Vec<Unit<'a>>]) -> Result<Words<'a>, Limit> {
+    let longest = |words: &[Vec<Unit>]| words.iter().map(Vec::len).max().unwrap_or(0);
     let count = starts.len().saturating_mul(ends.len());
     if count > limits::EXPANSION
         || count.saturating_mul(longest(&starts) + longest(ends)) > 4 * limits::TEXT_BYTES
@@ -130,8 +130,8 @@ fn product<'a>(mut starts: Words<'a>, ends: &[Vec<Item<'a>>]) -> Result<Words<'a
 }
 
 /// `1..9`, `a..e` or `01..10..3`. Too many numbers are one mark.
-fn sequence(items: &[Item], dialect: Dialect) -> Option<Vec<String>> {
-    let bare = |item: &Item| if let Item::Bare(c) = item { Some(*c) } else { None };
+fn sequence(items: &[Unit], dialect: Dialect) -> Option<Vec<String>> {
+    let bare = |item: &Unit| if let Unit::Bare(c) = item { Some(*c) } else { None };
     let text =
         (items.len() <= SEQUENCE_LENGTH).then_some(items)?.iter().map(bare).collect::<Option<String>>()?;
     let (first, last, step) = match *text.split("..").collect::<Vec<_>>() {
@@ -171,13 +171,13 @@ fn sequence(items: &[Item], dialect: Dialect) -> Option<Vec<String>> {
     )
 }
 
-fn to_parts(items: &[Item], dialect: Dialect) -> Vec<Part> {
+fn to_parts(items: &[Unit], dialect: Dialect) -> Vec<Part> {
     let mut parts = Vec::new();
     for item in items {
         match (*item, parts.last_mut()) {
-            (Item::Other(part), _) => parts.push(part.clone()),
-            (Item::Bare(c), Some(Part::Bare(text))) => text.push(c),
-            (Item::Bare(c), last) => {
+            (Unit::Other(part), _) => parts.push(part.clone()),
+            (Unit::Bare(c), Some(Part::Bare(text))) => text.push(c),
+            (Unit::Bare(c), last) => {
                 if dialect.is_zsh() || !last.is_some_and(|last| lengthen_name(last, c)) {
                     parts.push(Part::Bare(c.into()));
                 }

@@ -10,9 +10,6 @@ use crate::shell::options::Options;
 use crate::shell::value::Array;
 use crate::text::{Hole, Piece, Text, TextBuf};
 
-/// Elements of an unordered array that rules also see in other orders.
-const REORDERED_WORDS: usize = 8;
-
 /// The words of a command.
 #[derive(Default)]
 pub(in crate::shell) struct Fields {
@@ -23,8 +20,12 @@ pub(in crate::shell) struct Fields {
     pub origins: Vec<Origins>,
     /// The first word that may turn out to be any number of words, or none.
     pub loose_from: Option<usize>,
-    /// The words of the last array whose elements may come in any order.
+    /// The words from the first to the last whose number or order is uncertain.
     pub unordered: Option<Range<usize>>,
+    /// How many words there were after the last glob of zsh's.
+    pub globbed: usize,
+    /// The words that are being added are such words.
+    is_loosening: bool,
     /// The words that are assignments of `declare` and its kin.
     pub bindings: Vec<(usize, Binding)>,
     pub bytes: usize,
@@ -51,29 +52,32 @@ impl Fields {
             return;
         }
         self.bytes += word.size();
+        if self.is_loosening {
+            self.unorder(self.words.len()..self.words.len() + 1);
+        }
         self.words.push(word);
         self.spans.push(span.clone());
     }
 
     /// The number of words is uncertain from here on.
     pub fn loosen(&mut self) {
-        self.loose_from.get_or_insert(self.words.len());
+        self.loosen_from(self.words.len());
     }
 
-    /// Other lists that the words may turn out to be: with each unordered one first, last or alone.
-    pub fn reorderings(&self) -> Vec<Vec<TextBuf>> {
-        let Some((range, elements)) =
-            self.unordered.clone().and_then(|it| Some((it.clone(), self.words.get(it)?)))
-        else {
-            return Vec::new();
-        };
-        let (before, after) = (&self.words[..range.start], &self.words[range.end..]);
-        let is_few = elements.len() <= REORDERED_WORDS && elements.iter().all(|word| word.is_known());
-        let orders = (0..elements.len()).filter(|_| is_few).flat_map(|first| {
-            let turned = [&elements[first..], &elements[..first]].concat();
-            [vec![elements[first].clone()], turned.iter().rev().cloned().collect(), turned]
-        });
-        orders.map(|words| [before, &words, after].concat()).collect()
+    pub fn loosen_from(&mut self, word: usize) {
+        self.loose_from = Some(self.loose_from.map_or(word, |first| first.min(word)));
+        self.is_loosening = true;
+        self.unorder(word..self.words.len());
+    }
+
+    fn unorder(&mut self, words: Range<usize>) {
+        let first = self.unordered.as_ref().map_or(words.start, |earlier| earlier.start.min(words.start));
+        self.unordered = Some(first..words.end);
+    }
+
+    /// What is added next comes from another word of the source.
+    pub fn end_word(&mut self) {
+        self.is_loosening = false;
     }
 
     pub fn array_from(&self, first: usize) -> Array {
@@ -104,7 +108,7 @@ impl Fields {
         let kept = self.spans.iter().rposition(|other| other != span).map_or(0, |last| last + 1).min(most);
         self.bytes -= self.words.drain(kept..).map(|word| word.size()).sum::<usize>().min(self.bytes);
         self.spans.truncate(kept);
-        self.loose_from = Some(self.loose_from.map_or(kept, |loose| loose.min(kept)));
+        self.loosen_from(kept);
         (0..2).for_each(|_| self.push(Text::ANY.into(), span));
     }
 }
@@ -202,7 +206,7 @@ impl Splitter {
         if text.known().is_some_and(|text| !text.is_empty() && !text.contains(|c| separators.contains(c))) {
             return if self.is_zsh { self.add(text, &text.escaped()) } else { self.add(text, text) };
         }
-        self.field.is_loose |= text.has_open_lines();
+        self.field.is_loose |= text.has_open_lines() || text.first_listing().is_some();
         for piece in text.pieces() {
             match piece {
                 Piece::Unknown(hole) => self.add_hole(hole, separators),
@@ -226,7 +230,6 @@ impl Splitter {
     fn add_hole(&mut self, hole: Hole, separators: &str) {
         let is_listing = hole.listing().is_some();
         self.add_piece(Piece::Unknown(hole));
-        self.field.is_loose |= is_listing;
         if !self.keeps_holes_whole && separators.chars().any(|c| hole.may_split_at(c)) {
             self.field.is_loose = true;
             self.end();
@@ -249,20 +252,22 @@ impl Expander<'_, '_> {
         if !options.noglob && fragments.iter().any(|it| it.has_extended_operators(options)) {
             self.shell.unresolved(Cause::Syntax);
         }
-        let (first, is_unordered) =
-            (fields.words.len(), fragments.iter().any(|it| it.quoting == Quoting::Loose));
+        let is_unquoted = fragments.iter().all(|it| matches!(it.quoting, Quoting::Split | Quoting::Unsplit));
         for Fragment { text, quoting } in fragments {
             match quoting {
                 Quoting::Bare | Quoting::Unsplit if text.is_surely_empty() => {}
-                Quoting::Bare => splitter.add(&text, &text),
+                Quoting::Bare => {
+                    let text = self.lines_present(text);
+                    splitter.add(&text, &text)
+                }
                 Quoting::Quoted | Quoting::Unsplit => {
                     splitter.field.is_loose |= quoting == Quoting::Unsplit && text == Text::ANY;
                     let text = self.lines_present(text);
                     splitter.add(&text, &if globs { text.escaped() } else { TextBuf::default() })
                 }
-                Quoting::Split => self.split(&text, &mut splitter),
+                Quoting::Split => self.split(text, &mut splitter),
                 Quoting::Gap if !self.first_separator().is_surely_empty() => {
-                    self.split(&self.first_separator(), &mut splitter);
+                    self.split(self.first_separator(), &mut splitter);
                 }
                 Quoting::Break | Quoting::Gap => splitter.end(),
                 Quoting::Loose => splitter.field.is_loose = true,
@@ -273,6 +278,10 @@ impl Expander<'_, '_> {
         for Field { text, pattern, is_loose, .. } in splitter.done {
             if is_loose {
                 fields.loosen();
+            }
+            // An empty value makes no word.
+            if is_unquoted && !text.is_known() && text.may_be_empty() {
+                fields.unorder(fields.words.len()..fields.words.len() + 1);
             }
             if globs && is_zsh {
                 self.add_paths_in_zsh(&pattern, text, span, fields);
@@ -285,33 +294,28 @@ impl Expander<'_, '_> {
         if ends_loose {
             fields.loosen();
         }
-        if is_unordered && fields.words.len() > first {
-            fields.unordered = Some(first..fields.words.len());
-        }
     }
 
-    fn split(&self, text: &Text, splitter: &mut Splitter) {
-        match self.separators().known() {
-            Some(separators) => splitter.split(text, separators),
+    fn split(&mut self, text: TextBuf, splitter: &mut Splitter) {
+        let separators = self.separators();
+        let text =
+            self.shell.choices.before_splitting(text, self.shell.is_list, &separators, self.shell.disk);
+        match separators.known() {
+            Some(separators) => splitter.split(&text, separators),
             None => {
-                splitter.split(text, " \t\n");
+                splitter.split(&text, " \t\n");
                 splitter.split(&(TextBuf::from(" ") + Text::ANY), " ");
             }
         }
     }
 
-    /// A listing may be empty, so `"$(find a b -name c)"` may be any one of its lines.
+    /// A listing may be empty, and a filter may have dropped lines, so `"$(find a b -name c)"` may be any one.
     fn lines_present(&mut self, text: TextBuf) -> TextBuf {
         if text.first_listing().is_none() || !text.contains('\n') {
             return text;
         }
-        let (listed, sure): (Vec<_>, Vec<_>) =
-            text.lines().map(Text::to_owned).partition(|line| line.first_listing().is_some());
-        match sure.len() {
-            0 => self.shell.choices.pick([listed, vec![text]].concat()),
-            1 => self.shell.choices.pick([sure, vec![text]].concat()),
-            _ => text,
-        }
+        let lines = text.lines().map(Text::to_owned);
+        self.shell.choices.pick(lines.chain([text.clone()]).collect())
     }
 
     pub fn separators(&self) -> TextBuf {

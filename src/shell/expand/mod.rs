@@ -25,7 +25,7 @@ use self::tilde::Tildes;
 use super::flows::Origins;
 use super::options::Options;
 use super::state::State;
-use super::{Shell, code, lists};
+use super::{Shell, code, listed, lists};
 use crate::Dialect;
 use crate::effects::Cause;
 use crate::limits::{self, Limit};
@@ -64,6 +64,7 @@ impl Expander<'_, '_> {
         if self.is_too_large(fields) {
             self.too_many(Limit::Expansion, word, fields);
         }
+        fields.end_word();
     }
 
     fn is_too_large(&self, fields: &Fields) -> bool {
@@ -88,6 +89,7 @@ impl Expander<'_, '_> {
         };
         let all = alternatives.as_ref().map_or(vec![&word.parts], |all| all.iter().collect());
         self.shell.budget.charge(all.len() / 8);
+        let first = fields.words.len();
         for parts in all {
             let is_assignment = alternatives.is_none() && !dialect.is_zsh() && looks_like_assignment(parts);
             let mut fragments =
@@ -112,7 +114,13 @@ impl Expander<'_, '_> {
             if alternatives.is_some() && fragments.iter().any(|it| it.text.contains(Text::NUMBER)) {
                 fields.loosen();
             }
+            // Zsh expands braces last, in each word that is there by then.
+            let may_divide = fragments.iter().any(|it| matches!(it.quoting, Quoting::Split | Quoting::Break));
+            let before = fields.words.len();
             self.add_fields(fragments, &word.span, fields);
+            if dialect.is_zsh() && alternatives.is_some() && may_divide && fields.words.len() > before + 1 {
+                fields.loosen_from(first);
+            }
             if self.is_too_large(fields) {
                 return;
             }
@@ -206,7 +214,16 @@ impl Expander<'_, '_> {
                     self.with_tildes(text, (is_first, index + 1 == parts.len()), tildes, &mut fragments);
                 }
                 Part::Bare(text) => fragments.push(Fragment::new(text.as_str(), Quoting::Bare)),
-                Part::Expansion { kind, quoted, .. } => self.expansion(kind, *quoted, &mut fragments),
+                Part::Expansion { kind, quoted, .. } => {
+                    self.expansion(kind, *quoted, &mut fragments);
+                    // The rest of the word sticks to the first and the last, and any may be those.
+                    if parts.len() > 1 && self.are_unordered(&fragments[before..]) {
+                        let any = || Fragment::new(Text::ANY, Quoting::Split);
+                        let gap = || Fragment::new("", Quoting::Break);
+                        fragments.splice(before..before, [any(), gap()]);
+                        fragments.extend([gap(), any()]);
+                    }
+                }
             }
             end = end.or(zsh::takes_rest(part).then_some(fragments.len()));
             bytes += fragments[before..].iter().map(|it| it.text.size()).sum::<usize>();
@@ -220,6 +237,14 @@ impl Expander<'_, '_> {
         self.shell.spend(0, bytes);
         self.carry_word(outer, parts);
         fragments
+    }
+
+    /// Whether these may be several words, in an order that is not known.
+    fn are_unordered(&self, fragments: &[Fragment]) -> bool {
+        fragments.iter().any(|Fragment { text, quoting }| match quoting {
+            Quoting::Split => listed::is_list(self.shell, text),
+            _ => *quoting == Quoting::Loose,
+        })
     }
 
     fn expansion(&mut self, kind: &Expansion, quoted: bool, fragments: &mut Vec<Fragment>) {

@@ -8,7 +8,7 @@ use crate::text::{Hole, NamePart, TextBuf, Trim};
 
 /// A variable that holds one name of a listing, as a test sees it.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(in crate::shell) struct Item {
+pub(in crate::shell) struct ListedName {
     name: String,
     text: TextBuf,
     hole: Hole,
@@ -17,9 +17,9 @@ pub(in crate::shell) struct Item {
 }
 
 /// An item, the patterns, and whether it matches one.
-pub(in crate::shell) type Narrowing = (Item, Vec<TextBuf>, bool);
+pub(in crate::shell) type Narrowing = (ListedName, Vec<TextBuf>, bool);
 
-impl Item {
+impl ListedName {
     /// Whether it matches a pattern, if it is this entry.
     fn matches(&self, entry: &WalkEntry, patterns: &[TextBuf]) -> Option<bool> {
         let name = if self.hole.listing()?.1 == NamePart::Base { entry.name() } else { entry.spelled };
@@ -36,7 +36,7 @@ impl Item {
 
 impl Expander<'_, '_> {
     /// The item that a word consists of.
-    pub fn item(&mut self, word: &Word) -> Option<Item> {
+    pub fn item(&mut self, word: &Word) -> Option<ListedName> {
         let [Part::Expansion { kind, .. }] = &*word.parts else { return None };
         let Expansion::Parameter(Parameter { name, index: None, indirect: false, operator, .. }) = &**kind
         else {
@@ -53,7 +53,7 @@ impl Expander<'_, '_> {
             _ => return None,
         };
         let is_followed = hole.listing()?.1 != NamePart::Directory && !self.state.options.nocasematch;
-        is_followed.then(|| Item { name: name.clone(), text, hole, cut })
+        is_followed.then(|| ListedName { name: name.clone(), text, hole, cut })
     }
 
     /// A known pattern whose expansion has no effects.

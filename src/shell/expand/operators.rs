@@ -4,6 +4,7 @@ use super::parameter::Held;
 use super::{Expander, Quoting, Tildes};
 use crate::effects::Cause;
 use crate::shell::value::{Array, Key};
+use crate::shell::{choices, listed};
 use crate::syntax::{self, Operator, Word};
 use crate::text::{Occurrence, Outcomes, Text, TextBuf, Trim};
 
@@ -64,17 +65,30 @@ impl Expander<'_, '_> {
     }
 
     fn map(&mut self, held: Held, mut change: impl FnMut(&mut Self, &Text) -> Outcomes) -> Held {
-        let mut one = |text: &Text| {
-            let pinned = self.shell.choices.pin(text, self.shell.disk);
-            let outcomes = change(self, &pinned);
-            self.shell.choices.pick(outcomes)
-        };
         match held {
             Held::Unset => Held::Unset,
-            Held::One { text, may_be_unset } => Held::One { text: one(&text), may_be_unset },
+            Held::One { text, may_be_unset } => {
+                let pinned = self.shell.choices.pin(&text, self.shell.disk);
+                let mut outcomes = change(self, &pinned);
+                // An operator takes several lines as one text, and their order is not known.
+                outcomes.extend(listed::is_list(self.shell, &text).then(|| Text::ANY.into()));
+                Held::One { text: self.shell.choices.pick(outcomes), may_be_unset }
+            }
+            Held::Many { array, joined } if array.loose => {
+                let spelled = |text: TextBuf| match choices::few_names(&text, self.shell.disk) {
+                    Some(_) if listed::is_list(self.shell, &text) => vec![text, Text::ANY.into()],
+                    Some(names) => names.iter().map(|name| name.put_into(&text)).collect(),
+                    None => vec![text],
+                };
+                let texts: Vec<_> = array.values().into_iter().flat_map(spelled).collect();
+                let changed = texts.iter().flat_map(|text| change(self, text));
+                Held::Many { array: Array::new(changed, true), joined }
+            }
             Held::Many { mut array, joined } => {
                 for (key, text) in &array.elements.clone() {
-                    array.elements.insert_mut(key.clone(), one(text));
+                    let pinned = self.shell.choices.pin(text, self.shell.disk);
+                    let outcomes = change(self, &pinned);
+                    array.elements.insert_mut(key.clone(), self.shell.choices.pick(outcomes));
                 }
                 Held::Many { array, joined }
             }

@@ -132,6 +132,7 @@ impl Expander<'_, '_> {
             return self.any_variable();
         };
         if matches!(name, "@" | "*") || name.parse().is_ok_and(|position: usize| position > 0) {
+            self.shell.is_list = false;
             self.carried.add(&arguments.origins_at(name.parse().ok().map(|position: usize| position - 1)));
         }
         match (name, name.parse::<i64>(), self.state.status) {
@@ -148,6 +149,9 @@ impl Expander<'_, '_> {
                 };
                 let variable = self.variable(&name);
                 self.carried.add(&variable.origins);
+                if !matches!(&variable.value, Value::Text(text) if text.first_listing().is_none()) {
+                    self.shell.is_list = variable.is_list;
+                }
                 self.part_of(&variable, subscript)
             }
         }

@@ -13,7 +13,7 @@ impl Expander<'_, '_> {
     pub(super) fn add_paths(&mut self, pattern: &Text, text: TextBuf, span: &Span, fields: &mut Fields) {
         // Setting this drops some matches, and lets hidden names in.
         let may_ignore = self.state.variables.own("GLOBIGNORE").is_some() && !self.state.is_zsh();
-        let search = Search {
+        let search = Globber {
             view: self.shell.disk.now(),
             from: &self.state.directory.real,
             options: Options { dotglob: self.state.options.dotglob || may_ignore, ..self.state.options },
@@ -74,7 +74,7 @@ fn widened(pattern: &Text) -> TextBuf {
     TextBuf::join(pattern.split('/').map(name), "/")
 }
 
-struct Search<'a> {
+struct Globber<'a> {
     view: View<'a>,
     from: &'a AbsPath,
     options: Options,
@@ -82,7 +82,7 @@ struct Search<'a> {
     may_count_bytes: bool,
 }
 
-impl Search<'_> {
+impl Globber<'_> {
     fn paths(&self, pattern: &str) -> Result<Vec<TextBuf>, Cause> {
         // Each path so far is empty or ends in a slash, until the last name is added.
         let mut paths = vec![TextBuf::default()];

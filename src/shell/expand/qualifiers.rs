@@ -151,7 +151,7 @@ impl Expander<'_, '_> {
         let mut found = Fields::default();
         self.state.options =
             Options { dotglob: options.dotglob || wanted.sees_dots, nullglob: true, ..options };
-        self.add_paths(&pattern, text, span, &mut found);
+        self.add_paths(&pattern, text.clone(), span, &mut found);
         self.state.options = options;
         let (view, from) = (self.shell.disk.now(), &self.state.directory.real);
         let may_be = |path: &Text, kind| {
@@ -165,6 +165,9 @@ impl Expander<'_, '_> {
             fields.loosen();
         }
         if !options.nullglob && !wanted.may_be_empty && (found.words.is_empty() || is_loose) {
+            if options.nonomatch && self.shell.choices.either("unmatched") == Some(true) {
+                return fields.push(text, span);
+            }
             // No match is an error, but an earlier program may have made one, for which the pattern stands.
             found.words.extend(found.words.is_empty().then(|| glob.unescaped()));
             if !options.nonomatch {
@@ -175,9 +178,7 @@ impl Expander<'_, '_> {
             found.words = found.words.iter().flat_map(|path| self.modified(path, letter)).collect();
             found.words.sort();
         }
-        if wanted.is_inexact {
-            fields.unordered = Some(fields.words.len()..fields.words.len() + found.words.len());
-        }
         found.words.into_iter().for_each(|path| fields.push(path, span));
+        fields.globbed = fields.words.len();
     }
 }

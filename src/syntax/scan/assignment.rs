@@ -9,7 +9,7 @@ use crate::text::Text;
 
 /// A place in a simple command where `name=value` is more than a word.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Setting {
+pub(super) enum Placement {
     /// Before the program. Only here may a subscript hold blanks and operators.
     Leading,
     /// Before the program, after both an assignment and a redirection. It takes no `( )`.
@@ -22,7 +22,7 @@ pub(super) enum Setting {
     Evaluated,
 }
 
-impl Setting {
+impl Placement {
     pub fn after_program(program: &str) -> Option<Self> {
         match program {
             "declare" | "typeset" | "local" | "export" | "readonly" => Some(Self::Declared),
@@ -43,7 +43,7 @@ impl Setting {
 type Elements = Vec<(Option<Word>, Word)>;
 
 impl Scanner<'_> {
-    pub(super) fn assignment_or_word(&mut self, setting: Setting) -> Argument {
+    pub(super) fn assignment_or_word(&mut self, setting: Placement) -> Argument {
         let start = self.position;
         let name =
             if self.peek().is_some_and(starts_name) { self.eat_while(continues_name) } else { String::new() };
@@ -51,14 +51,14 @@ impl Scanner<'_> {
             self.position = start;
             return Argument::Word(self.word());
         }
-        let (index, operator) = self.target(setting == Setting::Leading);
+        let (index, operator) = self.target(setting == Placement::Leading);
         let Some(append) = operator.append() else {
             let parts = operator.spell(&name, index);
             return Argument::Word(self.finish_word(parts, start));
         };
-        let takes_array = !matches!(setting, Setting::Late | Setting::DeclaredLate);
+        let takes_array = !matches!(setting, Placement::Late | Placement::DeclaredLate);
         let value = self.value(takes_array);
-        if setting == Setting::Evaluated {
+        if setting == Placement::Evaluated {
             let mut parts = operator.spell(&name, index);
             match value {
                 Assigned::Scalar(word) => parts.extend(word),

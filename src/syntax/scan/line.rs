@@ -11,7 +11,7 @@ use crate::syntax::token::{Closer, Heading, Prefix, Token, TokenKind};
 use crate::syntax::{grammar, lower};
 
 #[derive(Default)]
-pub(super) struct Line {
+pub(super) struct Tokens {
     tokens: Vec<Token>,
     pub open: Vec<Open>,
     pub documents: Documents,
@@ -31,7 +31,7 @@ pub(super) struct Open {
     outer_pipes: usize,
 }
 
-impl Line {
+impl Tokens {
     pub fn last(&self) -> Option<&TokenKind> {
         self.tokens.last().map(|token| &token.kind)
     }
@@ -82,7 +82,7 @@ impl Scanner<'_> {
     }
 
     fn lower_line(&mut self) -> List {
-        let Line { mut tokens, documents, .. } = mem::take(&mut self.line);
+        let Tokens { mut tokens, documents, .. } = mem::take(&mut self.line);
         documents.fill(&mut tokens);
         if tokens.is_empty() || matches!(self.fault, Some(Cause::Limit(_))) {
             return lower::loose_commands(tokens);
@@ -135,7 +135,7 @@ impl Scanner<'_> {
     /// Bash 5.2 prints a substitution back to text before it runs it, and then loses a `;` that comes after
     /// a here-document. The next command becomes arguments of the one before.
     fn may_lose_semicolon(&self) -> bool {
-        let Line { in_substitution, after_document, tokens, .. } = &self.line;
+        let Tokens { in_substitution, after_document, tokens, .. } = &self.line;
         *in_substitution
             && !self.is_zsh()
             && *after_document

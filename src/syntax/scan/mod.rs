@@ -25,7 +25,7 @@ use crate::Dialect;
 use crate::effects::{Cause, Span};
 use crate::limits::{self, Limit};
 use bracket::Brackets;
-use line::Line;
+use line::Tokens;
 pub(super) use zsh::is_zsh_keyword;
 
 const CONTINUATION: &str = "\\\n";
@@ -39,7 +39,7 @@ pub(super) struct Scanner<'a> {
     position: usize,
     /// For an [`Excerpt`], the offset of each byte in the original text.
     origins: Option<&'a [usize]>,
-    line: Line,
+    line: Tokens,
     /// Why the current line cannot be trusted.
     fault: Option<Cause>,
     depth: usize,
@@ -74,7 +74,7 @@ impl<'a> Scanner<'a> {
             dialect,
             position: 0,
             origins: None,
-            line: Line::default(),
+            line: Tokens::default(),
             fault: None,
             depth: 0,
             brackets: Brackets::default(),

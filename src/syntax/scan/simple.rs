@@ -1,6 +1,6 @@
 //! Simple commands and redirections.
 
-use super::assignment::Setting;
+use super::assignment::Placement;
 use super::keyword::is_keyword;
 use super::word::plain;
 use super::{Scanner, continues_name, is_name};
@@ -26,13 +26,13 @@ impl Scanner<'_> {
     /// Reads a simple command, or the name of a function or coprocess, which starts like one.
     pub(super) fn simple_command(&mut self, start: usize) {
         let (mut assignments, mut arguments, mut redirects) = (Vec::new(), Vec::new(), Vec::new());
-        let mut setting = Some(Setting::Leading);
+        let mut setting = Some(Placement::Leading);
         let mut end = start;
         while self.skip_blanks().is_some() {
             if let Some(redirect) = self.redirect() {
                 redirects.push(redirect);
                 if !assignments.is_empty() || !arguments.is_empty() {
-                    setting = setting.and_then(Setting::after_redirect);
+                    setting = setting.and_then(Placement::after_redirect);
                 }
             } else if !self.sees_any_word() || self.is_zsh() && self.sees_word("}") {
                 break;
@@ -65,13 +65,13 @@ impl Scanner<'_> {
     }
 
     /// How the words after this first one are read.
-    fn program(&mut self, word: &Word, after_redirect: bool) -> Option<Setting> {
+    fn program(&mut self, word: &Word, after_redirect: bool) -> Option<Placement> {
         let program = plain(word)?;
         // Bash reprints a substitution with the redirections last, and runs that text.
         if after_redirect && self.line.in_substitution && is_keyword(program) {
             self.reject();
         }
-        Setting::after_program(program)
+        Placement::after_program(program)
     }
 
     /// Takes a command's first word as the name of a function or coprocess, if it is one.
@@ -100,7 +100,7 @@ impl Scanner<'_> {
         named
     }
 
-    fn argument(&mut self, setting: Option<Setting>) -> Argument {
+    fn argument(&mut self, setting: Option<Placement>) -> Argument {
         let argument = match setting {
             Some(setting) => self.assignment_or_word(setting),
             None => Argument::Word(self.word()),
@@ -147,7 +147,11 @@ impl Scanner<'_> {
         let start = self.position;
         let descriptor = if self.eat("{") {
             let name = self.eat_while(continues_name);
-            (is_name(&name) && self.eat("}")).then_some(Descriptor::Variable(name))
+            let is_whole = is_name(&name) && self.eat("}");
+            // In zsh, a name need not touch it.
+            let is_zsh = self.is_zsh();
+            self.eat_while(|byte| is_zsh && matches!(byte, b' ' | b'\t'));
+            is_whole.then_some(Descriptor::Variable(name))
         } else {
             let number = self.eat_while(|byte| byte.is_ascii_digit()).parse::<i32>();
             // Zsh takes more digits than one for a word.
@@ -155,7 +159,7 @@ impl Scanner<'_> {
             number.map(|number| Descriptor::Number(number.unsigned_abs()))
         };
         if descriptor.is_some()
-            && matches!(self.peek(), Some(b'<' | b'>'))
+            && (matches!(self.peek(), Some(b'<' | b'>')) || self.is_zsh() && self.sees("&>"))
             && !self.sees_process()
             && self.number_range().is_none()
         {

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use shellscope::{Context, Decision, Policy};
 
 use super::input::{self, Answer};
-use super::lines::{Damage, Line, Lines, RequestLine};
+use super::lines::{Damage, InputLine, Lines, RequestLine};
 use super::options::{LocationArgs, PolicyArgs};
 use crate::failure::Outcome;
 use crate::output;
@@ -80,7 +80,7 @@ fn batch(policy: &Policy, context: &Context) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-fn check_line(line: &Line, policy: &Policy, context: &Context) -> Result<Answer, Damage> {
+fn check_line(line: &InputLine, policy: &Policy, context: &Context) -> Result<Answer, Damage> {
     Ok(match line.parse::<RequestLine>()?.into_parts()? {
         (input, Some(workdir)) => input.check(policy, &context.clone().with_workdir(workdir)),
         (input, None) => input.check(policy, context),

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::options::PolicyArgs;
 use crate::failure::{Failure, Outcome};
-use crate::hosts::call::Call;
+use crate::hosts::call::ToolCall;
 use crate::hosts::ruling::{self, Judged, Ruling};
 use crate::hosts::scope::Scope;
 use crate::hosts::{Host, log};
@@ -36,7 +36,9 @@ pub(super) fn run(args: &Args) -> Outcome {
 }
 
 fn answer(args: &Args) -> Result<(), Failure> {
-    let Some(call) = Call::read(args.host, io::stdin().lock())? else { return send(ruling::pass(args.host)) };
+    let Some(call) = ToolCall::read(args.host, io::stdin().lock())? else {
+        return send(ruling::pass(args.host));
+    };
     // The process is about to end, so freeing the rules would be wasted time.
     let scopes = Scope::of(&call, &args.policies.files)?.leak();
     let actions: Vec<_> = call.actions.iter().map(|action| Judged::new(action, &call, scopes)).collect();

@@ -32,13 +32,13 @@ pub(crate) enum Damage {
 
 /// A line that is not blank. Of one that is too long, only the start is kept.
 #[derive(Debug)]
-pub(crate) struct Line {
+pub(crate) struct InputLine {
     /// Counted from 1.
     pub number: u64,
     pub bytes: Vec<u8>,
 }
 
-impl Line {
+impl InputLine {
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Damage> {
         if self.bytes.len() > LINE_BYTES {
             return Err(Damage::TooLong);
@@ -64,10 +64,10 @@ impl<R: BufRead> Lines<R> {
         Self { reader, number: 0 }
     }
 
-    pub fn next(&mut self) -> io::Result<Option<Line>> {
+    pub fn next(&mut self) -> io::Result<Option<InputLine>> {
         loop {
             self.number += 1;
-            let mut line = Line { number: self.number, bytes: Vec::new() };
+            let mut line = InputLine { number: self.number, bytes: Vec::new() };
             let length = (&mut self.reader).take(LINE_BYTES as u64 + 1).read_until(b'\n', &mut line.bytes)?;
             if length == 0 {
                 return Ok(None);

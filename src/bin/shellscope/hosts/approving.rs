@@ -3,7 +3,7 @@
 use shellscope::{Level, Verdict};
 
 use super::Action;
-use super::call::Call;
+use super::call::ToolCall;
 use super::fields::Fields;
 use super::scope::Scope;
 
@@ -18,7 +18,12 @@ pub(super) struct Approving {
 }
 
 /// The level at which each scope approves an action. There is a verdict for each.
-pub(super) fn level(action: &Action, call: &Call, scopes: &[Scope], verdicts: &[Verdict]) -> Option<Level> {
+pub(super) fn level(
+    action: &Action,
+    call: &ToolCall,
+    scopes: &[Scope],
+    verdicts: &[Verdict],
+) -> Option<Level> {
     let approving = call.approving?;
     let session = scopes.first()?;
     let policy = session.policies.policy();

@@ -21,7 +21,7 @@ const SESSION: &[&str] = &["session_id", "sessionId", "conversation_id"];
 
 /// A tool call that a host is about to make.
 #[derive(Debug)]
-pub(crate) struct Call {
+pub(crate) struct ToolCall {
     /// The host whose hook is called.
     pub(super) host: &'static Host,
     /// That of the program that calls: the host, or a guest.
@@ -43,7 +43,7 @@ pub(crate) struct Call {
     pub actions: Vec<Action>,
 }
 
-impl Call {
+impl ToolCall {
     /// Reads a payload. `None` for a tool that neither runs commands nor opens files.
     pub fn read(host: &'static Host, input: impl Read) -> Result<Option<Self>, Failure> {
         let call = read_payload(input).and_then(|payload| Self::parse(host, &Fields::parse(&payload)?));

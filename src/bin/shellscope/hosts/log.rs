@@ -11,7 +11,7 @@ use serde::Serialize;
 use shellscope::{Decision, Guard, Log, Rule, mask_secrets};
 
 use super::ActionKind;
-use super::call::Call;
+use super::call::ToolCall;
 use super::ruling::Judged;
 use crate::output;
 
@@ -56,7 +56,7 @@ enum Logged<'a> {
 }
 
 impl<'a> LogLine<'a> {
-    fn new(call: &'a Call, workspace: &'a Path, judged: &'a Judged<'a>) -> Self {
+    fn new(call: &'a ToolCall, workspace: &'a Path, judged: &'a Judged<'a>) -> Self {
         let Judged { action, stop, observed, .. } = judged;
         let decision = stop.as_ref().map_or(Decision::Allow, |stop| stop.decision());
         let observed = observed.as_ref().filter(|observed| observed.decision() > decision);
@@ -89,7 +89,7 @@ impl<'a> LogLine<'a> {
 }
 
 /// Adds a line for each action with one write, so that they stay whole among those of other hooks.
-pub(crate) fn append(log: &Log, call: &Call, workspace: &Path, actions: &[Judged<'_>]) -> io::Result<()> {
+pub(crate) fn append(log: &Log, call: &ToolCall, workspace: &Path, actions: &[Judged<'_>]) -> io::Result<()> {
     let line = |judged| output::json_line(&LogLine::new(call, workspace, judged));
     let lines = actions.iter().map(line).collect::<io::Result<String>>()?;
     let path = &log.file;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use shellscope::{Decision, Dialect, HostRules};
 
 use super::approving::Approving;
-use super::call::Call;
+use super::call::ToolCall;
 use super::fields::Fields;
 use super::tool::{PathHabits, SearchHabits, Tool};
 
@@ -34,7 +34,7 @@ pub(super) struct Protocol {
     /// The field of an answer whose text the host shows to the user.
     pub notice: Option<&'static str>,
     /// The host's own permission rules, which the hook adds as a layer.
-    pub own_rules: for<'a> fn(&'a Call) -> Option<HostRules<'a>>,
+    pub own_rules: for<'a> fn(&'a ToolCall) -> Option<HostRules<'a>>,
 }
 
 impl Protocol {

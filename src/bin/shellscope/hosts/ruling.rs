@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use shellscope::{Decision, Finding, Level, Verdict};
 
-use super::call::Call;
+use super::call::ToolCall;
 use super::saving::{self, Saving};
 use super::scope::Scope;
 use super::stop::Stop;
@@ -22,7 +22,7 @@ pub(crate) struct Judged<'a> {
 
 impl<'a> Judged<'a> {
     /// If only a loss of work stops a command, this saves the work instead.
-    pub fn new(action: &'a Action, call: &Call, scopes: &[Scope]) -> Self {
+    pub fn new(action: &'a Action, call: &ToolCall, scopes: &[Scope]) -> Self {
         let verdicts: Vec<_> = scopes.iter().map(|scope| scope.judge(action)).collect();
         let strictest = |findings: fn(&Verdict) -> &[Finding]| {
             Stop::strictest(
@@ -54,7 +54,7 @@ pub(crate) struct Ruling {
 }
 
 impl Ruling {
-    pub fn on(call: &Call, actions: &[Judged<'_>]) -> Self {
+    pub fn on(call: &ToolCall, actions: &[Judged<'_>]) -> Self {
         let stop = Stop::strictest(actions.iter().filter_map(|judged| judged.stop.as_ref()));
         let decision = |stop: &Stop<'_>| if call.can_ask { stop.decision() } else { Decision::Deny };
         let reason = |stop: &Stop<'_>| {
@@ -72,7 +72,7 @@ impl Ruling {
     }
 
     /// The hook's standard output, if any.
-    pub fn reply(&self, call: &Call) -> Option<String> {
+    pub fn reply(&self, call: &ToolCall) -> Option<String> {
         let mut reply =
             self.decision.as_ref().map(|(decision, reason)| (call.protocol.reply)(*decision, reason));
         if let Some((field, notice)) = call.protocol.notice.zip(self.notice.as_deref()) {

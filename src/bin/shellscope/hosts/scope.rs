@@ -4,7 +4,7 @@ use std::path::{self, Path, PathBuf};
 
 use shellscope::{Context, Error, Origin, Policies, Verdict};
 
-use super::call::Call;
+use super::call::ToolCall;
 use super::{Action, Host, layout};
 use crate::process;
 
@@ -16,7 +16,7 @@ pub(crate) struct Scope {
 
 impl Scope {
     /// The scopes of a call, the session's first. `named` are the files of `--policy`.
-    pub fn of(call: &Call, named: &[PathBuf]) -> Result<Vec<Self>, Error> {
+    pub fn of(call: &ToolCall, named: &[PathBuf]) -> Result<Vec<Self>, Error> {
         let starts = call.starts();
         let mut scopes = Vec::new();
         for (workspace, directory) in places(&starts, [&call.cwd, &call.workdir]) {
@@ -68,7 +68,7 @@ pub(crate) fn add_own_rules(
     host: &'static Host,
     context: &Context,
 ) -> Result<(), Error> {
-    let call = Call::idle(host, context.workdir());
+    let call = ToolCall::idle(host, context.workdir());
     (host.protocol.own_rules)(&call)
         .map_or(Ok(()), |rules| policies.add_host(rules, &process::discovery(context)))
 }

@@ -18,7 +18,7 @@ pub(crate) struct Site<'a> {
 }
 
 /// The value of a key in one file.
-pub(super) struct Setting<'a> {
+pub(super) struct HostSetting<'a> {
     pub level: HookLevel,
     pub file: &'a Path,
     pub value: &'a Value,
@@ -66,10 +66,10 @@ impl<'a> Site<'a> {
     }
 
     /// The values of a key such as `a.b`, the one that counts first.
-    pub(super) fn values(&self, key: &str) -> impl Iterator<Item = Setting<'_>> {
+    pub(super) fn values(&self, key: &str) -> impl Iterator<Item = HostSetting<'_>> {
         self.settings.iter().filter_map(move |(level, file, root)| {
             let value = key.split('.').try_fold(root, |value, name| value.get(name))?;
-            Some(Setting { level: *level, file, value })
+            Some(HostSetting { level: *level, file, value })
         })
     }
 
@@ -103,7 +103,7 @@ impl<'a> Site<'a> {
     }
 }
 
-impl Setting<'_> {
+impl HostSetting<'_> {
     pub fn says(&self, key: &str, off: bool) -> Option<String> {
         (*self.value == off).then(|| format!("`{key}` is {off} in {}", self.file.display()))
     }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use shellscope::{Decision, Finding, Ground, HostRules, Origin, PatternStyle, Permission, Rule};
 
-use super::call::Call;
+use super::call::ToolCall;
 use super::tool::excluding_glob;
 use super::{Action, ActionKind};
 use crate::output::shorten;
@@ -25,7 +25,7 @@ pub(crate) struct Stop<'a> {
 
 impl<'a> Stop<'a> {
     /// The first of an action's findings that the hook must act on, and cannot leave to the host.
-    pub fn among(findings: &[Finding], action: &'a Action, call: &Call) -> Option<Self> {
+    pub fn among(findings: &[Finding], action: &'a Action, call: &ToolCall) -> Option<Self> {
         let is_own = |finding: &Finding| finding.origin() == Some(Origin::Host);
         // Left to OpenCode, its own prompts still work where the hook cannot ask, and so does "always".
         let is_opencode = (call.protocol.own_rules)(call).is_some_and(|rules| rules != HostRules::Claude);
@@ -55,7 +55,7 @@ impl<'a> Stop<'a> {
     }
 
     /// One line on what stops the call, and perhaps one on how to go on.
-    pub fn reason(&self, call: &Call) -> String {
+    pub fn reason(&self, call: &ToolCall) -> String {
         let cause = self.cause(call, str::to_owned);
         match advice(call, &self.finding) {
             Some(advice) => format!("{cause}\n{advice}"),
@@ -64,7 +64,7 @@ impl<'a> Stop<'a> {
     }
 
     /// One line on what stops the call. Text from the request goes through `shown` before it is cut.
-    pub(super) fn cause(&self, call: &Call, shown: impl Fn(&str) -> String) -> String {
+    pub(super) fn cause(&self, call: &ToolCall, shown: impl Fn(&str) -> String) -> String {
         let Self { action, finding } = self;
         let is_command = action.kind == ActionKind::Command;
         // Of a long command, the agent needs to know which part it is, unless the finding names that anyway.
@@ -113,7 +113,7 @@ fn is_named(action: &Action, finding: &Finding) -> bool {
 }
 
 /// How the agent can go on. A prompt is for the user, and needs none.
-fn advice(call: &Call, finding: &Finding) -> Option<String> {
+fn advice(call: &ToolCall, finding: &Finding) -> Option<String> {
     let remedy = match (finding.ground(), finding.decision()) {
         (_, Decision::Ask) if call.can_ask => return None,
         (Ground::Reach, _) => "Narrow it with a path or a filter that leaves this file out, or ask the user.",

@@ -1,6 +1,7 @@
 //! Invocations against the rules for `bash`.
 
 mod fit;
+mod loose;
 
 use std::ops::ControlFlow;
 
@@ -77,7 +78,8 @@ impl<'a> Judge<'a> {
         });
         let authored = own.max(self.cover(invocation));
         let could_match = |rule: &&Rule| {
-            let is_about = rule.pattern.may_start_with(&invocation.text)
+            let is_about = invocation.unordered.contains(&0)
+                || rule.pattern.may_start_with(&invocation.text)
                 || invocation.wordings().any(|words| self.may_be_about(rule, words));
             is_about && applies(rule)
         };
@@ -119,7 +121,13 @@ impl<'a> Judge<'a> {
         if stops.is_empty() {
             return Outcome { ruling: authored.map(|rule| Ruling { rule, alias: None }), doubt: None };
         }
-        let ruling = self.decide(invocation, None, authored, stops, SURELY);
+        // That an unknown word may be absent is only a doubt.
+        let is_open = |word: &TextBuf| word.holes().any(|hole| hole.listing().is_none());
+        let picking = self.with_picks(invocation, stops);
+        let has_open =
+            invocation.words.get(invocation.unordered.clone()).is_some_and(|it| it.iter().any(is_open));
+        let ruling = self.decide(if has_open { invocation } else { &picking }, None, authored, stops, SURELY);
+        let invocation = &*picking;
         let known_words = invocation.words.iter().all(|word| word.is_known());
         let is_known = known_words
             && invocation.directory().is_some()

@@ -196,16 +196,16 @@ table! {
          --is-inside-git-dir --is-bare-repository --is-shallow-repository --symbolic --symbolic-full-name \
          --show-superproject-working-tree --all",
     ).then(values::rev_parse),
-    "git merge-base" => entry("+git <text>...", "-a|--all --is-ancestor --fork-point --octopus")
+    "git merge-base" => entry("+git +answers <text>...", "-a|--all --is-ancestor --fork-point --octopus")
         .then(values::hash),
     "git write-tree" => entry("<text>...", "").then(values::hash),
     "git rev-list" => entry("+git <text>...", HISTORY).then(values::rev_list),
     "git describe" => entry(
-        "+git <text>...",
+        "+git +answers <text>...",
         "--tags --all --always --long --contains --exact-match --first-parent --dirty=? --abbrev=? --match= \
          --exclude=",
     ).then(values::reference),
-    "git symbolic-ref" => entry("+git <text>...", "--short -q --quiet").then(values::reference)
+    "git symbolic-ref" => entry("+git +answers <text>...", "--short -q --quiet").then(values::reference)
         .provided(usual::has_one_operand),
     "git shortlog" => entry(
         "+git <text>...",

@@ -137,7 +137,7 @@ fn matching(machine: &mut Machine, roots: &Value, patterns: &Value, how: Globbin
         let root = fixed.rsplit_once('/').map_or(TextBuf::default(), |(root, _)| root.to_owned() + "/");
         let rest = pattern.strip_prefix(&root).unwrap_or_default();
         let steps: Vec<_> =
-            rest.split('/').filter(|it| !it.is_surely_empty()).map(|it| Step::new(it, how)).collect();
+            rest.split('/').filter(|it| !it.is_surely_empty()).map(|it| Component::new(it, how)).collect();
         let admit = move |entry: &WalkEntry| admits(&steps, entry.below.coded(), how);
         names.extend(listed(machine, &root, &Descent::new(Links::Always).with(admit)));
     }
@@ -145,12 +145,12 @@ fn matching(machine: &mut Machine, roots: &Value, patterns: &Value, how: Globbin
 }
 
 /// One component of a pattern.
-enum Step {
+enum Component {
     Directories,
     Name { pattern: Wildcard, is_hidden: bool },
 }
 
-impl Step {
+impl Component {
     fn new(component: &Text, how: Globbing) -> Self {
         if component == "**" && how.descends {
             return Self::Directories;
@@ -165,20 +165,20 @@ impl Step {
 }
 
 /// Follows the way down to an entry, with a bit for each step that may come next.
-fn admits(steps: &[Step], below: &str, how: Globbing) -> Admit {
+fn admits(steps: &[Component], below: &str, how: Globbing) -> Admit {
     if steps.len() > COMPONENTS {
         return Admit::ALL;
     }
     let skipping = |next: u64| {
-        let empty = steps.iter().enumerate().filter(|(_, step)| matches!(step, Step::Directories));
+        let empty = steps.iter().enumerate().filter(|(_, step)| matches!(step, Component::Directories));
         empty.fold(next, |next, (place, _)| next | (next >> place & 1) << (place + 1))
     };
     let next = below.split('/').filter(|name| !name.is_empty()).fold(skipping(1), |next, name| {
         let is_seen = how.takes_hidden || !name.starts_with('.');
-        let after = |(place, step): (usize, &Step)| match step {
+        let after = |(place, step): (usize, &Component)| match step {
             _ if next >> place & 1 == 0 => 0,
-            Step::Directories => u64::from(is_seen) << place,
-            Step::Name { pattern, is_hidden } => {
+            Component::Directories => u64::from(is_seen) << place,
+            Component::Name { pattern, is_hidden } => {
                 u64::from((is_seen || *is_hidden) && pattern.may_match(name)) << (place + 1)
             }
         };

@@ -7,14 +7,14 @@ use crate::programs::code::value::Value;
 
 pub(super) struct Variables {
     /// Every scope that was ever opened, as closures may outlive theirs.
-    scopes: Vec<Scope>,
+    scopes: Vec<Namespace>,
     pub current: usize,
     /// The scope, name and old value of each variable that was replaced.
     trail: Vec<(usize, Symbol, Value)>,
 }
 
 #[derive(Default)]
-struct Scope {
+struct Namespace {
     parent: Option<usize>,
     values: HashMap<Symbol, Value>,
     /// Names that are not its own, even if it assigns to them.
@@ -23,12 +23,12 @@ struct Scope {
 
 impl Variables {
     pub fn new() -> Self {
-        Self { scopes: vec![Scope::default()], current: 0, trail: Vec::new() }
+        Self { scopes: vec![Namespace::default()], current: 0, trail: Vec::new() }
     }
 
     /// Enters a new scope, and returns the one that was current.
     pub fn open(&mut self, parent: usize) -> usize {
-        self.scopes.push(Scope { parent: Some(parent), ..Scope::default() });
+        self.scopes.push(Namespace { parent: Some(parent), ..Namespace::default() });
         std::mem::replace(&mut self.current, self.scopes.len() - 1)
     }
 

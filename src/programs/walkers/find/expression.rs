@@ -26,7 +26,7 @@ pub(super) enum Action {
 }
 
 #[derive(Debug)]
-pub(super) enum Node {
+pub(super) enum Term {
     Constant(Option<bool>),
     /// With the text that every match ends in.
     Name(Wildcard, String),
@@ -45,16 +45,16 @@ pub(super) enum Node {
     Prune,
     /// An action by its index, and its value.
     Action(usize, Option<bool>),
-    Not(Box<Node>),
-    All(Vec<Node>),
-    Any(Vec<Node>),
+    Not(Box<Term>),
+    All(Vec<Term>),
+    Any(Vec<Term>),
     /// Joined by commas.
-    Each(Vec<Node>),
+    Each(Vec<Term>),
 }
 
 #[derive(Debug)]
-pub(super) struct Search {
-    pub root: Node,
+pub(super) struct Query {
+    pub root: Term,
     pub links: Links,
     pub depths: RangeInclusive<usize>,
     /// Contents come before their directory, so `-prune` does nothing.
@@ -71,7 +71,7 @@ struct Trial<'a> {
     is_pruned: bool,
 }
 
-impl Search {
+impl Query {
     pub fn admit(&self, entry: &WalkEntry, action: usize) -> Admit {
         let mut trial = Trial { entry, action, may_act: self.is_loose, is_pruned: false };
         if !self.is_loose && self.depths.contains(&entry.depth) {
@@ -89,7 +89,7 @@ impl Search {
     }
 }
 
-impl Node {
+impl Term {
     fn endings_at(&self, action: usize) -> Option<Vec<&str>> {
         let (Self::All(parts) | Self::Any(parts) | Self::Each(parts)) = self else { return None };
         let at = parts.iter().position(|part| part.holds(action))?;
@@ -123,46 +123,46 @@ impl Node {
 
 impl Trial<'_> {
     /// `is_sure` tells whether find surely gets as far as this node.
-    fn evaluate(&mut self, node: &Node, is_sure: bool) -> Option<bool> {
+    fn evaluate(&mut self, node: &Term, is_sure: bool) -> Option<bool> {
         let entry = self.entry;
         match node {
-            Node::Constant(value) => *value,
-            Node::Name(pattern, _) => pattern.test(entry.name().coded()),
-            Node::Path(pattern) => pattern.test(entry.spelled.coded()),
-            Node::Regex(regex) => regex.test(entry.spelled),
-            Node::Kinds(_) if entry.kind == Kind::Unknown => None,
+            Term::Constant(value) => *value,
+            Term::Name(pattern, _) => pattern.test(entry.name().coded()),
+            Term::Path(pattern) => pattern.test(entry.spelled.coded()),
+            Term::Regex(regex) => regex.test(entry.spelled),
+            Term::Kinds(_) if entry.kind == Kind::Unknown => None,
             // Not every special file is of the kind asked for.
-            Node::Kinds(kinds) if kinds.contains(&entry.kind) => {
+            Term::Kinds(kinds) if kinds.contains(&entry.kind) => {
                 (entry.kind != Kind::Special).then_some(true)
             }
-            Node::Kinds(_) => Some(false),
-            Node::Empty => entry.is_empty(),
-            Node::Size(order, count, unit) => {
+            Term::Kinds(_) => Some(false),
+            Term::Empty => entry.is_empty(),
+            Term::Size(order, count, unit) => {
                 Some(entry.status()?.bytes.div_ceil(*unit).cmp(count) == *order)
             }
-            Node::AnyMode(bits) => Some(entry.status()?.mode & bits != 0),
-            Node::Mode(mask, bits) => Some(entry.status()?.mode & mask == *bits),
-            Node::Older(least) => {
+            Term::AnyMode(bits) => Some(entry.status()?.mode & bits != 0),
+            Term::Mode(mask, bits) => Some(entry.status()?.mode & mask == *bits),
+            Term::Older(least) => {
                 let age = entry.status()?.modified?.elapsed().ok()?;
                 (age >= *least || age + DELAY < *least).then_some(age >= *least)
             }
-            Node::Prune => {
+            Term::Prune => {
                 self.is_pruned |= is_sure;
                 Some(true)
             }
-            Node::Action(index, value) => {
+            Term::Action(index, value) => {
                 self.may_act |= *index == self.action;
                 *value
             }
-            Node::Not(inner) => self.evaluate(inner, is_sure).map(|value| !value),
-            Node::All(parts) => self.until(false, parts, is_sure),
-            Node::Any(parts) => self.until(true, parts, is_sure),
-            Node::Each(parts) => parts.iter().fold(None, |_, part| self.evaluate(part, is_sure)),
+            Term::Not(inner) => self.evaluate(inner, is_sure).map(|value| !value),
+            Term::All(parts) => self.until(false, parts, is_sure),
+            Term::Any(parts) => self.until(true, parts, is_sure),
+            Term::Each(parts) => parts.iter().fold(None, |_, part| self.evaluate(part, is_sure)),
         }
     }
 
     /// Evaluates nodes in turn until one gives `decisive`.
-    fn until(&mut self, decisive: bool, parts: &[Node], is_sure: bool) -> Option<bool> {
+    fn until(&mut self, decisive: bool, parts: &[Term], is_sure: bool) -> Option<bool> {
         let mut value = Some(!decisive);
         for part in parts {
             match self.evaluate(part, is_sure && value.is_some()) {

@@ -6,7 +6,7 @@ mod parse;
 use std::ops::Range;
 use std::sync::Arc;
 
-use expression::{Action, Search};
+use expression::{Action, Query};
 
 use super::names;
 use super::reach::{Start, quoted_pattern, starts_or};
@@ -67,7 +67,7 @@ fn search(reading: &mut Reading) {
     reading.meaning.output = output;
 }
 
-fn descent(search: &Arc<Search>, action: usize) -> Descent {
+fn descent(search: &Arc<Query>, action: usize) -> Descent {
     let (links, search) = (search.links, Arc::clone(search));
     Descent::new(links).avoided_by(avoid).with(move |entry| search.admit(entry, action))
 }
@@ -80,7 +80,7 @@ fn avoid(entry: &WalkEntry) -> String {
 }
 
 /// What stands for the names that reach an action. Below an unknown start, `-name` still tells their ends.
-fn found(reading: &Reading, root: &Text, search: &Search, action: usize, descent: &Descent) -> Vec<TextBuf> {
+fn found(reading: &Reading, root: &Text, search: &Query, action: usize, descent: &Descent) -> Vec<TextBuf> {
     let is_known = root.is_known() && reading.directory().is_known();
     match (!is_known).then(|| search.endings(action)).flatten() {
         Some(endings) => endings.iter().map(|ending| text!("{root}{}{ending}", Text::PATH)).collect(),

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::time::Duration;
 
-use super::expression::{Action, Node, Search};
+use super::expression::{Action, Query, Term};
 use crate::fs::Kind;
 use crate::fs::walk::Links;
 use crate::limits;
@@ -22,7 +22,7 @@ pub(super) struct Parsed<'a> {
     pub starts: Vec<Argument<'a>>,
     /// The list of `-files0-from`.
     pub starts_from: Option<&'a Text>,
-    pub search: Search,
+    pub search: Query,
     pub actions: Vec<Action>,
     pub files: Vec<(Argument<'a>, Purpose)>,
 }
@@ -37,9 +37,9 @@ struct Parser<'a, 'w> {
 }
 
 pub(super) fn parse<'a>(words: &[Argument<'a>]) -> Parsed<'a> {
-    let root = Node::Constant(None);
+    let root = Term::Constant(None);
     let search =
-        Search { root, links: Links::Never, depths: 0..=usize::MAX, bottom_up: false, is_loose: false };
+        Query { root, links: Links::Never, depths: 0..=usize::MAX, bottom_up: false, is_loose: false };
     let parsed =
         Parsed { starts: Vec::new(), starts_from: None, search, actions: Vec::new(), files: Vec::new() };
     let mut parser = Parser { rest: words, parsed, flavor: Some(Flavor::Emacs), acts: false };
@@ -51,7 +51,7 @@ pub(super) fn parse<'a>(words: &[Argument<'a>]) -> Parsed<'a> {
         parser.list(0);
     }
     if !parser.acts {
-        root = Node::All(vec![root, parser.action(Action::Print("%p\\n".into()), Some(true))]);
+        root = Term::All(vec![root, parser.action(Action::Print("%p\\n".into()), Some(true))]);
     }
     parser.parsed.search.root = root;
     parser.parsed
@@ -115,23 +115,23 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    fn list(&mut self, depth: usize) -> Node {
+    fn list(&mut self, depth: usize) -> Term {
         let mut parts = vec![self.alternatives(depth)];
         while self.take_if(&[","]) {
             parts.push(self.alternatives(depth));
         }
-        joined(parts, Node::Each)
+        joined(parts, Term::Each)
     }
 
-    fn alternatives(&mut self, depth: usize) -> Node {
+    fn alternatives(&mut self, depth: usize) -> Term {
         let mut parts = vec![self.conditions(depth)];
         while self.take_if(&["-o", "-or"]) {
             parts.push(self.conditions(depth));
         }
-        joined(parts, Node::Any)
+        joined(parts, Term::Any)
     }
 
-    fn conditions(&mut self, depth: usize) -> Node {
+    fn conditions(&mut self, depth: usize) -> Term {
         let (mut parts, mut is_negated) = (Vec::new(), false);
         while let Some(word) = self.peek().filter(|word| !matches!(*word, ")" | "," | "-o" | "-or")) {
             self.take();
@@ -144,49 +144,49 @@ impl<'a> Parser<'a, '_> {
                 "(" if depth < limits::NESTING => (self.list(depth + 1), self.take_if(&[")"])).0,
                 _ => self.primary(word),
             };
-            parts.push(if std::mem::take(&mut is_negated) { Node::Not(Box::new(part)) } else { part });
+            parts.push(if std::mem::take(&mut is_negated) { Term::Not(Box::new(part)) } else { part });
         }
-        joined(parts, Node::All)
+        joined(parts, Term::All)
     }
 
-    fn primary(&mut self, name: &str) -> Node {
+    fn primary(&mut self, name: &str) -> Term {
         self.test(name).or_else(|| self.deed(name)).unwrap_or_else(|| {
             let is_setting = self.setting(name);
             self.parsed.search.is_loose |= !is_setting;
-            Node::Constant(Some(true))
+            Term::Constant(Some(true))
         })
     }
 
-    fn test(&mut self, name: &str) -> Option<Node> {
+    fn test(&mut self, name: &str) -> Option<Term> {
         let ignores_case = name.starts_with("-i");
-        let maybe = Node::Constant(None);
+        let maybe = Term::Constant(None);
         Some(match name {
             "-name" | "-iname" => {
                 let pattern = self.value();
                 let ending =
                     if ignores_case { "" } else { pattern.after_last(['*', '?', ']', '\\']).known_end() };
-                Node::Name(Wildcard::new(pattern).ignoring_case(ignores_case), ending.to_owned())
+                Term::Name(Wildcard::new(pattern).ignoring_case(ignores_case), ending.to_owned())
             }
             "-path" | "-ipath" | "-wholename" | "-iwholename" => {
-                Node::Path(Wildcard::new(self.value()).ignoring_case(ignores_case))
+                Term::Path(Wildcard::new(self.value()).ignoring_case(ignores_case))
             }
             "-regex" | "-iregex" => {
                 let pattern = self.value();
                 self.flavor
-                    .map_or(maybe, |it| Node::Regex(Expression::new([pattern], it, ignores_case).whole()))
+                    .map_or(maybe, |it| Term::Regex(Expression::new([pattern], it, ignores_case).whole()))
             }
             "-type" => {
-                self.value().coded().split(',').map(kind).collect::<Option<_>>().map_or(maybe, Node::Kinds)
+                self.value().coded().split(',').map(kind).collect::<Option<_>>().map_or(maybe, Term::Kinds)
             }
             "-size" => size(self.value().coded()).unwrap_or(maybe),
             "-mtime" => age(self.value().coded(), 86_400, 1).unwrap_or(maybe),
             "-mmin" => age(self.value().coded(), 60, 0).unwrap_or(maybe),
             "-perm" => mode(self.value().coded()).unwrap_or(maybe),
-            "-executable" => Node::All(vec![Node::AnyMode(0o111), maybe]),
-            "-empty" => Node::Empty,
-            "-true" | "-quit" => Node::Constant(Some(true)),
-            "-false" => Node::Constant(Some(false)),
-            "-prune" => Node::Prune,
+            "-executable" => Term::All(vec![Term::AnyMode(0o111), maybe]),
+            "-empty" => Term::Empty,
+            "-true" | "-quit" => Term::Constant(Some(true)),
+            "-false" => Term::Constant(Some(false)),
+            "-prune" => Term::Prune,
             "-readable" | "-writable" | "-nouser" | "-nogroup" => maybe,
             _ if name.starts_with("-newer") || OTHER_TESTS.split_ascii_whitespace().any(|it| it == name) => {
                 self.take();
@@ -196,7 +196,7 @@ impl<'a> Parser<'a, '_> {
         })
     }
 
-    fn deed(&mut self, name: &str) -> Option<Node> {
+    fn deed(&mut self, name: &str) -> Option<Term> {
         let action = match name {
             "-print" => Action::Print("%p\\n".into()),
             "-print0" => Action::Print("%p\\0".into()),
@@ -214,14 +214,14 @@ impl<'a> Parser<'a, '_> {
                     self.take();
                 }
                 self.acts = true;
-                return Some(Node::Constant(Some(true)));
+                return Some(Term::Constant(Some(true)));
             }
             _ => return None,
         };
         Some(self.action(action, Some(true)))
     }
 
-    fn command(&mut self, in_directory: bool) -> Node {
+    fn command(&mut self, in_directory: bool) -> Term {
         let words = self.rest;
         let ends = |at: &usize| {
             words[*at].text == ";" || *at > 0 && words[*at].text == "+" && words[at - 1].text == "{}"
@@ -229,15 +229,15 @@ impl<'a> Parser<'a, '_> {
         let length = (0..words.len()).find(ends).unwrap_or(words.len());
         self.rest = &words[length..];
         let takes_many = self.value() == "+";
-        let Some(first) = words[..length].first() else { return Node::Constant(None) };
+        let Some(first) = words[..length].first() else { return Term::Constant(None) };
         let words = first.word..first.word + length;
         self.action(Action::Run { words, in_directory, takes_many }, takes_many.then_some(true))
     }
 
-    fn action(&mut self, action: Action, value: Option<bool>) -> Node {
+    fn action(&mut self, action: Action, value: Option<bool>) -> Term {
         self.acts = true;
         self.parsed.actions.push(action);
-        Node::Action(self.parsed.actions.len() - 1, value)
+        Term::Action(self.parsed.actions.len() - 1, value)
     }
 
     /// Whether it is an option that holds for the whole search.
@@ -267,7 +267,7 @@ impl<'a> Parser<'a, '_> {
     }
 }
 
-fn joined(mut parts: Vec<Node>, join: fn(Vec<Node>) -> Node) -> Node {
+fn joined(mut parts: Vec<Term>, join: fn(Vec<Term>) -> Term) -> Term {
     if parts.len() == 1 { parts.remove(0) } else { join(parts) }
 }
 
@@ -291,15 +291,15 @@ fn compared(text: &str) -> Option<(Ordering, u64)> {
     Some((order, number.parse().ok()?))
 }
 
-fn size(text: &str) -> Option<Node> {
+fn size(text: &str) -> Option<Term> {
     let units = [('c', 1), ('k', 1 << 10), ('M', 1 << 20), ('G', 1 << 30)];
     let unit = units.into_iter().find_map(|(letter, unit)| Some((text.strip_suffix(letter)?, unit)));
     let (number, unit) = unit.unwrap_or((text, 512));
-    compared(number).map(|(order, count)| Node::Size(order, count, unit))
+    compared(number).map(|(order, count)| Term::Size(order, count, unit))
 }
 
 /// `644`, `-u+x` or `/111`.
-fn mode(text: &str) -> Option<Node> {
+fn mode(text: &str) -> Option<Term> {
     let rest = text.strip_prefix(['-', '/', '+']).unwrap_or(text);
     let bits = u32::from_str_radix(rest, 8).ok().or_else(|| {
         let bits = |letters: &str, table: &[(char, u32)]| {
@@ -311,18 +311,18 @@ fn mode(text: &str) -> Option<Node> {
     });
     let bits = bits.filter(|bits| *bits != 0)?;
     Some(match text.chars().next()? {
-        '-' => Node::Mode(bits, bits),
-        '/' | '+' => Node::AnyMode(bits),
-        _ => Node::Mode(0o7777, bits),
+        '-' => Term::Mode(bits, bits),
+        '/' | '+' => Term::AnyMode(bits),
+        _ => Term::Mode(0o7777, bits),
     })
 }
 
 /// `-mtime +1` drops the fraction of a day first, which makes its `slack` one.
-fn age(text: &str, unit_seconds: u64, slack: u64) -> Option<Node> {
-    let older = |units: u64| Node::Older(Duration::from_secs(units.saturating_mul(unit_seconds)));
+fn age(text: &str, unit_seconds: u64, slack: u64) -> Option<Term> {
+    let older = |units: u64| Term::Older(Duration::from_secs(units.saturating_mul(unit_seconds)));
     match compared(text)? {
         (Ordering::Greater, count) => Some(older(count.saturating_add(slack))),
-        (Ordering::Less, count) => Some(Node::Not(Box::new(older(count)))),
+        (Ordering::Less, count) => Some(Term::Not(Box::new(older(count)))),
         (Ordering::Equal, _) => None,
     }
 }

@@ -8,7 +8,7 @@ use shellscope::{Context, Permission};
 
 use super::transcript::Session;
 use crate::cli::input::Input;
-use crate::cli::lines::{Damage, Line, RequestLine};
+use crate::cli::lines::{Damage, InputLine, RequestLine};
 use crate::failure::Failure;
 use crate::hosts::log;
 use crate::process;
@@ -57,7 +57,7 @@ impl Records {
         self.session = Session::default();
     }
 
-    pub fn of(&mut self, line: &Line) -> Result<Vec<Record>, Damage> {
+    pub fn of(&mut self, line: &InputLine) -> Result<Vec<Record>, Damage> {
         match line.parse() {
             Ok(Shape { r#type: Some(serde_json::Value::String(kind)), command: None }) => {
                 self.of_transcript(&kind, line)
@@ -75,7 +75,7 @@ impl Records {
         self.record(input, line.workspace.as_deref().map(Path::new), workdir.as_deref().map(Path::new))
     }
 
-    fn of_transcript(&mut self, kind: &str, line: &Line) -> Result<Vec<Record>, Damage> {
+    fn of_transcript(&mut self, kind: &str, line: &InputLine) -> Result<Vec<Record>, Damage> {
         let mut records = Vec::new();
         for call in self.session.calls(kind, line, self.here.workdir())? {
             let workspace = self.session.workspace.clone();

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::cli::lines::{Damage, Line};
+use crate::cli::lines::{Damage, InputLine};
 use crate::failure::Failure;
-use crate::hosts::call::Call;
+use crate::hosts::call::ToolCall;
 use crate::hosts::{CLAUDE, CODEX};
 use crate::process;
 
@@ -29,7 +29,7 @@ struct ToolUse {
 
 impl Session {
     /// The calls in a line of this type. Most lines have none.
-    pub fn calls(&mut self, kind: &str, line: &Line, here: &Path) -> Result<Vec<Call>, Damage> {
+    pub fn calls(&mut self, kind: &str, line: &InputLine, here: &Path) -> Result<Vec<ToolCall>, Damage> {
         let (host, uses) = match kind {
             "assistant" => {
                 let ClaudeLine { cwd, message } = line.parse()?;
@@ -48,7 +48,7 @@ impl Session {
             let cwd = workdir.map_or(cwd.to_owned(), |workdir| cwd.join(workdir));
             let payload =
                 json!({ "cwd": cwd.to_string_lossy(), "tool_name": name, "tool_input": input }).to_string();
-            Call::read(host, payload.as_bytes()).transpose()
+            ToolCall::read(host, payload.as_bytes()).transpose()
         };
         Ok(uses.into_iter().filter_map(call).collect::<Result<_, Failure>>()?)
     }

@@ -62,7 +62,7 @@ fn dormancy(site: &Site<'_>, level: HookLevel, file: &Path) -> Option<String> {
     let folders = lists.flatten().filter_map(|folder| Some((PathBuf::from(folder.as_str()?), ())));
     let is_trusted = site.nearest(folders).is_some();
     // The switch works in the hook's own file and in a trusted project's settings, but not in the user's.
-    let counts = |it: &Setting<'_>| {
+    let counts = |it: &HostSetting<'_>| {
         it.file == file
             || is_trusted && it.level == HookLevel::Project && it.file.file_name() != file.file_name()
     };

@@ -36,7 +36,7 @@ pub(super) static HOST: Host = Host {
     },
     format: Format::Json(JsonShape { reads_comments: true, rival: Some("hooks.json"), ..JsonShape::USUAL }),
     dormancy: |site, level, _| {
-        let is_bare = |it: &Setting<'_>| it.file.ends_with("hooks.json");
+        let is_bare = |it: &HostSetting<'_>| it.file.ends_with("hooks.json");
         let bare = || site.values("hooksDisabled").find(is_bare)?.says("hooksDisabled", true);
         match level {
             HookLevel::System => site.system_switch("hooks.hooksDisabled", true),

@@ -23,7 +23,7 @@ use super::Host;
 use super::install::{Format, JsonShape};
 use super::layout::{HookLevel, Layout};
 use super::protocol::{Protocol, ShellChoice, Start};
-use super::site::{Setting, Site};
+use super::site::{HostSetting, Site};
 use super::tool::Tool::{self, *};
 use super::tool::{PathHabits, SearchHabits};
 

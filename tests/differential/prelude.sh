@@ -1,12 +1,13 @@
-# What every bash of the test reads first, through BASH_ENV. The analysis never sees it.
+# shellcheck shell=bash
+# What every shell of the test reads first, through BASH_ENV or as its .zshenv. The analysis never sees it.
 
 # Each line of the tape is the status of one call. Subshells share the place in it.
 [[ -e /dev/fd/9 ]] || exec 9<"$RIG/tape"
 
 either_way() {
-    local status
-    IFS= read -r -u 9 status || status=0
-    return "$status"
+    local code
+    IFS= read -r -u 9 code || code=0
+    return "$code"
 }
 
 take() {
@@ -18,9 +19,9 @@ take() {
 
 # The program of this name, without its fork. $PWD will do as long as no link changes.
 [[ $RESHAPES ]] || probe() {
-    if [[ ${PWD-} == /* && . -ef $PWD ]]; then
-        # A newline would split the write, and let another process's event in.
-        printf '%s\0' "$PWD" "$#" "${@//$'\n'/$'\1'}" >>"$RIG/events"
+    # A newline would split the write, and let another process's event in.
+    if [[ ${PWD-} == /* && . -ef $PWD && "$*" != *$'\n'* ]]; then
+        printf '%s\0' "$PWD" "$#" "$@" >>"$RIG/events"
         either_way
     else
         command probe "$@"
