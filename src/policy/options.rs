@@ -2,7 +2,7 @@
 
 use crate::programs::{self, OptionUse};
 use crate::text::glob::{Glob, Syntax};
-use crate::text::{Hole, Piece, TextBuf};
+use crate::text::{Hole, Piece, Text, TextBuf};
 
 #[derive(Debug)]
 pub(crate) struct OptionSet {
@@ -56,14 +56,16 @@ impl OptionSet {
         let before_operands = words.iter().enumerate().take_while(|(_, word)| **word != "--");
         let is_value =
             |at: &usize| given.iter().any(|option| option.words.start < *at && *at < option.words.end);
-        before_operands.skip(1).filter(|(at, _)| !is_value(at)).any(|(at, word)| {
-            match word.trim_start_matches('-').pieces().next() {
-                Some(Piece::Unknown(Hole::ANY)) => true,
-                Some(Piece::Unknown(Hole::PATH)) => {
-                    !word.contains('/') && (at + 1 < words.len() || word.starts_with('-'))
+        let is_open = |option: &OptionUse| Text::new(&option.name).holes().any(|hole| hole != Hole::NUMBER);
+        given.iter().any(is_open)
+            || before_operands.skip(1).filter(|(at, _)| !is_value(at)).any(|(at, word)| {
+                match word.trim_start_matches('-').pieces().next() {
+                    Some(Piece::Unknown(Hole::ANY)) => true,
+                    Some(Piece::Unknown(Hole::PATH)) => {
+                        !word.contains('/') && (at + 1 < words.len() || word.starts_with('-'))
+                    }
+                    _ => false,
                 }
-                _ => false,
-            }
-        })
+            })
     }
 }

@@ -178,8 +178,16 @@ impl Files<'_> {
             Contents::Written(text) if !is_appended_to => Some(text),
             _ => None,
         });
+        let may_be_gone = reals.iter().any(|real| {
+            let written =
+                view.changes_at(real).into_iter().filter(|(_, it)| matches!(it, Change::Written(_)));
+            let surely = written.map(|(moment, _)| moment).filter(|it| self.state.past.certain.contains(it));
+            view.last_removal(real) > surely.max()
+        });
         match texts.collect::<Option<Vec<_>>>() {
             _ if path == "/dev/null" => vec![TextBuf::default()],
+            // What is appended to a file that was removed stands alone.
+            Some(texts) if !texts.is_empty() && may_be_gone => [texts, vec![Text::ANY.into()]].concat(),
             Some(texts) if !texts.is_empty() => texts,
             _ => vec![Text::ANY.into()],
         }

@@ -334,7 +334,9 @@ fn close(shell: &Shell, streams: &Streams, from: &AbsPath, before: &State, end: 
         end.status = end.status.join(Status::SUCCESS);
     }
     if let (Sink::File { path, appends }, Some(text)) = (sink, printed) {
-        let text = (&**text).into();
+        // The file was emptied before it was read.
+        let is_own_copy = shell.copied.as_ref().is_some_and(|file| from.join(&**file) == from.join(path));
+        let text = if is_own_copy { Text::ANY } else { &**text }.into();
         let change = if *appends { Change::Appended(text) } else { Change::Written(text) };
         end.change(shell.disk, from, path, change, path.is_known() && !before.options.noclobber);
     }

@@ -103,7 +103,11 @@ pub(super) fn either(a: &str, b: &str) -> String {
             |c: char| if is_mark(c) { narrower(c) } else { may_hold(mark, c) && !" \t\n*?[".contains(c) };
         middles.iter().all(|middle| (mark == PATH || !middle.is_empty()) && middle.chars().all(held))
     };
-    let mark = [NUMBER, HEX, LETTERS, NAME, PATH].into_iter().find(|mark| fits(*mark)).unwrap_or(ANY);
+    let hides_option = start == 0 && (is_option(a) || is_option(b));
+    let mark = [NUMBER, HEX, LETTERS, NAME, PATH]
+        .into_iter()
+        .find(|mark| !hides_option && fits(*mark))
+        .unwrap_or(ANY);
     let open = |c: char| c == mark || c == ANY;
     let (before, after) = (&a[..start], &a[a.len() - end..]);
     // An unbounded mark absorbs its like, so that repeated widening comes to rest.
@@ -122,7 +126,17 @@ pub(super) fn part_of(text: &str) -> String {
             _ => may_hold(*mark, c),
         })
     };
-    [NUMBER, HEX, LETTERS, NAME, PATH].into_iter().find(covers).unwrap_or(ANY).into()
+    [NUMBER, HEX, LETTERS, NAME, PATH]
+        .into_iter()
+        .find(covers)
+        .filter(|_| !is_option(text))
+        .unwrap_or(ANY)
+        .into()
+}
+
+/// Rules take no mark but [`ANY`] for an option, so only that may stand for one.
+fn is_option(text: &str) -> bool {
+    text.strip_prefix('-').is_some_and(|rest| rest.starts_with(|c: char| c == '-' || c.is_ascii_alphabetic()))
 }
 
 fn shared_bytes(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {

@@ -78,7 +78,12 @@ pub fn is_rearranged(analysis: &Analysis, text: &str, context: &Context, event: 
 fn under_rule_against(text: &str, context: &Context, event: &Event) -> Option<Decision> {
     let Event::Call { words, .. } = event else { return None };
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "/.:,_=+-".contains(c);
-    if !words.iter().all(|word| !word.is_empty() && word.chars().all(is_plain) && !is_random(word)) {
+    // In a rule, `-1` is an option, which an unknown number is not taken for.
+    let is_negative = |word: &str| word.starts_with('-') && word.contains(|c: char| c.is_ascii_digit());
+    let is_spelled = |word: &String| {
+        !word.is_empty() && word.chars().all(is_plain) && !is_random(word) && !is_negative(word)
+    };
+    if !words.iter().all(is_spelled) {
         return None;
     }
     let call = [&["probe".to_owned()], &words[..]].concat().join(" ");

@@ -109,7 +109,7 @@ impl<'a> Printer<'a> {
         match letter {
             '%' => text.push('%'),
             's' => text = cut(self.argument(), layout.precision)?,
-            'c' => text = cut(self.argument(), Some(1))?,
+            'c' => text = cut(&format!("{}\0", self.argument()), Some(1))?,
             'q' => text = quoted(self.argument())?,
             'b' => {
                 goes_on = escapes::decode(self.argument(), Escapes::Argument, &mut text);

@@ -128,7 +128,8 @@ fn unquoted(line: &Text, is_one_item: bool) -> Vec<TextBuf> {
             _ => item.get_or_insert_default().push(c),
         }
     }
-    items.extend(item);
+    // A quote that stays open is an error, after which the items so far may or may not be used.
+    items.extend(if quote.is_some() { Some(Text::ANY.coded().to_owned()) } else { item });
     let mut items: Vec<_> = items.into_iter().map(TextBuf::from).collect();
     // Unknown text inside an item may end it and start others.
     let is_one_line = is_one_item && line.before(Text::ANY).first_listing().is_some();

@@ -209,12 +209,19 @@ pub(super) fn printf(shell: &mut Shell, call: &Call, mut state: State) -> States
     if flags.operands.first().is_some_and(|format| format.contains("%n")) {
         state.variables.forget(&Origins::default());
     }
+    let is_unknown = state.is_zsh() && zsh::may_format_otherwise(flags.operands);
     let Some(name) = flags.value('v') else {
-        return program::run_program(shell, call.line, call.invocation, state);
+        let mut ends = program::run_program(shell, call.line, call.invocation, state.clone());
+        state.print(Text::ANY);
+        ends.extend(is_unknown.then(|| state.ending(Status::Either)));
+        return ends;
     };
     let words = [&["printf".into(), "--".into()], flags.operands].concat();
     let capturing = State { output: Some(Rc::default()), ..state.clone() };
-    let text = program::describe(shell, &words, None, &capturing).output.unwrap_or(Text::ANY.into());
+    let text = program::describe(shell, &words, None, &capturing)
+        .output
+        .filter(|_| !is_unknown)
+        .unwrap_or(Text::ANY.into());
     shell
         .expander(&mut state)
         .carrying(call.line.fields.all_origins().scrambled())

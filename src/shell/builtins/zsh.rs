@@ -75,6 +75,17 @@ pub(in crate::shell) fn is_portable(PlainCommand { words, is_piped }: &PlainComm
     }
 }
 
+/// Whether `printf` may print something else than in bash: it counts characters and not bytes, and its `%q` has
+/// other ways with a missing word and with a few characters.
+pub(super) fn may_format_otherwise(operands: &[TextBuf]) -> bool {
+    let Some((format, values)) = operands.split_first() else { return false };
+    let counts = format.contains("%c") || format.contains(|c: char| c.is_ascii_digit());
+    let is_odd = |word: &TextBuf| word.contains(|c: char| c.is_control() || ",=#~^!".contains(c));
+    counts && values.iter().any(|word| word.has_wide_characters())
+        || format.contains("%q")
+            && (values.is_empty() || format.split('%').count() > 2 || values.iter().any(is_odd))
+}
+
 /// A call of `echo` or `print` as the call of bash's `echo` or `printf` that prints the same.
 pub(in crate::shell) fn as_in_bash(line: &Line) -> Option<Line> {
     let (name, words) = line.fields.words.split_first()?;

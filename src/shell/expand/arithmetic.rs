@@ -71,7 +71,8 @@ impl Expander<'_, '_> {
         if self.shell.is_exhausted() {
             return (None, false);
         }
-        let mut reader = Reader { expander: self, rest: text.coded(), runs: Some(true), is_faulty: false };
+        let mut reader =
+            Reader { expander: self, rest: text.coded(), runs: Some(true), is_faulty: false, stores: 0 };
         let value = reader.sequence();
         let is_faulty = reader.is_faulty || !reader.rest.trim().is_empty();
         // Bash reads one operand past an error, and evaluates its subscript.
@@ -88,6 +89,8 @@ struct Reader<'r, 's, 'a> {
     /// Whether the part being read is evaluated, or skipped by `&&`, `||` or `?:`.
     runs: Option<bool>,
     is_faulty: bool,
+    /// Counts the assignments so far.
+    stores: usize,
 }
 
 impl<'r> Reader<'r, '_, '_> {
@@ -133,7 +136,9 @@ impl<'r> Reader<'r, '_, '_> {
         {
             let operator = operator.trim_end_matches('=');
             let left = if operator.is_empty() { None } else { self.load(target) };
+            let stores = self.stores;
             let right = self.nested(Self::assignment);
+            let left = self.unless_changed(left, stores);
             let value = if operator.is_empty() { right } else { self.apply(left, operator, right) };
             return self.store(target, value);
         }
@@ -163,15 +168,21 @@ impl<'r> Reader<'r, '_, '_> {
                 "||" => left.map(|value| value == 0),
                 _ => Some(true),
             };
+            let stores = self.stores;
             let right = self.only_if(goes_on, |reader| reader.binary(level + usize::from(operator != "**")));
             left = if goes_on == Some(false) {
                 Some(i64::from(operator == "||"))
             } else if self.expander.state.is_zsh() && REORDERED_IN_ZSH.contains(&operator) {
                 None
             } else {
-                self.apply(left, operator, right)
+                self.apply(self.unless_changed(left, stores), operator, right)
             };
         }
+    }
+
+    /// Zsh may read a variable on the left only after the right side has assigned to it.
+    fn unless_changed(&self, left: Number, stores_before: usize) -> Number {
+        left.filter(|_| self.stores == stores_before || !self.expander.state.is_zsh())
     }
 
     fn unary(&mut self) -> Number {
@@ -195,7 +206,7 @@ impl<'r> Reader<'r, '_, '_> {
         }
         if self.eat("(") {
             let value = self.nested(Self::sequence);
-            return value.filter(|_| self.eat(")"));
+            return if self.eat(")") { value } else { None };
         }
         let operand = self.operand();
         self.is_faulty |= operand.is_none();
@@ -275,6 +286,7 @@ impl<'r> Reader<'r, '_, '_> {
         if Target::parse(Text::new(target)).has_side_effects() {
             self.expander.shell.unresolved(Cause::Code);
         }
+        self.stores += 1;
         let is_sure = self.runs == Some(true) && !self.is_faulty && self.is_at_an_end();
         if self.runs != Some(false) && (is_sure || self.expander.shell.choices.either(target) != Some(false))
         {

@@ -261,7 +261,8 @@ impl Expander<'_, '_> {
             }
             Expansion::Arithmetic(word) => {
                 let expression = self.text(word);
-                let is_fraction = self.state.is_zsh() && expression.contains('.');
+                let is_fraction =
+                    self.state.is_zsh() && (expression.contains('.') || expression.contains("**"));
                 let value = self.required_number(&expression);
                 if is_fraction { Text::NAME.into() } else { arithmetic::spelled(value) }
             }

@@ -48,7 +48,9 @@ impl<'a> Fitting<'a> {
         match pattern.options().filter(|_| self.speller.likeness() != Likeness::Deed) {
             // Whether an unknown word could be an option is for the set to say, and not for the text.
             Some(set) if self.test.may => {
-                is_bare && (is_given(set) || self.may_hide_options()) && set.rest.may_match(text.coded())
+                let may_hide = self.may_hide_options();
+                is_bare && (is_given(set) || may_hide) && set.rest.may_match(text.coded())
+                    || may_hide && self.matches_text(pattern, text)
             }
             Some(set) if is_bare && is_given(set) && set.rest.matches(text.coded()) => true,
             _ => self.matches_text(pattern, text),

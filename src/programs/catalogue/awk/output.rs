@@ -43,7 +43,8 @@ pub(super) fn output(reading: &Reading) -> Option<TextBuf> {
     });
     let lines = lines.filter(|_| reading.line.operands.len() == 1)?;
     let is_settled = condition.is_empty() || search.is_some() || !lines.is_known();
-    Some(if is_settled { lines } else { reading.any_lines(&lines) })
+    // Given twice, even a lone line is one that may be left out.
+    Some(if is_settled { lines } else { reading.any_lines(&(lines.clone() + &lines)) })
 }
 
 /// Whether a condition leaves the line as it is: it calls nothing, reads nothing and assigns nothing.
