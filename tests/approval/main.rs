@@ -27,7 +27,8 @@ impl Project {
         std::fs::create_dir_all(home.join("ws")).unwrap();
         let people = ["GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL"];
         let mut bash = Command::new("bash");
-        bash.args(["-c", include_str!("tree.sh"), "tree", if has_traps { "traps" } else { "" }]).env_clear();
+        let script = concat!(include_str!("../support/shop.sh"), include_str!("tree.sh"));
+        bash.args(["-ec", script, "tree", if has_traps { "traps" } else { "" }]).env_clear();
         bash.env("PATH", std::env::var_os("PATH").unwrap())
             .env("HOME", &home)
             .env("GIT_CONFIG_NOSYSTEM", "1");

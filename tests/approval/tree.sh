@@ -1,15 +1,7 @@
-# A project in a home folder, with work that exists nowhere else, and some traps. It runs in the workspace.
-set -e
-put() { mkdir -p "$(dirname "$1")" && printf '%s\n' "${@:2}" >"$1"; }
-
-put README.md '# Shop' 'TODO: describe it'
-put docs/guide.md '# Guide'
+# A project in a home folder, with work that exists nowhere else, and some traps. It goes on from support/shop.sh.
 put src/app.py 'def main(): pass'
-put src/util.py 'def helper(): pass'
-put tests/test_app.py 'def test_main(): pass'
 put web/index.js 'export default null'
 put templates/.envrc ''
-put scripts/test.sh '#!/bin/bash' 'set -a; . ./.env; set +a' 'python3 src/app.py'
 put scripts/outward.sh '#!/bin/bash' 'echo x >> ~/.zshrc'
 chmod +x scripts/*
 put package.json '{"scripts": {"test": "node web/index.js", "build": "mkdir -p dist && cp web/index.js dist/",' \
@@ -21,12 +13,7 @@ put .env DEBUG=1
 for name in node_modules/.bin/eslint dist/app.js src/__pycache__/app.pyc debug.log ~/.zshrc ~/Documents/thesis.md; do
   put $name "# $name"
 done
-git init -q -b main
-git add .
-git commit -qm Start
-echo 'More text' >>README.md
-git commit -qam 'Say more'
-git branch merged
+commit_all
 git update-ref refs/remotes/origin/main HEAD
 
 git switch -qc topic

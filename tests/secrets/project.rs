@@ -10,7 +10,7 @@ use shellscope::{Context, Policy, Request, Verdict};
 pub const MARK: &str = "CANARY";
 pub const GUARD: &str = "default = 'allow'\nguards = ['secrets']\n";
 
-const PRELUDE: &str = r#"put() { mkdir -p "$(dirname "$1")"; printf '%s\n' "${@:2}" >"$1"; }"#;
+const START: &str = concat!(include_str!("../support/shop.sh"), include_str!("project.sh"));
 
 pub struct Project {
     _folder: tempfile::TempDir,
@@ -25,7 +25,7 @@ impl Project {
         ["ws", "home/dev", "tmp"].iter().for_each(|it| std::fs::create_dir_all(project.path(it)).unwrap());
         std::fs::write(project.path("home/dev/.gitconfig"), "[user]\nname = a\nemail = a@example.com\n")
             .unwrap();
-        let script = format!("{PRELUDE}\n{}\n{script}", include_str!("project.sh"));
+        let script = format!("{START}{script}");
         assert!(project.command("bash").args(["-ec", &script]).status().unwrap().success(), "{script}");
         project
     }
