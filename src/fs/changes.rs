@@ -1,6 +1,6 @@
 //! What the command itself may have done to the disk so far.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::AbsPath;
 use crate::text::{SharedText, Text, TextBuf};
@@ -42,6 +42,8 @@ pub(super) struct Changes {
     count: usize,
     /// How many of them may have made a link.
     pub links: usize,
+    pub watched: BTreeSet<TextBuf>,
+    pub surprises: usize,
 }
 
 impl Changes {
@@ -59,7 +61,11 @@ impl Changes {
         match history.last() {
             Some((moment, last)) if *last == change && !matches!(change, Change::Appended(_)) => *moment,
             _ => {
-                self.links += usize::from(matches!(change, Change::Link(_) | Change::CopyOf(_)));
+                let is_link = matches!(change, Change::Link(_) | Change::CopyOf(_));
+                let is_watched = self.watched.contains(path.text())
+                    || history.is_empty() && self.watched.contains(path.parent().text());
+                self.links += usize::from(is_link);
+                self.surprises += usize::from(is_link || is_watched && change != Change::Removed);
                 history.push((Moment(self.count), change));
                 self.count += 1;
                 Moment(self.count - 1)

@@ -209,6 +209,16 @@ impl Disk {
         self.changes().links
     }
 
+    /// Notes that the text of a real file, or the names in a real directory, have been relied on.
+    pub fn watch(&self, path: &Text) {
+        self.changes().watched.insert(path.to_owned());
+    }
+
+    /// Counts the changes after which the same command may do something else: links, and what was watched.
+    pub fn surprises(&self) -> usize {
+        self.changes().surprises
+    }
+
     pub(super) fn changes(&self) -> MutexGuard<'_, Changes> {
         lock(&self.changes)
     }

@@ -65,7 +65,10 @@ impl View<'_> {
     pub fn has_several_names(&self, text: &Text) -> bool {
         let mut count = 0;
         let is_over = |line: &Text| {
-            count += usize::from(line.first_listing().is_none());
+            // A line without a listing counts too, and so does each further listing in a line.
+            let first = line.first_listing().map(|(first, _)| first);
+            count += usize::from(first.is_none());
+            count += line.holes().filter(|hole| hole.listing().is_some_and(|it| Some(it.0) != first)).count();
             let walked = self.each_name(line, limits::DISK_ENTRIES, &mut |_| {
                 count += 1;
                 if count > 1 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::catalogue::reliance;
 use super::entry::{Purpose, Settings};
 use super::line::{Argument, Line};
 use super::vouch::Vouching;
@@ -10,7 +11,7 @@ use crate::effects::Fate;
 use crate::effects::opaque::Opaque;
 use crate::effects::{Cause, EffectKind};
 use crate::fs::walk::Descent;
-use crate::fs::{AbsPath, Change, Kind, Last, Moment};
+use crate::fs::{AbsPath, Change, Kind, Last};
 use crate::limits;
 use crate::text::{Text, TextBuf};
 
@@ -53,7 +54,8 @@ impl<'a> Reading<'a> {
             self.meaning.output = super::walkers::filtered(&self);
         }
         if let Some(output) = self.meaning.output.as_ref().filter(|_| self.call.wants_output) {
-            self.meaning.reliance = super::catalogue::reliance::reliance(&self, output);
+            self.meaning.reliance = reliance::reliance(&self, output);
+            self.meaning.printing = reliance::printing(&self);
         }
         for argument in self.arguments() {
             self.apply(argument, argument.purpose);
@@ -244,10 +246,8 @@ impl<'a> Reading<'a> {
         if path.is_one_of(&["-", "/dev/stdin", "/dev/fd/0"]) {
             return self.call.input.unwrap_or_default().to_owned();
         }
-        if view.moment == Moment::START {
-            return TextBuf::default();
-        }
         let files = view.resolve(&self.directory(), path, Last::Follow);
+        files.iter().for_each(|file| view.disk.watch(file));
         let changes = files.iter().flat_map(|file| view.changes_at(file));
         changes.fold(TextBuf::default(), |text, (moment, change)| match change {
             Change::Written(new) if files.len() == 1 && self.call.certain.contains(&moment) => (&*new).into(),

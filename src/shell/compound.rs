@@ -168,6 +168,7 @@ fn define(shell: &mut Shell, name: &str, body: &Arc<Command>, mut state: State) 
 
 fn coprocess(shell: &mut Shell, name: Option<&str>, body: &Command, mut state: State) -> States {
     let start = State { input: Some(Input::new(Text::ANY)), output: None, ..state.clone() };
+    shell.note_job();
     lists::subshell(shell, &start, |shell, start| run_command(shell, body, start));
     let descriptors = Array::new([Text::NUMBER.into(), Text::NUMBER.into()], false);
     state.variables.insert(name.unwrap_or("COPROC"), Variable::array(descriptors));

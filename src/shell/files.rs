@@ -138,6 +138,7 @@ impl Files<'_> {
     }
 
     fn versions(&self, real: &AbsPath) -> Vec<Contents> {
+        self.disk.watch(real);
         let mut versions = vec![Contents::OnDisk(real.clone())];
         for (moment, change) in self.disk.now().changes_at(real) {
             let newer = match change {

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use super::expand::Fields;
 use super::flows::{Route, Stream};
+use super::jobs::{is_split_job, run_job};
 use super::net;
 use super::record::Line;
 use super::state::{Input, Jump, State, States, Status, split};
-use super::value::Variable;
 use super::{Shell, code, compound};
 use crate::effects::Span;
 use crate::syntax::{Command, CommandKind, Connector, Pipeline, Statement};
@@ -51,7 +51,7 @@ pub(super) fn run_list(shell: &mut Shell, list: &[Statement], states: States) ->
 
 fn run_statements(shell: &mut Shell, list: &[Statement], mut states: States, is_script: bool) -> States {
     let mut left = States::new();
-    let mut jobs = Vec::new();
+    let mut starters = Vec::new();
     let (mut is_settled, mut is_passed_over) = (false, false);
     for (index, statement) in list.iter().enumerate() {
         if states.iter().any(|state| state.jump.is_some()) {
@@ -69,44 +69,23 @@ fn run_statements(shell: &mut Shell, list: &[Statement], mut states: States, is_
             }
             continue;
         }
-        (states, is_settled) = shell.settles(|shell| {
-            if !statement.background || is_split_job(statement, &states) {
-                return run_statement(shell, statement, states);
-            }
-            jobs.push((statement, states.clone(), shell.disk.links_made()));
-            shell.each(states, |shell, state| {
-                run_job(shell, &state, |shell, it| run_statement(shell, statement, vec![it]))
-            })
+        (states, is_settled) = shell.noting_starter((statement, states), &mut starters, |shell, states| {
+            shell.settles(|shell| start_statement(shell, statement, states))
         });
     }
-    // A job may still be running when a later command makes a link.
-    for (statement, states, links) in jobs {
-        if shell.disk.links_made() > links && !shell.is_exhausted() {
-            states.iter().for_each(|state| {
-                drop(run_job(shell, state, |shell, it| run_statement(shell, statement, vec![it])))
-            });
-        }
-    }
+    starters.into_iter().for_each(|starter| shell.catch_up(starter, start_statement));
     states.extend(left);
     states
 }
 
-fn run_job<'a>(
-    shell: &mut Shell<'a>,
-    state: &State,
-    run: impl FnOnce(&mut Shell<'a>, State) -> States,
-) -> States {
-    let ends = subshell(shell, state, run);
-    let mut after = state.clone().ending(Status::SUCCESS);
-    after.variables.insert("!", Variable::text(Text::NUMBER));
-    ends.iter().for_each(|end| after.past.join(&end.past));
-    ends.into_iter()
-        .map(|end| State {
-            output: end.output,
-            input: if end.input == state.input { end.input } else { Some(Input::new(Text::ANY)) },
-            ..after.clone()
-        })
-        .collect()
+/// Runs a statement, in the background if it says so.
+fn start_statement(shell: &mut Shell, statement: &Statement, states: States) -> States {
+    if !statement.background || is_split_job(statement, &states) {
+        return run_statement(shell, statement, states);
+    }
+    shell.each(states, |shell, state| {
+        run_job(shell, &state, |shell, it| run_statement(shell, statement, vec![it]))
+    })
 }
 
 fn run_statement(shell: &mut Shell, statement: &Statement, states: States) -> States {
@@ -215,7 +194,7 @@ fn run_stages(shell: &mut Shell, stages: &[Command], state: State) -> States {
     let flows = feed(shell, &earlier[..1], start(), &state);
     let has_read = shell.recorder.inputs_read > reads_before;
     let input_after = state.input.clone().map(|input| if has_read { Input::new(Text::ANY) } else { input });
-    let links = shell.disk.links_made();
+    let surprises = shell.disk.surprises();
     let flows = feed(shell, &earlier[1..], flows, &state);
     let ends = shell.each(flows, |shell, flow| {
         let start = flow.clone().ending(state.status);
@@ -235,8 +214,8 @@ fn run_stages(shell: &mut Shell, stages: &[Command], state: State) -> States {
         }
         ends
     });
-    // The stages run side by side, so one may use a link that a later one makes.
-    if shell.disk.links_made() > links && !shell.is_exhausted() {
+    // The stages run side by side, so one may use a link or a script that a later one makes.
+    if shell.disk.surprises() > surprises && !shell.is_exhausted() {
         feed(shell, &earlier, start(), &state);
     }
     ends
@@ -297,11 +276,6 @@ pub(super) fn subshell<'a>(
     shell.scope.loops = loops;
     let ends = code::end_shell(shell, ends).into_iter().map(|end| state.after_child(end)).collect();
     shell.tidy(ends)
-}
-
-/// Of `a && b &`, zsh runs only `b` in the background.
-fn is_split_job(statement: &Statement, states: &[State]) -> bool {
-    statement.background && !statement.rest.is_empty() && states.iter().any(State::is_zsh)
 }
 
 fn pipeline_status(before: &State, last: Status) -> Status {

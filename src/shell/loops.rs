@@ -236,7 +236,7 @@ fn repeat<'a>(
     let (mut ends, mut seen) = (States::new(), States::new());
     let (mut certain, mut uncertain) = (0, 0);
     while !states.is_empty() {
-        let links = shell.disk.links_made();
+        let surprises = shell.disk.surprises();
         let Round { again, left } = run(shell, states.clone());
         let is_cheap = certain < CERTAIN_ROUNDS && shell.budget.may_unroll();
         if left.is_empty() && is_cheap && uncertain == 0 {
@@ -247,8 +247,8 @@ fn repeat<'a>(
         }
         ends.extend(left);
         ends = shell.tidy(ends);
-        // With a new link on disk, the same state may reach other files.
-        if shell.disk.links_made() == links || uncertain > WIDEN_VALUES {
+        // With a new link or script on disk, the same state may reach other files.
+        if shell.disk.surprises() == surprises || uncertain > WIDEN_VALUES {
             seen.extend(states);
         }
         let again = shell.tidy(again);

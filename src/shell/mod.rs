@@ -12,6 +12,7 @@ mod expand;
 mod files;
 mod flows;
 mod inner;
+mod jobs;
 mod listed;
 mod lists;
 mod loops;
@@ -123,6 +124,7 @@ struct Shell<'a> {
     substituted: Option<Status>,
     /// The listing that was last printed or read from a variable may be several lines, and not just one name.
     is_list: bool,
+    jobs: jobs::Jobs,
     /// The file whose text the last program printed, as `cat` does.
     copied: Option<SharedText>,
 }
@@ -188,6 +190,7 @@ impl<'a> Shell<'a> {
             tracks_last_argument: kept.contains("$_") || kept.contains("${_"),
             substituted: None,
             is_list: false,
+            jobs: jobs::Jobs::default(),
             copied: None,
         }
     }

@@ -318,11 +318,9 @@ fn outlasts(variable: &str, words: &[TextBuf], end: &State) -> bool {
     }
     let is_before_name = |word: &&str| matches!(*word, "command" | "builtin") || word.starts_with('-');
     match words.find(|word| !is_before_name(word)).unwrap_or_default() {
+        _ if end.is_zsh() => false,
         "cd" | "pushd" | "popd" => end.status == Status::SUCCESS && variable.ends_with("PWD"),
         "eval" | "source" | "." => false,
-        _ => {
-            !end.is_zsh()
-                && end.variables.own(variable).is_some_and(|it| it.attributes.lifetime == Lifetime::Kept)
-        }
+        _ => end.variables.own(variable).is_some_and(|it| it.attributes.lifetime == Lifetime::Kept),
     }
 }

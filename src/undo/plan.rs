@@ -244,7 +244,7 @@ impl<'a> Plan<'a> {
 }
 
 /// A name, with its new version in the index and, unless that is there already, on disk.
-type Restoration = (BString, Option<Version>, Option<Replacement>);
+type Update = (BString, Option<Version>, Option<Replacement>);
 
 /// What changes in the index and the files when the current branch moves forward, unless newer work is in
 /// the way. The paths in `own` are restored anyway.
@@ -253,7 +253,7 @@ fn forward(
     history: &History,
     (from, to): (ObjectId, ObjectId),
     own: &HashSet<PathBuf>,
-) -> Option<Vec<Restoration>> {
+) -> Option<Vec<Update>> {
     let (index, mut changes) =
         (checkout.index().filter(|_| history.repository.state().is_none())?, Vec::new());
     let mut names = history.added(Some(to), from, &|_| true)?;

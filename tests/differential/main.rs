@@ -27,7 +27,7 @@ use self::rig::{BASH, RealShell, Rig, ZSH};
 use self::script::{Level, Node, Script};
 
 /// The runs of a script within which each prediction must come true. Most need one.
-const MOST_RUNS: u64 = 300;
+const MOST_RUNS: u64 = 1_500;
 /// Each failure doubles the states to follow, and past their limit the analysis may widen.
 const MOST_COMPLAINTS: usize = 3;
 const MOST_REPORTED: usize = 20;

@@ -170,7 +170,8 @@ impl Node {
         if changed.is_empty() {
             return text;
         }
-        let guards = changed.iter().filter(|_| guarded).map(|path| format!("inside {path} || exit; "));
+        // Its last word leaves `$_` as it was.
+        let guards = changed.iter().filter(|_| guarded).map(|path| format!("inside {path} \"$_\" || exit; "));
         format!("{{ {}{text}; }}", guards.collect::<String>())
     }
 

@@ -1,18 +1,15 @@
 //! What bash's `echo` and `printf` print.
 
 use crate::limits;
+use crate::programs::Reading;
 use crate::programs::entry::{entry, table};
 use crate::programs::escapes::{self, Escapes};
 use crate::programs::vouch::usual;
-use crate::programs::{Printing, Reading};
 use crate::text::{Text, TextBuf};
 
 table! {
     "echo" => entry("+raw +vouched <text>...", "")
-        .then(|reading| {
-            reading.meaning.printing = Printing::Joined;
-            reading.print(|it| Some(echo(&it.call.words[1..])));
-        }),
+        .then(|reading| reading.print(|it| Some(echo(&it.call.words[1..])))),
     "printf" => entry("+raw +vouched <text>...", "").then(|reading| reading.print(printf))
         .provided(usual::printf),
 }

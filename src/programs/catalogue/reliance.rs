@@ -2,7 +2,7 @@
 
 use crate::fs::{Kind, Moment};
 use crate::programs::entry::Purpose;
-use crate::programs::{Reading, Reliance, walkers};
+use crate::programs::{Printing, Reading, Reliance, walkers};
 use crate::text::Text;
 
 pub(in crate::programs) fn reliance(reading: &Reading, output: &Text) -> Reliance {
@@ -14,6 +14,18 @@ pub(in crate::programs) fn reliance(reading: &Reading, output: &Text) -> Relianc
         Reliance::OnlyIfItSucceeds
     } else {
         Reliance::OrNothing
+    }
+}
+
+/// What the program does to a line of its output that stands for many.
+pub(in crate::programs) fn printing(reading: &Reading) -> Printing {
+    match &*reading.line.name {
+        "echo" => Printing::Joined,
+        "xargs" if reading.operands().is_empty() && reading.count("--max-args") != Some(1) => {
+            Printing::Joined
+        }
+        _ if walkers::keeps_one_line(reading) => Printing::OneLine,
+        _ => Printing::Lines,
     }
 }
 

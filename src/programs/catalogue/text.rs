@@ -2,7 +2,7 @@
 
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::vouch::usual;
-use crate::programs::{Printing, Reading, Role, walkers};
+use crate::programs::{Reading, Role};
 use crate::text::{Text, TextBuf, text};
 
 const ENDS: &str = "-n|--lines= -c|--bytes= -q|--quiet|--silent -v|--verbose -z|--zero-terminated -#";
@@ -13,14 +13,11 @@ table! {
         "-A|--show-all -b|--number-nonblank -E|--show-ends -n|--number -s|--squeeze-blank -T|--show-tabs \
          -v|--show-nonprinting -u -e -t",
     ).then(cat),
-    "head" => entry("+gnu +vouched <read>...", ENDS).then(|reading| {
-        reading.meaning.leaves_input = true;
-        ends(reading);
-    }),
+    "head" => entry("+gnu +vouched <read>...", ENDS).then(|reading| reading.meaning.leaves_input = true),
     "tail" => entry(
         "+gnu +plus +vouched <read>...",
         "-f -F --follow=? --retry --pid= -s|--sleep-interval= --max-unchanged-stats= -r",
-    ).and(ENDS).then(ends),
+    ).and(ENDS),
     "wc" => entry(
         "+gnu +vouched <read>...",
         "-c|--bytes -m|--chars -l|--lines -w|--words -L|--max-line-length --files0-from=read --total=",
@@ -153,12 +150,6 @@ table! {
     "md5" => entry("+vouched <read>...", "-s= -c= -q -r").then(checksum),
     "pdftotext" => entry("+words <read> <write>", "-f= -l= -r= -x= -y= -W= -H= -enc= -eol= -opw= -upw="),
     "xclip" => entry("+words <read>...", "-selection|-sel= -t|-target= -d|-display= -l|-loops="),
-}
-
-fn ends(reading: &mut Reading) {
-    if walkers::line_count(reading) == "1" {
-        reading.meaning.printing = Printing::OneLine;
-    }
 }
 
 fn cat(reading: &mut Reading) {

@@ -98,6 +98,20 @@ pub(in crate::programs) fn only_picks_lines(reading: &Reading) -> bool {
     has_only(reading, &["--quiet", "--expression"]) && scripts.iter().all(|script| picks(script.text))
 }
 
+/// Whether it passes on one line of its input at most, as `head -1`, `sed -n 2p` and `grep -m1` do.
+pub(in crate::programs) fn keeps_one_line(reading: &Reading) -> bool {
+    let is_number = |text: &Text| text.consists_of(|c| c.is_ascii_digit() || c == '$');
+    match (&*reading.line.name, &reading.operands()[..]) {
+        ("head" | "tail", _) => line_count(reading) == "1",
+        ("sed", [script]) if reading.has("--quiet") => script.text.strip_suffix('p').is_some_and(is_number),
+        ("sed", [script]) => script.text == "1q",
+        ("grep", [_]) => {
+            reading.count("--max-count") == Some(1) && reading.meaning.output.as_deref() == reading.call.input
+        }
+        _ => false,
+    }
+}
+
 fn ends(reading: &Reading, input: &str) -> Option<TextBuf> {
     let count = line_count(reading);
     let lines: Vec<_> = input.split_inclusive('\n').collect();
@@ -112,7 +126,7 @@ fn ends(reading: &Reading, input: &str) -> Option<TextBuf> {
 }
 
 /// How many lines `head` or `tail` is asked for, with any sign.
-pub(in crate::programs) fn line_count<'r>(reading: &'r Reading) -> &'r str {
+fn line_count<'r>(reading: &'r Reading) -> &'r str {
     let options = reading.line.options.iter();
     let mut counts = options.filter_map(|it| it.value.map(|it| it.text.coded()).or(bare_count(&it.name)));
     counts.next_back().unwrap_or("10")

@@ -26,7 +26,7 @@ mod upload;
 mod xargs;
 
 pub(super) use alter::remove_trees;
-pub(super) use filters::{filtered, has_only, line_count, only_picks_lines};
+pub(super) use filters::{filtered, has_only, keeps_one_line, only_picks_lines};
 pub(super) use lines::fields;
 pub(super) use names::{base, directory};
 pub(super) use pattern::{Expression, Flavor};

@@ -78,6 +78,7 @@ impl Reading<'_> {
     pub(in crate::programs) fn written_text(&self, path: &Text) -> Option<TextBuf> {
         let view = self.call.view;
         let [file] = &view.resolve(&self.directory(), path, Last::Follow)[..] else { return None };
+        view.disk.watch(file);
         let changes = view.changes_at(file);
         let is_new = view.disk.at(Moment::START).kind(file) == Kind::Missing && view.sources(file).len() == 1;
         let texts = changes.iter().map(|(_, change)| match change {

@@ -4,7 +4,7 @@ use super::names;
 use crate::limits;
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::line::Line;
-use crate::programs::{Printing, Reading, Run, quoted};
+use crate::programs::{Reading, Run, quoted};
 use crate::text::{Text, TextBuf, text};
 
 table! {
@@ -36,6 +36,7 @@ fn xargs(reading: &mut Reading) {
     let replaced = replaced.map(|name| reading.value(name).map_or(Text::new("{}"), |text| text.text));
     let size = if replaced.is_some() { 1 } else { reading.count("--max-args").unwrap_or(usize::MAX) };
     let whole_lines = replaced.is_some() && !reading.has("-J");
+    let runs_bare = !reading.has("--no-run-if-empty");
     let batches_of = |input: &Text| {
         let lines = lines(reading, input, whole_lines);
         match reading.last_of(&["-L", "--max-lines"]).filter(|_| size == usize::MAX) {
@@ -47,20 +48,20 @@ fn xargs(reading: &mut Reading) {
     let mut batches = batches_of(&input);
     let Some(first) = reading.operands().first().copied() else {
         // Without a command, it echoes its items.
-        batches.extend((batches.is_empty() && !reading.has("--no-run-if-empty")).then(Vec::new));
-        reading.meaning.printing = if size > 1 { Printing::Joined } else { Printing::Lines };
-        return reading
-            .print(|_| Some(batches.iter().map(|batch| TextBuf::join(batch, " ").line()).collect()));
+        batches.extend((batches.is_empty() && runs_bare).then(Vec::new));
+        // An unknown item may be none, which takes its space along.
+        let line = |batch: &Vec<TextBuf>| match batch.iter().any(|item| item == Text::ANY) {
+            true => Text::ANY.line(),
+            false => TextBuf::join(batch, " ").line(),
+        };
+        return reading.print(|_| Some(batches.iter().map(line).collect()));
     };
-    // After a line that stands for several, any items may come together.
     let all = batches.concat();
     let may_be_empty = all.iter().all(|item| item.first_listing().is_some());
-    if size > 1 && batches.len() > 1 && all.iter().any(|item| !item.is_known()) {
-        batches.push(all);
-    }
-    if may_be_empty && replaced.is_none() && !reading.has("--no-run-if-empty") {
-        batches.push(Vec::new());
-    }
+    // After a line that stands for several, any items may come together.
+    let may_regroup = size > 1 && batches.len() > 1 && all.iter().any(|item| !item.is_known());
+    batches.extend(may_regroup.then_some(all));
+    batches.extend((may_be_empty && replaced.is_none() && runs_bare).then(Vec::new));
     if !whole_lines && !reading.has_any(&["--null", "--delimiter"]) {
         batches.extend(batches_of(&TextBuf::join(reading.call.view.lines_with_blanks(&input, " \t"), "\n")));
     }
@@ -102,7 +103,8 @@ fn lines(reading: &Reading, input: &Text, whole_lines: bool) -> Vec<Vec<TextBuf>
     let Ok(delimiter) = delimiter else { return vec![vec![Text::ANY.to_owned()]] };
     let Some(delimiter) = delimiter else {
         // A line that ends in a blank goes on.
-        let input = if whole_lines { input.into() } else { input.replace(" \n", " ").replace("\t\n", " ") };
+        let input = TextBuf::join(input.split('\n').filter(|line| !line.is_surely_empty()), "\n");
+        let input = if whole_lines { input } else { input.replace(" \n", " ").replace("\t\n", " ") };
         let lines = input.split(['\n', '\0']).map(|line| unquoted(line, whole_lines));
         return lines.filter(|items| !items.is_empty()).collect();
     };

@@ -7,6 +7,7 @@ use crate::effects::flow::{Separator, Sieve};
 use crate::shell::expand::{Binding, Bound, Expander, Target};
 use crate::shell::flows::{Origins, Route};
 use crate::shell::state::{Input, State, States, Status};
+use crate::shell::value::Variable;
 use crate::shell::{Shell, code, program};
 use crate::text::{Piece, Text, TextBuf};
 
@@ -87,8 +88,11 @@ fn store(shell: &mut Shell, flags: &Flags, line: &Text, mut state: State) -> Sta
         |separators: &&str| !line.holes().any(|hole| separators.chars().any(|c| hole.may_split_at(c)));
     let separators = all.known().filter(|it| is_whole(it) || flags.operands.len() == 1 && !flags.has('a'));
     if let Some(name) = flags.value('a') {
-        let words = separators
+        let mut words = separators
             .map_or_else(|| line.parts(), |separators| split(&pieces, separators, usize::MAX, false));
+        // Zsh counts what follows the last separator.
+        let has_empty_end = line.is_surely_empty() || line.ends_with(|c| all.contains(c));
+        words.extend((flags.has('A') && has_empty_end).then(TextBuf::default));
         assign_list(
             shell.expander(&mut state).carrying(origins.scrambled()),
             name,
@@ -241,15 +245,22 @@ pub(super) fn getopts(shell: &mut Shell, call: &Call, mut state: State) -> State
     let arguments = if given.is_empty() { state.arguments.values() } else { given.to_vec() };
     let is_fresh =
         state.variables.own("OPTIND").is_none_or(|it| it.scalar().is_some_and(|index| index == "1"));
-    if is_fresh && !state.arguments.loose && !arguments.first().is_some_and(|first| first.may_start_with('-'))
-    {
-        let mut expander = shell.expander(&mut state);
-        expander.set(Text::new("OPTIND"), "1".into());
+    let is_zsh = state.is_zsh();
+    let may_be_option = |word: &TextBuf| word.may_start_with('-') || is_zsh && word.may_start_with('+');
+    let has_none = is_fresh && !state.arguments.loose && !arguments.first().is_some_and(may_be_option);
+    // After the last option, zsh leaves the variables as they are.
+    let mut last = state.clone().ending(Status::ERROR);
+    let mut expander = shell.expander(&mut last);
+    expander.set(Text::new("OPTIND"), if has_none { "1".into() } else { Text::NUMBER.into() });
+    if !is_zsh {
         expander.set(name, "?".into());
-        return vec![state.ending(Status::ERROR)];
+        last.variables.insert("OPTARG", Variable::default());
+    }
+    if has_none {
+        return vec![last];
     }
     // A value is a whole argument, or what follows its option's letter.
-    let clusters = arguments.iter().filter_map(|word| word.strip_prefix('-'));
+    let clusters = arguments.iter().filter_map(|word| word.strip_prefix(['-', '+']));
     let attached = clusters.flat_map(|word| {
         let letters = word.known_start().bytes().take(CLUSTER).take_while(u8::is_ascii_alphanumeric).count();
         (1..=letters).map(|letters| word.past(letters).to_owned())
@@ -263,8 +274,9 @@ pub(super) fn getopts(shell: &mut Shell, call: &Call, mut state: State) -> State
         .pick(attached.chain(unknown).chain(arguments.clone()).chain([TextBuf::default()]).collect());
     let origins = call.line.fields.all_origins().and(&state.arguments.origins_at(None)).scrambled();
     let mut expander = shell.expander(&mut state);
-    expander.set(name, Text::NAME.into());
+    // Zsh keeps the `+` of an option.
+    expander.set(name, if is_zsh { Text::ANY } else { Text::NAME }.into());
     expander.set(Text::new("OPTIND"), Text::NUMBER.into());
     expander.carrying(origins).set(Text::new("OPTARG"), value);
-    vec![state.ending(Status::Either)]
+    vec![state.ending(Status::Either), last]
 }

@@ -282,6 +282,8 @@ impl Expander<'_, '_> {
         gap.take(FILLED_GAP as usize)
             .for_each(|index| array.elements.insert_mut(Key::Index(index), TextBuf::default()));
         let old = key.as_ref().map_or(Some(Text::ANY.into()), |key| array.elements.get(key).cloned());
+        // Zsh converts no element of an array.
+        let attributes = if self.state.is_zsh() { Attributes::default() } else { attributes };
         let text = self.converted(old.filter(|_| append), text, attributes);
         match key {
             Some(key) => array.elements.insert_mut(key, text),

@@ -252,7 +252,7 @@ impl Expander<'_, '_> {
         if !options.noglob && fragments.iter().any(|it| it.has_extended_operators(options)) {
             self.shell.unresolved(Cause::Syntax);
         }
-        let is_unquoted = fragments.iter().all(|it| matches!(it.quoting, Quoting::Split | Quoting::Unsplit));
+        let is_unquoted = fragments.iter().all(|it| it.quoting != Quoting::Quoted);
         for Fragment { text, quoting } in fragments {
             match quoting {
                 Quoting::Bare | Quoting::Unsplit if text.is_surely_empty() => {}

@@ -34,9 +34,12 @@ impl Expander<'_, '_> {
                 let pattern = self.pattern(pattern);
                 self.map(held, |_, text| text.in_case(*upper, *all, &pattern))
             }
-            Operator::Modify(letters) => letters
-                .chars()
-                .fold(held, |held, letter| self.map(held, |it, text| it.modified(text, letter))),
+            Operator::Modify(letters) => {
+                let held = if let Held::Unset = held { Held::one("") } else { held };
+                letters
+                    .chars()
+                    .fold(held, |held, letter| self.map(held, |it, text| it.modified(text, letter)))
+            }
             Operator::Transform(letter) => self.map(held, |expander, text| match letter {
                 'U' | 'u' | 'L' => text.in_case(*letter != 'L', *letter != 'u', Text::EMPTY),
                 'Q' => vec![text.quoted()],

@@ -122,7 +122,10 @@ impl Globber<'_> {
                 kind != Kind::Missing
             }
         };
-        self.view.resolve(self.from, path, Last::Keep).iter().any(|real| wanted(self.view.kind(real)))
+        let reals = self.view.resolve(self.from, path, Last::Keep);
+        let exists = reals.iter().any(|real| wanted(self.view.kind(real)));
+        reals.iter().filter(|_| !exists).for_each(|real| self.view.disk.watch(real));
+        exists
     }
 
     fn matches(&self, directory: &Text, pattern: &str) -> Result<Vec<TextBuf>, Cause> {
@@ -134,6 +137,7 @@ impl Globber<'_> {
             || pattern.contains("|.");
         let mut names = Vec::new();
         for real in self.view.resolve(self.from, directory, Last::Follow) {
+            self.view.disk.watch(&real);
             names.extend(self.view.names(&real)?);
         }
         let in_bytes = |name: &Text| {

@@ -251,7 +251,8 @@ impl Expander<'_, '_> {
             Some((_, list)) => {
                 let text = TextBuf::join(value.into_array().values(), ":");
                 self.shell.note_assignment(Text::new(list), &text, true, self.state);
-                let variable = Variable::text(text).exported();
+                let attributes = self.state.variable(list, self.shell.context).attributes;
+                let variable = Variable { attributes, ..Variable::text(text) };
                 match self.state.variables.depth_of(name).filter(|_| self.state.locals.contains(name)) {
                     Some(depth) => self.state.make_local(list, depth, variable),
                     None => self.state.variables.insert(list, variable),

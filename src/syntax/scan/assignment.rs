@@ -113,7 +113,13 @@ impl Scanner<'_> {
             if self.skip_blanks() == Some(b'\n') && !self.line.documents.are_awaited() {
                 self.newline();
             } else if self.sees_any_word() {
-                elements.push(self.element());
+                let (index, word) = self.element();
+                // Without `extglob`, bash drops a line with such a pattern here, and goes on with the next.
+                let is_pattern = |part: &Part| matches!(part, Part::Bare(text) if text.contains('('));
+                if !self.has_extglob && !self.is_zsh() && word.parts.iter().any(is_pattern) {
+                    self.reject();
+                }
+                elements.push((index, word));
             } else {
                 self.expect(")");
                 return elements;

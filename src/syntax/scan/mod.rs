@@ -46,6 +46,8 @@ pub(super) struct Scanner<'a> {
     brackets: Brackets,
     /// Inside a `${..}` that is itself quoted.
     in_quoted_parameter: bool,
+    /// The text names that option, so it is taken to set it.
+    has_extglob: bool,
     /// The start and end of each `((` that proved to be no arithmetic. Trying one again at each level of
     /// nesting would take exponential time.
     not_arithmetic: BTreeMap<usize, usize>,
@@ -79,6 +81,7 @@ impl<'a> Scanner<'a> {
             depth: 0,
             brackets: Brackets::default(),
             in_quoted_parameter: false,
+            has_extglob: text.contains("extglob"),
             not_arithmetic: BTreeMap::new(),
             steps: Rc::new(Cell::new(LEAST_STEPS + STEPS_PER_BYTE * text.len())),
         }
