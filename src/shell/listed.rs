@@ -1,9 +1,12 @@
 //! Whether the hole of a listing stands for one name or for several. Either way each name is judged, but
 //! several make another text once they are cut, joined or put beside something.
 
+use std::collections::BTreeSet;
+
 use super::Shell;
 use super::record::Line;
 use super::state::{Input, State};
+use crate::limits;
 use crate::programs::Printing;
 use crate::text::{Text, TextBuf, text};
 
@@ -36,14 +39,28 @@ pub(super) fn as_printed(
     if printing == Printing::OneLine && !shape.contains('\0') {
         return shell.choices.pick(shape.lines().map(Text::line).collect());
     }
-    let is_joined = printing == Printing::Joined || !shape.ends_with(['\n', '\0']);
-    match shape.first_listing().filter(|_| is_joined && is_list(shell, &shape)) {
-        Some((_, hole)) => {
-            let several = shape.replace(&*hole.to_text(), text!("{0} {0}", hole.to_text()));
-            shell.choices.pick(vec![shape, several])
-        }
-        None => shape,
+    if printing != Printing::Joined && shape.ends_with(['\n', '\0']) {
+        return shape;
     }
+    let mut forms = vec![shape.clone()];
+    if let Some((_, hole)) = shape.first_listing().filter(|_| is_list(shell, &shape)) {
+        forms.push(shape.replace(&*hole.to_text(), text!("{0} {0}", hole.to_text())));
+    }
+    if shell.is_list && printing == Printing::Joined {
+        forms.extend(thinned(&shape));
+    }
+    shell.choices.pick(forms)
+}
+
+/// A line of words in which one listing at most has names, for an empty one leaves no space behind.
+fn thinned(shape: &Text) -> impl Iterator<Item = TextBuf> {
+    let listing = |word: &Text| word.first_listing().map(|(index, _)| index);
+    let words = move || shape.trim_end_matches('\n').split(' ');
+    let kept: BTreeSet<_> = words().map(listing).collect();
+    kept.into_iter().take(limits::WAYS).map(move |kept| {
+        let rest = words().filter(|word| listing(word).is_none_or(|it| Some(it) == kept));
+        TextBuf::join(rest, " ") + if shape.ends_with('\n') { "\n" } else { "" }
+    })
 }
 
 /// Whether a text that was just printed or expanded may be several names of a listing.
