@@ -2,7 +2,7 @@
 
 use super::Shell;
 use super::flows::script_on_disk;
-use super::state::State;
+use super::state::{Input, State};
 use crate::fs::{AbsPath, Change, Disk, Kind, Last, Moment};
 use crate::text::{Text, TextBuf};
 use crate::{Context, limits};
@@ -55,6 +55,13 @@ impl State {
             other => vec![other],
         };
         let reals = view.resolve(from, &*view.anchored(path), last);
+        // What is left to read of a file is no longer what it held when it was opened.
+        if let Some(input) = self.input.as_mut().filter(|input| *input.text != *Text::ANY)
+            && let Some(file) = input.file.clone()
+            && view.resolve(from, &*file, Last::Follow).iter().any(|real| reals.contains(real))
+        {
+            *input = Input { file: Some(file), ..Input::new(Text::ANY) };
+        }
         for (real, change) in reals.iter().flat_map(|real| changes.iter().map(move |change| (real, change))) {
             if *change == Change::Removed && real.text().may_leave() {
                 disk.record(&real.known_directory(), Change::Removed);

@@ -267,7 +267,7 @@ pub(super) fn subshell<'a>(
 ) -> States {
     let mut start = state.clone();
     if !start.definitions.traps.is_empty() {
-        Rc::make_mut(&mut start.definitions).traps.clear();
+        Rc::make_mut(&mut start.definitions).traps.retain(|signal, _| state.options.passes_on_trap(signal));
     }
     // In zsh, a `break` ends the subshell.
     let loops = shell.scope.loops;

@@ -30,11 +30,13 @@ pub(super) struct Options {
     pub cdable_vars: bool,
     pub dotglob: bool,
     pub errexit: bool,
+    pub errtrace: bool,
     pub execfail: bool,
     pub expand_aliases: bool,
     pub extglob: bool,
     pub failglob: bool,
     pub extendedglob: bool,
+    pub functrace: bool,
     pub globstar: bool,
     pub inherit_errexit: bool,
     pub lastpipe: bool,
@@ -78,12 +80,19 @@ impl Options {
         let on = dialect.is_zsh();
         Self {
             dialect,
+            errtrace: on,
             expand_aliases: on,
+            functrace: on,
             globstar: on,
             inherit_errexit: on,
             lastpipe: on,
             ..Self::default()
         }
+    }
+
+    /// Whether a subshell keeps the trap on this signal.
+    pub fn passes_on_trap(self, signal: &str) -> bool {
+        signal == "ERR" && self.errtrace || matches!(signal, "DEBUG" | "RETURN") && self.functrace
     }
 
     pub fn set(&mut self, name: &str, on: bool) -> Switched {
@@ -128,6 +137,8 @@ impl Options {
             "cdable_vars" => self.cdable_vars = on,
             "dotglob" => self.dotglob = on,
             "errexit" => self.errexit = on,
+            "errtrace" => self.errtrace = on,
+            "functrace" => self.functrace = on,
             "execfail" => self.execfail = on,
             "expand_aliases" => self.expand_aliases = on,
             "globstar" => self.globstar = on,
@@ -150,7 +161,7 @@ impl Options {
             "nounset" => self.nounset = on,
             "sh" => (self.may_be_dash, self.posix, self.expand_aliases) = (on, on, on),
             "keyword" | "history" | "xpg_echo" | "localvar_inherit" | "localvar_unset" | "extdebug"
-            | "assoc_expand_once" | "autocd"
+            | "assoc_expand_once" | "autocd" | "restricted"
                 if on =>
             {
                 return Switched::Unfollowed;

@@ -175,7 +175,10 @@ impl Expander<'_, '_> {
                 self.put(&mut array, Subscript::Key(next), text, false, attributes);
                 Value::Array(array)
             }
-            (_, _, Value::Text(_)) if is_zsh && !is_whole && is_ours => Value::Text(Text::ANY.into()),
+            (_, _, Value::Text(_)) if is_zsh && !is_whole && is_ours => {
+                self.may_discard();
+                Value::Text(Text::ANY.into())
+            }
             (Bound::List(elements, _), ..) if is_zsh && !is_whole => {
                 let added = Array::new(elements.into_iter().map(|(_, text)| text), true);
                 Value::Array(Array { loose: true, ..kept().join(&added) })

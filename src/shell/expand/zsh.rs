@@ -148,6 +148,9 @@ impl Expander<'_, '_> {
             if modes.globs && !quoted {
                 // Its glob qualifiers may run code.
                 self.shell.note_evaluation(&text, self.state);
+                if self.splits(modes, quoted) {
+                    self.shell.unresolved(Cause::Syntax);
+                }
                 self.with_tildes(text.coded(), (to.is_empty() || index > 0, true), Tildes::Start, to);
             } else if self.splits(modes, quoted) {
                 to.push(Fragment::new(text, Quoting::Split));
