@@ -10,7 +10,7 @@ use super::source::Source;
 use super::state::{Definitions, Input, Jump, State, States, Status};
 use super::value::{Array, Variable};
 use super::variables::Variables;
-use super::{Scope, Shell, lists, synonyms};
+use super::{Scope, Shell, lists, program, synonyms};
 use crate::effects::opaque::Opaque;
 use crate::effects::{Cause, Directory, Role};
 use crate::fs::{AbsPath, Kind, Last};
@@ -133,6 +133,13 @@ pub(super) fn run_trap(shell: &mut Shell, signal: &str, state: State) -> States 
     shell.each(ends, |_, end| vec![end.ending(status)])
 }
 
+/// Runs each trap on a signal that another process can send, and returns how they may end.
+pub(super) fn interrupt(shell: &mut Shell, state: &State) -> States {
+    let signals = state.definitions.traps.keys();
+    let signals = signals.filter(|name| !matches!(name.as_str(), "EXIT" | "ERR" | "DEBUG" | "RETURN"));
+    signals.flat_map(|signal| run_trap(shell, signal, state.clone())).collect()
+}
+
 /// Ends a shell. Its traps on signals could have run at any time, and are followed here.
 pub(super) fn end_shell(shell: &mut Shell, mut states: States) -> States {
     states.iter_mut().for_each(|state| state.jump = None);
@@ -140,12 +147,7 @@ pub(super) fn end_shell(shell: &mut Shell, mut states: States) -> States {
         return states;
     }
     shell.each(states, |shell, state| {
-        let signals = state
-            .definitions
-            .traps
-            .keys()
-            .filter(|name| !matches!(name.as_str(), "EXIT" | "ERR" | "DEBUG" | "RETURN"));
-        signals.for_each(|signal| drop(run_trap(shell, signal, state.clone())));
+        interrupt(shell, &state);
         run_trap(shell, "EXIT", state)
     })
 }
@@ -221,9 +223,9 @@ pub(super) fn new_shell(shell: &mut Shell, start: &NewShell, parent: &State) -> 
     } else {
         (["SHELLOPTS", "BASHOPTS"].map(own), own("BASH_ENV"))
     };
-    let passed = passed.iter().flatten().flat_map(|names| names.split(':')).filter_map(Text::known);
-    for option in passed.chain(start.options.iter().map(String::as_str)) {
-        if state.options.set(option, true) == Switched::Unfollowed {
+    let passed = passed.iter().flatten().flat_map(|names| names.split(':')).map(Text::known);
+    for option in passed.chain(start.options.iter().map(|name| Some(name.as_str()))) {
+        if option.is_none_or(|option| state.options.set(option, true) == Switched::Unfollowed) {
             shell.unresolved(Cause::Code);
         }
     }
@@ -258,7 +260,11 @@ pub(super) fn new_shell(shell: &mut Shell, start: &NewShell, parent: &State) -> 
 fn run_start(shell: &mut Shell, start: &NewShell, mut state: State) -> States {
     match (start.script, start.codes) {
         (Script::File(path), Some(codes)) => run_script(shell, path, codes, state),
-        (Script::File(path), None) => source_file(shell, path, state),
+        (Script::File(path), None) => {
+            let is_missing = shell.files(&state).kind_here(path) == Kind::Missing;
+            let found = program::locate(shell, path, &state).filter(|_| is_missing);
+            source_file(shell, found.as_ref().unwrap_or(path), state)
+        }
         (Script::Text(text), _) => evaluate(shell, text, state),
         (Script::StandardInput, _) => match state.input.replace(Input::new(Text::ANY)) {
             Some(Input { file: Some(path), at: 0, .. }) => source_file(shell, &path, state),

@@ -153,7 +153,8 @@ fn timed(shell: &mut Shell, time: &Span, stages: &[Command], state: State) -> St
     shell.scope.outer = Some(shell.record_invocation(&line, &state.directory, true));
     // Zsh may run what it times in a subshell.
     let mut ends = if state.is_zsh() {
-        subshell(shell, &state, |shell, it| run_stages(shell, stages, it))
+        let ends = subshell(shell, &state, |shell, it| run_stages(shell, stages, it));
+        ends.into_iter().map(|end| end.ending(Status::Either)).collect()
     } else {
         States::new()
     };

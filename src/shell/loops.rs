@@ -1,6 +1,6 @@
 //! Loops: unrolled while each round is certain, otherwise run until nothing new turns up.
 
-use super::expand::{Fields, is_name};
+use super::expand::{Expander, Fields, is_name};
 use super::flows::Origins;
 use super::state::{Jump, State, States, Status, split};
 use super::value::{Value, Variable};
@@ -186,10 +186,10 @@ fn with_variable(
             }
             shell.each_way(&state, |shell, mut state| {
                 let mut expander = shell.expander(&mut state).carrying(origins.clone());
-                if is_split {
-                    expander.set_item(Text::new(name), value.clone());
-                } else {
-                    expander.set(Text::new(name), value.clone());
+                let set = if is_split { Expander::set_item } else { Expander::set };
+                // An earlier round may have made it read-only.
+                if !set(&mut expander, Text::new(name), value.clone()) && state.jump.is_none() {
+                    state.abort(Jump::Break(1));
                 }
                 vec![state]
             })

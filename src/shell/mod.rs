@@ -125,6 +125,8 @@ struct Shell<'a> {
     /// The listing that was last printed or read from a variable may be several lines, and not just one name.
     is_list: bool,
     jobs: jobs::Jobs,
+    /// Counts the assignments so far.
+    assignments: usize,
     /// The file whose text the last program printed, as `cat` does.
     copied: Option<SharedText>,
 }
@@ -191,6 +193,7 @@ impl<'a> Shell<'a> {
             substituted: None,
             is_list: false,
             jobs: jobs::Jobs::default(),
+            assignments: 0,
             copied: None,
         }
     }

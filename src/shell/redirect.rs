@@ -104,12 +104,22 @@ pub(super) fn expand_streams(shell: &mut Shell, redirects: &[Redirect], state: &
     let mut streams = Streams::default();
     let stage = shell.scope.stage.as_ref().filter(|(span, _)| *span == shell.scope.span);
     let mut redirected = stage.map_or(Vec::new(), |(_, pipes)| pipes.to_vec());
+    let names_descriptor = redirects.iter().any(|it| matches!(it.descriptor, Descriptor::Variable(_)));
+    let before = (!redirects.is_empty() && !names_descriptor).then(|| state.variables.clone());
+    let assignments = shell.assignments;
     for redirect in redirects {
         let (first, input) = (streams.routes.len(), streams.input.clone());
         add_stream(shell, redirect, &mut streams, state);
         if state.is_zsh() {
             streams.join_repeats(first, &mut redirected, input.as_ref().or(state.input.as_ref()));
         }
+    }
+    // For a program, a child expands them, and what that assigns is lost.
+    if let Some(before) =
+        before.filter(|before| shell.assignments > assignments && *before != state.variables)
+        && shell.choices.either("child") == Some(true)
+    {
+        state.variables = before;
     }
     streams
 }

@@ -233,6 +233,11 @@ pub(super) fn run_line(
                 }
             }
         });
+    // The shell may have signalled itself.
+    if name == "kill" {
+        let interrupted: States = ends.iter().flat_map(|end| code::interrupt(shell, end)).collect();
+        ends.extend(interrupted);
+    }
     if *line.fields.words == ["exec"] {
         shell.flows.keep(streams.routes());
         ends.iter_mut().for_each(|end| redirect::keep_streams(shell, streams, end));

@@ -28,7 +28,7 @@ table! {
     "ping" | "traceroute" | "host" | "nslookup" | "whois" => entry("+network <text>...", ""),
     "htop" | "iostat" | "lspci" | "lsusb" | "diskutil" | "w" | "last" | "getent" | "stty" | "tput"
     | "whatis" | "apropos" | "renice" | "ip" | "ifconfig" | "service" | "getopt" | "say"
-    | "notify-send" | "shutdown" | "reboot" | "help" | "jobs" | "disown" | "fg" | "bg" | "ulimit"
+    | "notify-send" | "shutdown" | "reboot" | "help" | "disown" | "fg" | "bg" | "ulimit"
     | "umask" | "unalias" => entry("<text>...", ""),
     "dig" => entry("+network <text>...", "-f=read -k=read"),
     "dmesg" => entry("+vouched <text>...", "-F|--file=read -T|--ctime -l|--level= -k|--kernel"),

@@ -277,7 +277,7 @@ fn enter_top(shell: &mut Shell, call: &Call, all: &[TextBuf], stays: bool, state
     };
     for end in ends.iter_mut().filter(|end| end.status == Status::SUCCESS) {
         end.set_stack(stack);
-        end.print(text!("{}\n", Text::ANY));
+        end.print(if end.is_zsh() { Text::ANY.into() } else { Text::ANY.line() });
     }
     ends
 }

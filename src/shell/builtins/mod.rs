@@ -56,7 +56,7 @@ fn of_bash(name: &str) -> Option<Builtin> {
         "shift" => settings::shift,
         "trap" => settings::trap,
         "alias" => settings::alias,
-        "hash" | "enable" | "fc" | "compgen" => settings::redefine,
+        "hash" | "enable" | "fc" | "jobs" | "compgen" => settings::redefine,
         _ => return None,
     })
 }

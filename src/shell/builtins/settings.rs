@@ -57,7 +57,7 @@ pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
         state.arguments = Rc::new(call.line.fields.array_from(flags.first + skipped));
     } else if ends_options {
         state.arguments = Rc::new(call.line.fields.array_from(flags.first));
-    } else if call.arguments().is_empty() || flags.value('o').is_some_and(Text::is_surely_empty) {
+    } else if call.arguments().last().is_none_or(|last| last.is_one_of(&["-o", "+o"])) {
         state.print(Text::ANY);
         let mut tracer = shell.tracer(&state, Some(call.invocation));
         call.arguments().is_empty().then(|| tracer.write(&tracer.variables(false), 1));
@@ -181,6 +181,7 @@ pub(super) fn redefine(shell: &mut Shell, call: &Call, mut state: State) -> Stat
         "hash" => !flags.has('p'),
         "enable" => flags.operands.is_empty(),
         "fc" => flags.has('l'),
+        "jobs" => !flags.has('x'),
         _ => {
             !flags.has('C')
                 && !flags.has('F')

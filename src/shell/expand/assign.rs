@@ -13,13 +13,14 @@ use crate::syntax::{Assigned, Assignment};
 use crate::text::{Text, TextBuf};
 
 /// Assigning to one of these changes the shell in a way that is not followed.
-const UNFOLLOWED: [&str; 7] = [
+const UNFOLLOWED: [&str; 8] = [
     "BASH_ALIASES",
     "BASH_CMDS",
     "BASH_ARGV0",
     "BASH_COMPAT",
     "POSIXLY_CORRECT",
     "DIRSTACK",
+    "FUNCNEST",
     "BASH_XTRACEFD",
 ];
 
@@ -147,6 +148,7 @@ impl Expander<'_, '_> {
             self.state.variables.forget(&binding.origins.scrambled());
             return true;
         };
+        self.shell.assignments += 1;
         let keeps_some = binding.append || !matches!(subscript, Subscript::None);
         let mut old = self.state.variable(&name, self.shell.context);
         if keeps_some || matches!((&old.value, &binding.value), (Value::Array(_), Bound::Text(_))) {
@@ -183,7 +185,11 @@ impl Expander<'_, '_> {
                 let added = Array::new(elements.into_iter().map(|(_, text)| text), true);
                 Value::Array(Array { loose: true, ..kept().join(&added) })
             }
-            (Bound::Text(_), Subscript::None, _) if COUNTERS.contains(&&*name) => {
+            // These hold numbers, so a subscript in the text is evaluated.
+            (Bound::Text(text), Subscript::None, _)
+                if COUNTERS.contains(&&*name) || name == "OPTIND" && text.contains('[') =>
+            {
+                self.converted(None, text.clone(), Attributes { integer: text.contains('['), ..attributes });
                 Value::Text(Text::NUMBER.into())
             }
             (Bound::Text(text), Subscript::None, Value::Unset | Value::Text(_)) => {
