@@ -144,6 +144,8 @@ pub(super) struct Settings {
     pub transparent: bool,
     /// It prints its answer exactly if it succeeds.
     pub answers: bool,
+    /// Each directory that it changes to is taken from the one before. Otherwise the last counts alone.
+    pub stacks: bool,
     /// A word that starts with `+` is an option.
     pub plus: bool,
     /// The entry vouches for its program: with the options that it declares, this is all that it does besides.
@@ -173,6 +175,7 @@ impl Settings {
             "silent" => &mut self.silent,
             "transparent" => &mut self.transparent,
             "answers" => &mut self.answers,
+            "stacks" => &mut self.stacks,
             "plus" => &mut self.plus,
             _ => return false,
         } = true;

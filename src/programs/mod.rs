@@ -32,7 +32,7 @@ pub(crate) use flows::{Inlet, Outlet, Passage};
 use line::Line;
 pub(crate) use meaning::*;
 use reading::Reading;
-pub(crate) use shebang::{interpreter, is_shell_script};
+pub(crate) use shebang::{interpreter, interpreter_words, is_shell_script};
 pub(crate) use synonyms::{Earlier, RemoteCommand, Synonyms, synonyms, usual_pattern, whole_input};
 pub(crate) use traits::*;
 pub(crate) use vouch::{reading_variable, setting_variable};

@@ -40,9 +40,7 @@ impl<'a> Reading<'a> {
             self.meaning.effects.push(EffectKind::Opaque(Opaque::Argument));
             return self.meaning;
         }
-        for directory in self.arguments().into_iter().filter(|argument| argument.purpose == Purpose::Chdir) {
-            self.enter(directory.text);
-        }
+        self.enter_given();
         let vouching = Vouching::of(&self);
         let Settings { silent, transparent, .. } = self.line.settings;
         if (silent || transparent && self.command().is_some()) && !self.has_any(&TALKATIVE) {
@@ -203,6 +201,15 @@ impl<'a> Reading<'a> {
     pub fn enter(&mut self, directory: impl AsRef<Text>) {
         self.meaning.directory =
             Some(self.meaning.directory.as_deref().unwrap_or_default().join_path(directory));
+    }
+
+    /// Changes to the directory that the arguments name.
+    pub fn enter_given(&mut self) {
+        let stacks = self.line.parents.iter().chain([&self.line.entry]).any(|it| it.settings().stacks);
+        for directory in self.arguments().into_iter().filter(|argument| argument.purpose == Purpose::Chdir) {
+            self.meaning.directory.take_if(|_| !stacks);
+            self.enter(directory.text);
+        }
     }
 
     /// The real directory that the program works in.

@@ -224,7 +224,7 @@ pub(super) fn new_shell(shell: &mut Shell, start: &NewShell, parent: &State) -> 
         (["SHELLOPTS", "BASHOPTS"].map(own), own("BASH_ENV"))
     };
     let passed = passed.iter().flatten().flat_map(|names| names.split(':')).map(Text::known);
-    for option in passed.chain(start.options.iter().map(|name| Some(name.as_str()))) {
+    for option in passed.chain(start.options.iter().map(|name| Text::new(name).known())) {
         if option.is_none_or(|option| state.options.set(option, true) == Switched::Unfollowed) {
             shell.unresolved(Cause::Code);
         }

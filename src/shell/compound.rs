@@ -151,7 +151,8 @@ fn run_case(shell: &mut Shell, subject: &Word, arms: &[CaseArm], mut state: Stat
 fn define(shell: &mut Shell, name: &str, body: &Arc<Command>, mut state: State) -> States {
     let exported =
         state.options.allexport || state.definitions.functions.get(name).is_some_and(|old| old.exported);
-    let function = Function { body: body.clone(), source: shell.scope.source.clone(), exported };
+    let file = state.variable("BASH_SOURCE", shell.context);
+    let function = Function { body: body.clone(), source: shell.scope.source.clone(), file, exported };
     let call =
         |shell: &mut Shell, state| simple::call_function(shell, &function, Array::of_any(Text::ANY), state);
     if name == "command_not_found_handle" {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::code::NewShell;
+use super::code::{Code, NewShell};
 use super::flows::Handover;
 use super::output::Output;
 use super::record::{Line, plain_use};
@@ -159,17 +159,27 @@ fn run_if_script(shell: &mut Shell, path: &TextBuf, line: &Line, invocation: usi
     let (script, arguments) = (&Script::File(path.clone()), line.fields.array_from(1));
     let is_zsh = codes.iter().any(|code| programs::interpreter(code.text.coded()) == Some("zsh"));
     let dialect = if is_zsh { Dialect::Zsh } else { Dialect::Bash };
+    let options = &options_in_first_line(shell, &codes, path, state);
     let ends = shell.scoped(|shell| {
         shell.scope.outer = Some(invocation);
         code::new_shell(
             shell,
-            &NewShell { dialect, script, codes: Some(&codes), name: path, arguments, options: &[] },
+            &NewShell { dialect, script, codes: Some(&codes), name: path, arguments, options },
             state,
         )
     });
     // The file may not be executable.
     let refused = state.clone().ending(Status::Failure);
     ends.into_iter().map(|end| state.after_child(end)).chain([refused]).collect()
+}
+
+/// The options with which the first line of a script starts its shell, as in `#!/bin/bash -f`.
+fn options_in_first_line(shell: &Shell, codes: &[Code], path: &Text, state: &State) -> Vec<String> {
+    let [only] = codes else { return Vec::new() };
+    let words = programs::interpreter_words(only.text.coded()).map(TextBuf::from);
+    let words: Vec<_> = words.chain([path.to_owned()]).collect();
+    let inner = (words.len() > 1).then(|| describe(shell, &words, None, state).inner.pop()).flatten();
+    if let Some(Inner { run: Run::Shell { options, .. }, .. }) = inner { options } else { Vec::new() }
 }
 
 /// The path of a local program: one that is named by path, or found in a `PATH` that the text has set.

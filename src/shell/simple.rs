@@ -258,6 +258,9 @@ pub(super) fn call_function(
     start.options.localoptions &= state.is_zsh();
     // One deeper than the variables that were assigned in front of the call.
     let depth = shell.scope.depth + 1;
+    if function.file != state.variable("BASH_SOURCE", shell.context) {
+        start.make_local("BASH_SOURCE", depth, Variable::clone(&function.file));
+    }
     let mut ends = code::within(shell, (&function.source, false), &start, |shell| {
         // In zsh, a `break` reaches the caller's loops.
         let loops = if state.is_zsh() { shell.scope.loops } else { 0 };

@@ -81,6 +81,8 @@ pub(super) struct Definitions {
 pub(super) struct Function {
     pub body: Arc<Command>,
     pub source: Rc<Source>,
+    /// What `BASH_SOURCE` was where it was defined.
+    pub file: Rc<Variable>,
     pub exported: bool,
 }
 

@@ -88,7 +88,7 @@ table! {
         "--indent= --sort-keys --compact --tab --json-lines --no-ensure-ascii",
     ),
     "make" => entry(
-        "+gnu +project +version <text>...",
+        "+gnu +project +version +stacks <text>...",
         "-C|--directory=chdir -f|--file|--makefile=read -I|--include-dir=metadata -j|--jobs=? \
          -l|--load-average=? -o|--old-file= -W|--what-if= ^-E|--eval= -n|--dry-run|--just-print|--recon \
          -q|--question ^-t|--touch -v|--version -h|--help \

@@ -31,7 +31,7 @@ table! {
          -V=? -v|--version",
     ).then(perl),
     "ruby" => entry(
-        "+ordered +project +version <read>/-e <mention>...",
+        "+ordered +project +version +stacks <read>/-e <mention>...",
         "-e=code ^-i=? ^-n ^-p ^-a -l -w -c -0 ^-F=? -I= ^-r=input -C=chdir -E= -W=? ^-x=? -v|--version",
     ).then(perl).provided(project::runs_a_file),
     "php" => entry(

@@ -10,7 +10,7 @@ use crate::text::Text;
 
 table! {
     "patch" => entry(
-        "+gnu <update> <read>",
+        "+gnu +stacks <update> <read>",
         "-i|--input=read -o|--output=write -r|--reject-file=write -d|--directory=chdir -p|--strip= \
          -F|--fuzz= -D|--ifdef= -B|--prefix= -Y|--basename-prefix= -z|--suffix= -V|--version-control= \
          --version -g|--get= -R|--reverse -N|--forward -f|--force -s|--silent|--quiet -b|--backup \

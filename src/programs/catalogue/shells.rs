@@ -3,7 +3,7 @@
 use crate::programs::entry::{Purpose, entry, table};
 use crate::programs::vouch::usual;
 use crate::programs::{Reading, Run, Script, mention};
-use crate::text::TextBuf;
+use crate::text::{TextBuf, text};
 
 table! {
     "sh" | "bash" | "dash" => entry(
@@ -78,23 +78,59 @@ fn shell(reading: &mut Reading) {
     if arguments.is_empty() {
         arguments.push(program());
     }
-    let options = reading.line.options.iter().filter_map(|option| match &*option.name {
-        "-o" | "-O" => Some(option.value?.text.coded()),
-        "-e" => Some("errexit"),
-        "-f" if reading.line.name != "zsh" => Some("noglob"),
-        "-a" => Some("allexport"),
-        "-P" => Some("physical"),
-        "-k" => Some("keyword"),
-        "+B" => Some("nobraceexpand"),
-        "--posix" => Some("posix"),
-        "-v" => Some("verbose"),
-        "-x" => Some("xtrace"),
-        _ => None,
-    });
-    let system = matches!(&*reading.line.name, "sh" | "dash").then_some("sh");
-    let options = options.chain(system).map(ToOwned::to_owned).collect();
     reading.meaning.output = Some(TextBuf::default());
-    reading.run(Run::Shell { script, arguments, options, zsh: reading.line.name == "zsh" });
+    if reading.has("-i") {
+        start_interactive(reading, matches!(script, Script::StandardInput));
+    }
+    reading.run(Run::Shell { script, arguments, options: options(reading), zsh: reading.line.name == "zsh" });
+}
+
+/// The options that the shell starts with, by their names in `set -o`.
+fn options(reading: &Reading) -> Vec<String> {
+    let is_zsh = reading.line.name == "zsh";
+    let options = reading.line.options.iter().filter_map(|option| {
+        Some(
+            match &*option.name {
+                "-o" | "-O" => option.value?.text.coded(),
+                "+o" if is_zsh => return Some(format!("no{}", option.value?.text.coded())),
+                "-e" => "errexit",
+                "-a" => "allexport",
+                "-v" => "verbose",
+                "-x" => "xtrace",
+                "--command" | "--login" | "--no-rcs" | "--noexec" | "-s" | "-i" | "-d" | "-u" => return None,
+                // Zsh has a letter for most of its options, and reads an unknown name as one that is not followed.
+                name if is_zsh => Some(name.trim_start_matches('-')).filter(|name| *name != "f")?,
+                "-f" => "noglob",
+                "-E" => "errtrace",
+                "-T" => "functrace",
+                "-r" | "--restricted" => "restricted",
+                "-P" => "physical",
+                "-k" => "keyword",
+                "+B" => "nobraceexpand",
+                "--posix" => "posix",
+                _ => return None,
+            }
+            .to_owned(),
+        )
+    });
+    let system = matches!(&*reading.line.name, "sh" | "dash").then(|| "sh".to_owned());
+    options.chain(system).collect()
+}
+
+/// An interactive shell runs a start-up file that it is given, and code around each prompt.
+fn start_interactive(reading: &mut Reading, prompts: bool) {
+    if let Some(file) =
+        reading.value("--rcfile").map(|it| it.text.to_owned()).or_else(|| reading.variable("ENV"))
+    {
+        let (script, arguments) = (Script::File(file), Vec::new());
+        reading.run(Run::Shell { script, arguments, options: Vec::new(), zsh: false });
+    }
+    if prompts {
+        let shown = ["PS0", "PS1", "PS2"].into_iter().filter_map(|name| reading.variable(name));
+        let codes: Vec<_> =
+            shown.map(|it| text!(": \"{it}\"")).chain(reading.variable("PROMPT_COMMAND")).collect();
+        codes.iter().for_each(|code| _ = reading.run_shell(code));
+    }
 }
 
 /// Runs the commands on standard input, if there is any.

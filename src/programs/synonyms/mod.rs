@@ -122,9 +122,6 @@ fn program(words: &[TextBuf]) -> &str {
 /// A reading in the directory that the program's options send it to.
 fn reading<'a>(call: &'a Call<'a>) -> Reading<'a> {
     let mut reading = Reading::new(call);
-    let values: Vec<_> = reading.line.options.iter().filter_map(|option| option.value).collect();
-    for directory in values.iter().filter(|value| value.purpose == super::entry::Purpose::Chdir) {
-        reading.enter(directory.text);
-    }
+    reading.enter_given();
     reading
 }

@@ -34,12 +34,17 @@ fn xargs(reading: &mut Reading) {
     let command: Vec<_> = reading.operands().iter().map(|word| word.text.to_owned()).collect();
     let replaced = reading.last_of(&["-I", "--replace", "-J"]);
     let replaced = replaced.map(|name| reading.value(name).map_or(Text::new("{}"), |text| text.text));
-    let size = if replaced.is_some() { 1 } else { reading.count("--max-args").unwrap_or(usize::MAX) };
+    let limit = reading.last_of(&["--max-args", "-L", "--max-lines"]);
+    let size = match limit {
+        _ if replaced.is_some() => 1,
+        Some(name @ "--max-args") => reading.count(name).unwrap_or(usize::MAX),
+        _ => usize::MAX,
+    };
     let whole_lines = replaced.is_some() && !reading.has("-J");
     let runs_bare = !reading.has("--no-run-if-empty");
     let batches_of = |input: &Text| {
         let lines = lines(reading, input, whole_lines);
-        match reading.last_of(&["-L", "--max-lines"]).filter(|_| size == usize::MAX) {
+        match limit.filter(|name| size == usize::MAX && *name != "--max-args") {
             Some(name) => lines.chunks(reading.count(name).unwrap_or(1).max(1)).map(<[_]>::concat).collect(),
             None => lines.concat().chunks(size.max(1)).map(<[_]>::to_vec).collect::<Vec<_>>(),
         }
@@ -62,6 +67,8 @@ fn xargs(reading: &mut Reading) {
     let may_regroup = size > 1 && batches.len() > 1 && all.iter().any(|item| !item.is_known());
     batches.extend(may_regroup.then_some(all));
     batches.extend((may_be_empty && replaced.is_none() && runs_bare).then(Vec::new));
+    // These end a batch in ways that are not followed.
+    batches.extend(reading.has_any(&["-E", "--eof", "--max-chars"]).then(|| vec![Text::ANY.to_owned()]));
     if !whole_lines && !reading.has_any(&["--null", "--delimiter"]) {
         batches.extend(batches_of(&TextBuf::join(reading.call.view.lines_with_blanks(&input, " \t"), "\n")));
     }

@@ -104,6 +104,9 @@ pub(super) fn source(shell: &mut Shell, call: &Call, state: State) -> States {
         ends.iter_mut().for_each(|end| end.arguments = state.arguments.clone());
         ends.extend(kept);
     }
+    // These look in `PATH` alone.
+    let may_miss = (state.is_zsh() && call.name() == "." || state.options.posix) && !name.contains('/');
+    ends.extend(may_miss.then(|| state.ending(Status::Failure)));
     ends
 }
 

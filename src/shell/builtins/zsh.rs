@@ -53,6 +53,8 @@ pub(super) fn is_unfollowed(call: &Call) -> bool {
             return !flags.given.iter().all(|it| it.0 == 'r')
                 || flags.operands.iter().any(|it| it.may_hold('='));
         }
+        // Their argument is arithmetic, whose subscripts may hold commands.
+        "exit" | "return" => return flags.operands.iter().any(|it| it.contains('[')),
         // It shifts any array that it is given.
         "shift" => {
             return !flags.given.is_empty()

@@ -40,7 +40,7 @@ const MESSAGE: &str = "-m|--message= -F|--file=read -q|--quiet -v|--verbose -e|-
 
 table! {
     "git" => entry(
-        "+subcommands +git",
+        "+subcommands +git +stacks",
         "-C=chdir -c= ^--git-dir=metadata ^--work-tree=metadata ^--namespace= ^--config-env= ^--exec-path=? \
          ^-p|--paginate -P|--no-pager --no-optional-locks",
     ).then(any_subcommand).provided(vouch::settings_are_harmless),
