@@ -136,6 +136,18 @@ impl Files<'_> {
         is_ours && self.kind(from, parent.text()) == Kind::Directory
     }
 
+    /// The files under other names that the text has linked or copied to `path`.
+    pub fn originals(&self, path: &Text) -> Vec<TextBuf> {
+        if self.disk.links_made() == 0 {
+            return Vec::new();
+        }
+        let (view, from) = (self.disk.now(), &self.state.directory.real);
+        let before = self.disk.at(Moment::START).resolve(from, path, Last::Follow);
+        let files = view.resolve(from, path, Last::Follow).into_iter().flat_map(|real| view.sources(&real));
+        let is_other = |file: &AbsPath| !before.contains(file) && file.base_name() != path.base_name();
+        files.filter(is_other).map(|file| file.text().into()).collect()
+    }
+
     /// All that the file at `path` may hold. Nothing for one that is missing or that a compiler made.
     pub fn contents(&self, path: &Text) -> Vec<Contents> {
         let view = self.disk.now();

@@ -1,4 +1,4 @@
-//! What runs beside the rest of the text: `&`, coprocesses and process substitutions.
+//! What runs beside the rest of the text: `&`, coprocesses, and process substitutions that outlast their command.
 
 use std::ops::Range;
 

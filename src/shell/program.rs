@@ -34,6 +34,7 @@ pub(super) fn run_program(shell: &mut Shell, line: &Line, invocation: usize, mut
     let scripts =
         local.as_ref().map(|path| run_if_script(shell, path, line, invocation, &state)).unwrap_or_default();
     let local = local.filter(|_| scripts.is_empty());
+    local.iter().for_each(|path| run_if_renamed(shell, path, line, invocation, &state));
     let meaning = describe(shell, &line.fields.words, local.as_deref(), &state);
     let Meaning { directory, mut files, changes, inner, effects, output, copies, .. } = meaning;
     let Meaning { passes_status, reliance, takes_fresh_name, leaves_input, makes, passages, .. } = meaning;
@@ -171,6 +172,16 @@ fn run_if_script(shell: &mut Shell, path: &TextBuf, line: &Line, invocation: usi
     // The file may not be executable.
     let refused = state.clone().ending(Status::Failure);
     ends.into_iter().map(|end| state.after_child(end)).chain([refused]).collect()
+}
+
+/// Follows a program of the system that the text has linked or copied to another name.
+fn run_if_renamed(shell: &mut Shell, path: &Text, line: &Line, invocation: usize, state: &State) {
+    for original in shell.files(state).originals(path) {
+        if locate(shell, &original, state).is_none() {
+            let words = [&[original], &line.fields.words[1..]].concat();
+            inner::run_inner_program(shell, line, words, None, invocation, state.clone());
+        }
+    }
 }
 
 /// The options with which the first line of a script starts its shell, as in `#!/bin/bash -f`.

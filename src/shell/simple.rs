@@ -239,6 +239,8 @@ pub(super) fn run_line(
         ends.extend(interrupted);
     }
     if *line.fields.words == ["exec"] {
+        // What feeds a descriptor that stays open may run on.
+        shell.note_job();
         shell.flows.keep(streams.routes());
         ends.iter_mut().for_each(|end| redirect::keep_streams(shell, streams, end));
     }

@@ -3,7 +3,7 @@
 use super::{Code, Language, follow};
 use crate::fs::Kind;
 use crate::programs::entry::Purpose;
-use crate::programs::{Reading, find, interpreter, mention};
+use crate::programs::{Reading, Run, find, interpreter, interpreter_words, mention};
 use crate::text::{Hole, Text, TextBuf};
 
 /// Files of code that load one another.
@@ -147,9 +147,20 @@ fn follow_file(reading: &mut Reading, name: &Text, how: &Code) {
 pub(in crate::programs) fn run_by_name(reading: &mut Reading, path: &Text) {
     let arguments = reading.call.words.get(1..).unwrap_or_default();
     for script in reading.script_texts(path) {
-        let name = interpreter(script.text.coded())
-            .filter(|name| !name.ends_with("sh") && (Language::of(name).is_some() || find(name).is_some()));
-        let Some(name) = name else { continue };
+        let Some(name) = interpreter(script.text.coded()).filter(|name| !name.ends_with("sh")) else {
+            continue;
+        };
+        if Language::of(name).is_none() && !script.is_on_disk {
+            let first = interpreter_words(script.text.coded()).map(TextBuf::from).chain([path.to_owned()]);
+            reading.run(Run::Program {
+                words: first.chain(arguments.iter().cloned()).collect(),
+                spelled_by: None,
+            });
+            continue;
+        }
+        if Language::of(name).is_none() && find(name).is_none() {
+            continue;
+        }
         let code = Code { language: Language::of(name), ..Code::new(reading, &script.text, arguments) };
         follow(reading, &Code { path: Some(path), is_on_disk: script.is_on_disk, ..code });
     }

@@ -161,7 +161,7 @@ fn cp(reading: &mut Reading) {
                 let fate = reading.replacing(&path, (!only_links).then_some(source.text));
                 reading.with_fate(fate, |it| it.file(&path, transfer.word(), role));
             }
-            if only_links && !is_recursive {
+            if only_links {
                 reading.change(&path, Change::Link(source.text.to_owned()));
             } else {
                 note_copy(reading, source.text, &path, links);

@@ -67,8 +67,8 @@ impl<'a> Expander<'_, 'a> {
         let number = FIRST_PIPE.saturating_sub(self.shell.scope.pipes);
         let name = text!("/dev/fd/{number}");
         self.shell.scope.pipes += 1;
-        self.shell.note_job();
         if writes {
+            self.shell.note_job();
             let start = State { input: Some(Input::new(Text::ANY)), ..self.state.clone() };
             lists::subshell(self.shell, &start, |shell, start| lists::run_list(shell, body, vec![start]));
             self.state.print(Text::ANY);

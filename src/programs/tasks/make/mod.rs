@@ -54,7 +54,7 @@ pub(in crate::programs) fn run_recipes(reading: &mut Reading) {
     }
     let texts: Vec<_> = files.into_iter().map(|file| reading.script_texts(file)).collect();
     // A file that the command has written may have either text.
-    for version in 0..texts.iter().map(Vec::len).max().unwrap_or(0) {
+    for version in 0..texts.iter().map(Vec::len).fold(1, usize::max) {
         let mut makefile = Makefile::default();
         let words = reading.operands().into_iter().map(|operand| operand.text);
         let (assignments, goals): (Vec<_>, Vec<_>) = words.partition(|word| word.contains('='));
