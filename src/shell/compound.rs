@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::state::{Function, Input, State, States, Status, split};
 use super::value::{Array, Variable};
-use super::{Shell, code, lists, loops, redirect, simple};
+use super::{Shell, code, jobs, lists, loops, redirect, simple};
 use crate::effects::Cause;
 use crate::effects::opaque::Opaque;
 use crate::syntax::{CaseArm, CaseEnd, Command, CommandKind, List, Word};
@@ -169,10 +169,10 @@ fn define(shell: &mut Shell, name: &str, body: &Arc<Command>, mut state: State) 
     vec![state.ending(Status::SUCCESS)]
 }
 
-fn coprocess(shell: &mut Shell, name: Option<&str>, body: &Command, mut state: State) -> States {
+fn coprocess(shell: &mut Shell, name: Option<&str>, body: &Arc<Command>, mut state: State) -> States {
     let start = State { input: Some(Input::new(Text::ANY)), output: None, ..state.clone() };
-    shell.note_job();
-    lists::subshell(shell, &start, |shell, start| run_command(shell, body, start));
+    let body = body.clone();
+    jobs::in_background(shell, &start, move |shell, start| run_command(shell, &body, start));
     let descriptors = Array::new([Text::NUMBER.into(), Text::NUMBER.into()], false);
     state.variables.insert(name.unwrap_or("COPROC"), Variable::array(descriptors));
     vec![state.ending(Status::SUCCESS)]

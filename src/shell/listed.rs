@@ -40,7 +40,10 @@ pub(super) fn as_printed(
         return shell.choices.pick(shape.lines().map(Text::line).collect());
     }
     if printing != Printing::Joined && shape.ends_with(['\n', '\0']) {
-        return shape;
+        // What was printed before sticks to the first name alone.
+        let is_mid_line =
+            state.output.as_ref().is_some_and(|it| !it.is_surely_empty() && !it.ends_with(['\n', '\0']));
+        return if is_mid_line && shell.is_list { shape.clone() + &shape } else { shape };
     }
     let mut forms = vec![shape.clone()];
     if let Some((_, hole)) = shape.first_listing().filter(|_| is_list(shell, &shape)) {

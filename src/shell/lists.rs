@@ -2,10 +2,11 @@
 
 use std::mem;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::expand::Fields;
 use super::flows::{Route, Stream};
-use super::jobs::{is_split_job, run_job};
+use super::jobs::in_background;
 use super::net;
 use super::record::Line;
 use super::state::{Input, Jump, State, States, Status, split};
@@ -39,19 +40,18 @@ impl Shell<'_> {
 }
 
 /// Runs a whole text, where an error ends only its line.
-pub(super) fn run_lines(shell: &mut Shell, list: &[Statement], states: States) -> States {
+pub(super) fn run_lines(shell: &mut Shell, list: &[Arc<Statement>], states: States) -> States {
     let mut ends = run_statements(shell, list, states, true);
     ends.iter_mut().for_each(|end| end.jump = end.jump.filter(|jump| *jump != Jump::Discard));
     ends
 }
 
-pub(super) fn run_list(shell: &mut Shell, list: &[Statement], states: States) -> States {
+pub(super) fn run_list(shell: &mut Shell, list: &[Arc<Statement>], states: States) -> States {
     run_statements(shell, list, states, false)
 }
 
-fn run_statements(shell: &mut Shell, list: &[Statement], mut states: States, is_script: bool) -> States {
+fn run_statements(shell: &mut Shell, list: &[Arc<Statement>], mut states: States, is_script: bool) -> States {
     let mut left = States::new();
-    let mut starters = Vec::new();
     let (mut is_settled, mut is_passed_over) = (false, false);
     for (index, statement) in list.iter().enumerate() {
         if states.iter().any(|state| state.jump.is_some()) {
@@ -69,32 +69,28 @@ fn run_statements(shell: &mut Shell, list: &[Statement], mut states: States, is_
             }
             continue;
         }
-        (states, is_settled) = shell.noting_starter((statement, states), &mut starters, |shell, states| {
-            shell.settles(|shell| start_statement(shell, statement, states))
+        (states, is_settled) = shell.settles(|shell| {
+            if !statement.background || is_split_job(statement, &states) {
+                return run_statement(shell, statement, states);
+            }
+            shell.each(states, |shell, state| {
+                let statement = statement.clone();
+                in_background(shell, &state, move |shell, it| run_statement(shell, &statement, vec![it]))
+            })
         });
     }
-    starters.into_iter().for_each(|starter| shell.catch_up(starter, start_statement));
     states.extend(left);
     states
 }
 
-/// Runs a statement, in the background if it says so.
-fn start_statement(shell: &mut Shell, statement: &Statement, states: States) -> States {
-    if !statement.background || is_split_job(statement, &states) {
-        return run_statement(shell, statement, states);
-    }
-    shell.each(states, |shell, state| {
-        run_job(shell, &state, |shell, it| run_statement(shell, statement, vec![it]))
-    })
-}
-
-fn run_statement(shell: &mut Shell, statement: &Statement, states: States) -> States {
-    let Statement { first, rest, .. } = statement;
+fn run_statement(shell: &mut Shell, statement: &Arc<Statement>, states: States) -> States {
+    let Statement { first, rest, .. } = &**statement;
     let ends_in_job = is_split_job(statement, &states);
     let run = |shell: &mut Shell, pipeline, is_last: bool, states| {
         if is_last && ends_in_job {
             let job = |shell: &mut Shell, state: State| {
-                run_job(shell, &state, |shell, it| run_pipeline(shell, pipeline, vec![it]))
+                let statement = statement.clone();
+                in_background(shell, &state, move |shell, it| run_pipeline(shell, statement.last(), vec![it]))
             };
             return (shell.each(states, job), false);
         }
@@ -277,6 +273,11 @@ pub(super) fn subshell<'a>(
     shell.scope.loops = loops;
     let ends = code::end_shell(shell, ends).into_iter().map(|end| state.after_child(end)).collect();
     shell.tidy(ends)
+}
+
+/// Of `a && b &`, zsh runs only `b` in the background.
+fn is_split_job(statement: &Statement, states: &[State]) -> bool {
+    statement.background && !statement.rest.is_empty() && states.iter().any(State::is_zsh)
 }
 
 fn pipeline_status(before: &State, last: Status) -> Status {

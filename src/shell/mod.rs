@@ -80,6 +80,7 @@ impl<'a> Parsed<'a> {
         let ends = lists::run_lines(&mut shell, &self.list, states);
         shell.budget.start_command();
         code::end_shell(&mut shell, ends);
+        shell.catch_up_on_jobs();
         shell.recorder.effects.note_overwrites();
         shell.recorder.effects.unreached = shell.net.unreached();
         (shell.recorder.effects, shell.net.cast())
@@ -124,7 +125,7 @@ struct Shell<'a> {
     substituted: Option<Status>,
     /// The listing that was last printed or read from a variable may be several lines, and not just one name.
     is_list: bool,
-    jobs: jobs::Jobs,
+    jobs: Vec<jobs::Job>,
     /// Counts the assignments so far.
     assignments: usize,
     /// The file whose text the last program printed, as `cat` does.
@@ -192,7 +193,7 @@ impl<'a> Shell<'a> {
             tracks_last_argument: kept.contains("$_") || kept.contains("${_"),
             substituted: None,
             is_list: false,
-            jobs: jobs::Jobs::default(),
+            jobs: Vec::new(),
             assignments: 0,
             copied: None,
         }

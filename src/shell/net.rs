@@ -5,6 +5,7 @@
 //! a branch out.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::state::{State, States};
 use super::{Shell, lists};
@@ -82,9 +83,9 @@ impl Shell<'_> {
         enter(self, states.iter().take(ENTERED_STATES).map(going).collect())
     }
 
-    pub(super) fn pass_over_list(&mut self, list: &[Statement], is_settled: bool, states: &[State]) {
+    pub(super) fn pass_over_list(&mut self, list: &[Arc<Statement>], is_settled: bool, states: &[State]) {
         let first = list.first().and_then(|statement| span_of(&statement.first));
-        let last = list.last().and_then(|last| span_of(last.rest.last().map_or(&last.first, |(_, it)| it)));
+        let last = list.last().and_then(|last| span_of(last.last()));
         let code = first.map(|first| first.start..last.map_or(first.end, |last| last.end));
         self.pass_over(code, is_settled, states, |shell, states| lists::run_list(shell, list, states));
     }

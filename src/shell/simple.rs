@@ -239,8 +239,6 @@ pub(super) fn run_line(
         ends.extend(interrupted);
     }
     if *line.fields.words == ["exec"] {
-        // What feeds a descriptor that stays open may run on.
-        shell.note_job();
         shell.flows.keep(streams.routes());
         ends.iter_mut().for_each(|end| redirect::keep_streams(shell, streams, end));
     }
@@ -267,6 +265,10 @@ pub(super) fn call_function(
         // In zsh, a `break` reaches the caller's loops.
         let loops = if state.is_zsh() { shell.scope.loops } else { 0 };
         (shell.scope.loops, shell.scope.may_return, shell.scope.function) = (loops, true, Some(depth));
+        // There, `$0` is the name of the function.
+        if state.is_zsh() {
+            shell.scope.name = Text::PATH.into();
+        }
         shell.reach(function.body.span.start);
         compound::run_command(shell, &function.body, start.clone())
     });

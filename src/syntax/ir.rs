@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::effects::{Cause, Span};
 
 /// Commands separated by `;`, `&` or newlines.
-pub(crate) type List = Vec<Statement>;
+pub(crate) type List = Vec<Arc<Statement>>;
 
 /// Pipelines joined by `&&` and `||`, which bind equally and from the left.
 #[derive(Debug)]
@@ -14,6 +14,12 @@ pub(crate) struct Statement {
     pub rest: Vec<(Connector, Pipeline)>,
     /// Ends in `&`.
     pub background: bool,
+}
+
+impl Statement {
+    pub fn last(&self) -> &Pipeline {
+        self.rest.last().map_or(&self.first, |(_, pipeline)| pipeline)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,7 +88,7 @@ pub(crate) enum CommandKind {
     },
     Coprocess {
         name: Option<String>,
-        body: Box<Command>,
+        body: Arc<Command>,
     },
     /// `(( ))`.
     Arithmetic(Word),

@@ -1,6 +1,7 @@
 //! Tokens and the constructs around them to statements.
 
 use std::mem;
+use std::sync::Arc;
 
 use super::grammar::{Construct, Shape};
 use super::ir::*;
@@ -35,9 +36,9 @@ pub(super) fn broken(read: List, cause: Cause, span: Span) -> List {
     read.into_iter().chain([CommandKind::Unparsed(cause)]).map(statement).collect()
 }
 
-fn alone(command: Command) -> Statement {
+fn alone(command: Command) -> Arc<Statement> {
     let first = Pipeline { negated: false, time: None, stages: vec![command] };
-    Statement { first, rest: Vec::new(), background: false }
+    Arc::new(Statement { first, rest: Vec::new(), background: false })
 }
 
 #[derive(Default)]
@@ -132,19 +133,16 @@ enum Wrapper {
 #[derive(Default)]
 struct ListBuilder {
     statements: List,
-    /// Whether the last statement may still grow.
-    unfinished: bool,
+    /// The one that may still grow.
+    unfinished: Option<Statement>,
     /// What the next command is the body of, and where that starts.
     wrapper: Option<(Wrapper, usize)>,
 }
 
 impl ListBuilder {
     fn pipeline(&mut self) -> &mut Pipeline {
-        if !mem::replace(&mut self.unfinished, true) {
-            self.statements.push(Statement { first: empty_pipeline(), rest: Vec::new(), background: false });
-        }
-        let last = self.statements.len() - 1;
-        let Statement { first, rest, .. } = &mut self.statements[last];
+        let empty = || Statement { first: empty_pipeline(), rest: Vec::new(), background: false };
+        let Statement { first, rest, .. } = self.unfinished.get_or_insert_with(empty);
         rest.last_mut().map_or(first, |(_, pipeline)| pipeline)
     }
 
@@ -170,7 +168,7 @@ impl ListBuilder {
     }
 
     fn connect(&mut self, connector: Connector) {
-        if let Some(statement) = self.statements.last_mut() {
+        if let Some(statement) = &mut self.unfinished {
             statement.rest.push((connector, empty_pipeline()));
         }
     }
@@ -184,11 +182,8 @@ impl ListBuilder {
     }
 
     fn end_statement(&mut self, background: bool) {
-        if mem::take(&mut self.unfinished)
-            && let Some(statement) = self.statements.last_mut()
-        {
-            statement.background = background;
-        }
+        self.statements
+            .extend(self.unfinished.take().map(|statement| Arc::new(Statement { background, ..statement })));
     }
 }
 

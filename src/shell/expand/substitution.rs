@@ -67,14 +67,17 @@ impl<'a> Expander<'_, 'a> {
         let number = FIRST_PIPE.saturating_sub(self.shell.scope.pipes);
         let name = text!("/dev/fd/{number}");
         self.shell.scope.pipes += 1;
+        let body = body.clone();
+        let job = |shell: &mut Shell, start| {
+            shell.start_job(start, move |shell, start| lists::run_list(shell, &body, vec![start]))
+        };
         if writes {
-            self.shell.note_job();
             let start = State { input: Some(Input::new(Text::ANY)), ..self.state.clone() };
-            lists::subshell(self.shell, &start, |shell, start| lists::run_list(shell, body, vec![start]));
+            lists::subshell(self.shell, &start, job);
             self.state.print(Text::ANY);
             self.shell.flows.open(number as u32, Stream::Unknown);
         } else {
-            let (text, _, origins) = self.capture(|shell, start| lists::run_list(shell, body, vec![start]));
+            let (text, _, origins) = self.capture(job);
             self.shell.flows.open(number as u32, Stream::Holding(origins));
             let written = Change::Written(text.into());
             self.state.change(self.shell.disk, &AbsPath::root(), &name, written, true);

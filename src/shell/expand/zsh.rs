@@ -45,7 +45,6 @@ impl Expander<'_, '_> {
                 ("argv", _) => Some(self.held(&whole("*"))),
                 ("status", _) if !is_own => Some(self.held(&whole("?"))),
                 ("pipestatus", _) => Some(self.held(&whole("PIPESTATUS"))),
-                ("0", _) if self.shell.scope.function.is_some() => Some(Held::one(Text::PATH)),
                 ("DIRSTACK", _) if !is_own => Some(Held::Unset),
                 ("dirstack", _) => Some(Held::Many { array: Array::clone(&self.state.stack), joined: true }),
                 (_, Some((_, list))) => {

@@ -65,7 +65,7 @@ impl Route {
 }
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Descriptors(Rc<Vec<(u32, Stream)>>);
+pub(in crate::shell) struct Descriptors(Rc<Vec<(u32, Stream)>>);
 
 impl Descriptors {
     /// One that nothing has opened is the agent's.

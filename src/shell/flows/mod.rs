@@ -10,8 +10,7 @@ mod settings;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use self::descriptors::Descriptors;
-pub(super) use self::descriptors::{PICKED, Route, Stream};
+pub(super) use self::descriptors::{Descriptors, PICKED, Route, Stream};
 pub(super) use self::origins::Origins;
 use self::origins::Spring;
 pub(super) use self::passages::Handover;
@@ -37,7 +36,7 @@ enum ContentKey {
 /// What is known of flows, in all states together.
 #[derive(Default)]
 pub(super) struct Flows {
-    descriptors: Descriptors,
+    pub descriptors: Descriptors,
     /// All that was written to each.
     pipes: Vec<Origins>,
     contents: HashMap<ContentKey, usize>,
