@@ -152,17 +152,26 @@ impl Files<'_> {
     pub fn contents(&self, path: &Text) -> Vec<Contents> {
         let view = self.disk.now();
         let reals = view.resolve(&self.state.directory.real, path, Last::Follow);
-        let sources = reals.iter().flat_map(|real| view.sources(real));
-        sources.flat_map(|real| self.versions(&real)).collect()
+        let of_file = |real: &AbsPath| {
+            let copied: Vec<_> =
+                view.sources(real).iter().skip(1).flat_map(|it| self.versions(it, &[])).collect();
+            [self.versions(real, &copied), copied].concat()
+        };
+        reals.iter().flat_map(of_file).collect()
     }
 
-    fn versions(&self, real: &AbsPath) -> Vec<Contents> {
+    /// `copied` is what may have been copied there, and so appended to.
+    fn versions(&self, real: &AbsPath, copied: &[Contents]) -> Vec<Contents> {
         self.disk.watch(real);
         let mut versions = vec![Contents::OnDisk(real.clone())];
         for (moment, change) in self.disk.now().changes_at(real) {
             let newer = match change {
                 Change::Written(text) => vec![Contents::Written((&*text).into())],
                 Change::Appended(text) => versions.iter().map(|old| self.appended(old, &text)).collect(),
+                Change::CopyOf(_) => {
+                    versions.extend_from_slice(copied);
+                    continue;
+                }
                 _ => continue,
             };
             if self.state.past.certain.contains(&moment) {

@@ -9,9 +9,11 @@ use super::value::Variable;
 use super::{Scope, Shell};
 use crate::text::Text;
 
+type Run = dyn Fn(&mut Shell, State) -> States;
+
 /// All that it takes to follow a job again.
 pub(super) struct Job {
-    run: Box<dyn Fn(&mut Shell, State) -> States>,
+    run: Box<Run>,
     start: State,
     scope: Scope,
     descriptors: Descriptors,

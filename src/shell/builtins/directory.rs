@@ -178,7 +178,10 @@ impl State {
         if !self.is_zsh() {
             return self.variable("OLDPWD", context).scalar();
         }
-        self.variables.own(PREVIOUS).map_or(Some((&*self.directory.logical).into()), Variable::scalar)
+        self.variables
+            .own(PREVIOUS)
+            .and_then(Variable::scalar)
+            .or_else(|| Some((&*self.directory.logical).into()))
     }
 
     /// The current directory, then the stack.
