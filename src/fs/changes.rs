@@ -42,7 +42,9 @@ pub(super) struct Changes {
     count: usize,
     /// How many of them may have made a link.
     pub links: usize,
+    /// The files whose text has been relied on, and the directories that a glob has looked into.
     pub watched: BTreeSet<TextBuf>,
+    /// How many of them made a link, filled what is watched or made a directory there.
     pub surprises: usize,
 }
 
@@ -63,7 +65,7 @@ impl Changes {
             _ => {
                 let is_link = matches!(change, Change::Link(_) | Change::CopyOf(_));
                 let is_watched = self.watched.contains(path.text())
-                    || history.is_empty() && self.watched.contains(path.parent().text());
+                    || change == Change::Directory && self.watched.contains(path.parent().text());
                 self.links += usize::from(is_link);
                 self.surprises += usize::from(is_link || is_watched && change != Change::Removed);
                 history.push((Moment(self.count), change));

@@ -17,7 +17,7 @@ pub(super) struct Job {
     start: State,
     scope: Scope,
     descriptors: Descriptors,
-    /// How many the disk had when it started.
+    /// How many the disk had once it was followed.
     surprises: usize,
 }
 
@@ -29,8 +29,8 @@ impl Shell<'_> {
         run: impl Fn(&mut Shell, State) -> States + 'static,
     ) -> States {
         let (scope, descriptors) = (self.scope.clone(), self.flows.descriptors.clone());
-        let surprises = self.disk.surprises();
         let ends = run(self, start.clone());
+        let surprises = self.disk.surprises();
         self.jobs.push(Job { run: Box::new(run), start, scope, descriptors, surprises });
         ends
     }

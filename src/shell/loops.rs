@@ -247,7 +247,7 @@ fn repeat<'a>(
         }
         ends.extend(left);
         ends = shell.tidy(ends);
-        // With a new link or script on disk, the same state may reach other files.
+        // With a new link, script or directory on disk, the same state may reach other files.
         if shell.disk.surprises() == surprises || uncertain > WIDEN_VALUES {
             seen.extend(states);
         }

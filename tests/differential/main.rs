@@ -60,9 +60,9 @@ fn compare(rig: &Rig, script: &Script, seed: u64) -> Result<Option<Level>, (Faul
             _ => Level::Open,
         });
         for event in run.events.difference(&predicted) {
-            if !prediction::leaves_open(&analysis, event, script.blurs_globs)
-                && !(level == Level::Open && prediction::is_rearranged(&analysis, &text, &context, event))
-            {
+            let is_covered = prediction::leaves_open(&analysis, event, script.blurs_globs)
+                || level == Level::Open && prediction::is_rearranged(&analysis, &text, &context, event);
+            if !is_covered {
                 return Err((Fault::Missed, format!("{event:?}")));
             } else if level < Level::Open {
                 return Err((Fault::Vague, format!("{event:?}")));

@@ -88,33 +88,35 @@ fn shell(reading: &mut Reading) {
 /// The options that the shell starts with, by their names in `set -o`.
 fn options(reading: &Reading) -> Vec<String> {
     let is_zsh = reading.line.name == "zsh";
-    let options = reading.line.options.iter().filter_map(|option| {
-        Some(
-            match &*option.name {
-                "-o" | "-O" => option.value?.text.coded(),
-                "+o" if is_zsh => return Some(format!("no{}", option.value?.text.coded())),
-                "-e" => "errexit",
-                "-a" => "allexport",
-                "-v" => "verbose",
-                "-x" => "xtrace",
-                "--command" | "--login" | "--no-rcs" | "--noexec" | "-s" | "-i" | "-d" | "-u" => return None,
-                // Zsh has a letter for most of its options, and reads an unknown name as one that is not followed.
-                name if is_zsh => Some(name.trim_start_matches('-')).filter(|name| *name != "f")?,
-                "-f" => "noglob",
-                "-E" => "errtrace",
-                "-T" => "functrace",
-                "-r" | "--restricted" => "restricted",
-                "-P" => "physical",
-                "-k" => "keyword",
-                "+B" => "nobraceexpand",
-                "--posix" => "posix",
-                _ => return None,
-            }
-            .to_owned(),
-        )
+    let options = reading.line.options.iter().filter_map(|option| match &*option.name {
+        "-o" | "-O" => Some(option.value?.text.coded().to_owned()),
+        "+o" if is_zsh => Some(format!("no{}", option.value?.text.coded())),
+        flag => option_of_flag(flag, is_zsh).map(str::to_owned),
     });
     let system = matches!(&*reading.line.name, "sh" | "dash").then(|| "sh".to_owned());
     options.chain(system).collect()
+}
+
+fn option_of_flag(flag: &str, is_zsh: bool) -> Option<&str> {
+    Some(match flag {
+        "-e" => "errexit",
+        "-a" => "allexport",
+        "-v" => "verbose",
+        "-x" => "xtrace",
+        "--command" | "--login" | "--no-rcs" | "--noexec" | "-s" | "-i" | "-d" | "-u" => return None,
+        "-f" if is_zsh => return None,
+        // Zsh has a flag for most of its options. Under a name that no option has, it counts as not followed.
+        _ if is_zsh => flag.trim_start_matches('-'),
+        "-f" => "noglob",
+        "-E" => "errtrace",
+        "-T" => "functrace",
+        "-r" | "--restricted" => "restricted",
+        "-P" => "physical",
+        "-k" => "keyword",
+        "+B" => "nobraceexpand",
+        "--posix" => "posix",
+        _ => return None,
+    })
 }
 
 /// An interactive shell runs a start-up file that it is given, and code around each prompt.

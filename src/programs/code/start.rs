@@ -150,18 +150,14 @@ pub(in crate::programs) fn run_by_name(reading: &mut Reading, path: &Text) {
         let Some(name) = interpreter(script.text.coded()).filter(|name| !name.ends_with("sh")) else {
             continue;
         };
-        if Language::of(name).is_none() && !script.is_on_disk {
+        let language = Language::of(name);
+        if language.is_none() && !script.is_on_disk {
             let first = interpreter_words(script.text.coded()).map(TextBuf::from).chain([path.to_owned()]);
-            reading.run(Run::Program {
-                words: first.chain(arguments.iter().cloned()).collect(),
-                spelled_by: None,
-            });
-            continue;
+            let words = first.chain(arguments.iter().cloned()).collect();
+            reading.run(Run::Program { words, spelled_by: None });
+        } else if language.is_some() || find(name).is_some() {
+            let code = Code { language, ..Code::new(reading, &script.text, arguments) };
+            follow(reading, &Code { path: Some(path), is_on_disk: script.is_on_disk, ..code });
         }
-        if Language::of(name).is_none() && find(name).is_none() {
-            continue;
-        }
-        let code = Code { language: Language::of(name), ..Code::new(reading, &script.text, arguments) };
-        follow(reading, &Code { path: Some(path), is_on_disk: script.is_on_disk, ..code });
     }
 }

@@ -23,7 +23,7 @@ pub(super) fn declare(shell: &mut Shell, call: &Call, mut state: State) -> State
     if flags.has('f') || flags.has('F') || flags.has('p') || flags.operands.is_empty() {
         return show(shell, call, &flags, state);
     }
-    // Nor is what an attribute or a scope does to the variables that `cd` sets.
+    // What an attribute or a scope does to the variables that `cd` sets is not followed.
     if call.name() != "export" && flags.operands.iter().any(|it| it.before('=').is_one_of(&["PWD", "OLDPWD"]))
     {
         shell.unresolved(Cause::Code);

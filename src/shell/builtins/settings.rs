@@ -57,7 +57,9 @@ pub(super) fn set(shell: &mut Shell, call: &Call, mut state: State) -> States {
         state.arguments = Rc::new(call.line.fields.array_from(flags.first + skipped));
     } else if ends_options {
         state.arguments = Rc::new(call.line.fields.array_from(flags.first));
-    } else if call.arguments().last().is_none_or(|last| last.is_one_of(&["-o", "+o"])) {
+    } else if call.arguments().is_empty()
+        || flags.given.iter().any(|it| it.0 == 'o' && it.2.is_surely_empty())
+    {
         state.print(Text::ANY);
         let mut tracer = shell.tracer(&state, Some(call.invocation));
         call.arguments().is_empty().then(|| tracer.write(&tracer.variables(false), 1));

@@ -167,6 +167,7 @@ impl Expander<'_, '_> {
         let origins =
             if keeps_some { binding.origins.and(&old.origins).scrambled() } else { binding.origins };
         let (is_zsh, is_whole) = (self.state.is_zsh(), matches!(subscript, Subscript::None));
+        let is_counter = COUNTERS.contains(&&*name);
         let value = match (binding.value, subscript, &old.value) {
             // In zsh, a text replaces an array or is one more element, and a subscript of a text is a character.
             (Bound::Text(text), Subscript::None, Value::Array(_)) if is_zsh && !binding.append => {
@@ -187,11 +188,12 @@ impl Expander<'_, '_> {
             }
             // These hold numbers, so a subscript in the text is evaluated.
             (Bound::Text(text), Subscript::None, _)
-                if COUNTERS.contains(&&*name) || name == "OPTIND" && text.contains('[') =>
+                if (is_counter || name == "OPTIND") && text.contains('[') =>
             {
-                self.converted(None, text.clone(), Attributes { integer: text.contains('['), ..attributes });
+                self.required_number(&text);
                 Value::Text(Text::NUMBER.into())
             }
+            (Bound::Text(_), Subscript::None, _) if is_counter => Value::Text(Text::NUMBER.into()),
             (Bound::Text(text), Subscript::None, Value::Unset | Value::Text(_)) => {
                 let start = binding.append.then(|| self.start_of(&old)).flatten();
                 Value::Text(self.converted(start, text, attributes))
