@@ -234,6 +234,9 @@ pub(super) fn new_shell(shell: &mut Shell, start: &NewShell, parent: &State) -> 
     let is_stale = logical != real && shell.disk.now().resolve(real, logical, Last::Follow) != [real.clone()];
     let lost =
         is_stale.then(|| State { directory: Directory::physical(real.clone()).into(), ..state.clone() });
+    // Dash inherits no functions.
+    let bare = (state.options.may_be_dash && !state.definitions.functions.is_empty())
+        .then(|| State { definitions: Rc::default(), ..state.clone() });
     shell.scoped(|shell| {
         shell.scope = Scope {
             // A new shell takes as much of the stack as three other levels.
@@ -243,11 +246,12 @@ pub(super) fn new_shell(shell: &mut Shell, start: &NewShell, parent: &State) -> 
             loops: 0,
             tested: false,
             may_be_tested: false,
+            in_subshell: false,
             in_trap: false,
             may_return: false,
             ..shell.scope.clone()
         };
-        let mut states: States = std::iter::once(state).chain(lost).collect();
+        let mut states: States = std::iter::once(state).chain(lost).chain(bare).collect();
         if let Some(file) = first_file {
             shell.record_path(&parent.directory, &file, Role::Read, &shell.scope.span.clone());
             states = shell.each(states, |shell, state| source_file(shell, &file, state));

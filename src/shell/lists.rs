@@ -266,11 +266,11 @@ pub(super) fn subshell<'a>(
     if !start.definitions.traps.is_empty() {
         Rc::make_mut(&mut start.definitions).traps.retain(|signal, _| state.options.passes_on_trap(signal));
     }
+    let outer = (shell.scope.loops, shell.scope.in_subshell);
     // In zsh, a `break` ends the subshell.
-    let loops = shell.scope.loops;
-    shell.scope.loops = if state.is_zsh() { loops } else { 0 };
+    (shell.scope.loops, shell.scope.in_subshell) = (if state.is_zsh() { outer.0 } else { 0 }, true);
     let ends = run(shell, start);
-    shell.scope.loops = loops;
+    (shell.scope.loops, shell.scope.in_subshell) = outer;
     let ends = code::end_shell(shell, ends).into_iter().map(|end| state.after_child(end)).collect();
     shell.tidy(ends)
 }

@@ -156,6 +156,7 @@ struct Scope {
     tested: bool,
     /// The host may run the whole text in a test, where `set -e` does nothing.
     may_be_tested: bool,
+    in_subshell: bool,
     in_trap: bool,
     may_return: bool,
 }
@@ -176,6 +177,7 @@ impl<'a> Shell<'a> {
             stage: None,
             tested: false,
             may_be_tested: context.in_host,
+            in_subshell: false,
             in_trap: false,
             may_return: false,
         };

@@ -123,8 +123,13 @@ impl Expander<'_, '_> {
         if self.state.options.nocasematch || is_loose && pattern.starts_with(['#', '%']) {
             pattern = Text::ANY.into();
         }
+        // Bash takes a quoted star at the end for a wildcard in a first test, and may then find nothing.
+        let may_miss = pattern.starts_with('*') && pattern.ends_with(r"\*");
         self.edit(held, |text, read| {
-            text.replaced(&read(&pattern), &with.iter().map(|part| read(part)).collect::<Vec<_>>(), place)
+            let with: Vec<_> = with.iter().map(|part| read(part)).collect();
+            let mut outcomes = text.replaced(&read(&pattern), &with, place);
+            outcomes.extend(may_miss.then(|| text.to_owned()));
+            outcomes
         })
     }
 
@@ -155,8 +160,12 @@ impl Expander<'_, '_> {
         let offset = number(offset);
         let bounds = offset.zip(length.map_or(Some(None), |length| number(length).map(Some)));
         if let Some((offset, Some(length @ ..0))) = bounds {
-            let ends_first = |text: &str| (text.len() as i64).saturating_add(length) < offset.max(0);
-            if !matches!(&held, Held::One { text, .. } if !text.known().is_some_and(ends_first)) {
+            let start = |count: i64| if offset < 0 { count + offset } else { offset };
+            let is_within = |text: &str| {
+                let count = text.chars().count() as i64;
+                count.saturating_add(length) >= start(count)
+            };
+            if !matches!(&held, Held::One { text, .. } if text.known().is_some_and(is_within)) {
                 self.may_discard();
             }
         }

@@ -114,9 +114,10 @@ impl Expander<'_, '_> {
         if is_zsh { self.emit_in_zsh(held, modes, quoted, to) } else { self.emit(held, quoted, to) }
     }
 
-    /// An error may end the shell. Stopping early adds a possibility only where the output is used.
+    /// An error may end the shell. Stopping early adds a possibility only where the output or the status is used.
     fn may_exit(&mut self) {
-        if self.state.output.is_some() && self.shell.choices.either("exit") == Some(false) {
+        let is_noticed = self.state.output.is_some() || self.shell.scope.in_subshell;
+        if is_noticed && self.shell.choices.either("exit") == Some(false) {
             self.state.abort(Jump::Exit);
         }
     }
