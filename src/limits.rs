@@ -39,6 +39,9 @@ pub(crate) const CODE_STEPS: usize = 200_000;
 pub(crate) const SCRIPT_SHARE: usize = 2 << 20;
 /// Directory entries looked at in one request.
 pub(crate) const DISK_ENTRIES: usize = 1_000_000;
+/// Looks at the request's own changes that cost one step, and behind a link one directory entry.
+pub(crate) const LOOKS_PER_STEP: usize = 512;
+pub(crate) const LOOKS_PER_ENTRY: usize = 16;
 /// Entries of a listing that are searched for names with blanks, before any rule needs them.
 pub(crate) const DIVIDED_ENTRIES: usize = 2_000;
 /// Entries that each further walk gets even so, until as many again are spent.

@@ -46,6 +46,8 @@ pub(super) struct Changes {
     pub watched: BTreeSet<TextBuf>,
     /// How many of them made a link, filled what is watched or made a directory there.
     pub surprises: usize,
+    /// How often one of them, or a path without any, was looked up.
+    pub looks: usize,
 }
 
 impl Changes {

@@ -219,6 +219,11 @@ impl Disk {
         self.changes().surprises
     }
 
+    /// Measures the work that the changes have cost so far.
+    pub fn looks(&self) -> usize {
+        self.changes().looks
+    }
+
     pub(super) fn changes(&self) -> MutexGuard<'_, Changes> {
         lock(&self.changes)
     }

@@ -39,8 +39,14 @@ impl View<'_> {
     pub fn resolve(&self, from: &AbsPath, path: impl AsRef<Text>, last: Last) -> Vec<AbsPath> {
         let mut ends = Vec::new();
         let mut routes = vec![self.route(from, path.as_ref())];
-        let mut links = 0;
+        let (mut links, mut looks) = (0, self.looks());
         'routes: while let Some(Route { mut at, mut missing, rest }) = routes.pop() {
+            // Links that the command has made can lead many ways, each of them through all its changes.
+            let looked = std::mem::replace(&mut looks, self.looks());
+            let cost = (looks - looked).div_ceil(limits::LOOKS_PER_ENTRY);
+            if cost > 0 && matches!(self.disk.spend(cost), Err(Cause::Limit(_))) {
+                return vec![AbsPath::unknown()];
+            }
             let mut names = Some(&*rest);
             while let Some(current) = names {
                 let (name, after) =
@@ -86,6 +92,10 @@ impl View<'_> {
 
     pub fn has_changes(&self) -> bool {
         self.moment > Moment::START
+    }
+
+    fn looks(&self) -> usize {
+        if self.has_changes() { self.disk.looks() } else { 0 }
     }
 
     fn route(&self, from: &AbsPath, path: &Text) -> Route {
@@ -136,6 +146,8 @@ impl View<'_> {
                     _ => None,
                 }));
             }
+            targets.sort();
+            targets.dedup();
         }
         (targets, may_be_plain)
     }
@@ -165,12 +177,13 @@ impl View<'_> {
         if self.moment == Moment::START {
             return;
         }
-        let changes = self.disk.changes();
+        let mut changes = self.disk.changes();
         for above in path.starts_before('/').chain([path]) {
             let directory = if above.is_surely_empty() { Text::new("/") } else { above };
-            for (moment, change) in changes.at(directory, self.moment) {
-                visit(*moment, change, path.strip_prefix(above).unwrap_or_default().trim_start_matches('/'));
-            }
+            let rest = path.strip_prefix(above).unwrap_or_default().trim_start_matches('/');
+            let history = changes.at(directory, self.moment);
+            history.iter().for_each(|(moment, change)| visit(*moment, change, rest));
+            changes.looks += 1 + history.len();
         }
     }
 

@@ -14,6 +14,8 @@ const FEW_STATES: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Budget {
+    /// The steps that were charged for looks at the disk's changes.
+    for_changes: usize,
     steps: usize,
     share: Share,
     bytes: usize,
@@ -100,7 +102,9 @@ impl Shell<'_> {
 
     /// Goes one level deeper for the rest of the scope. Returns whether the limits allow that.
     pub(super) fn descend(&mut self) -> bool {
-        self.budget.charge(1);
+        let for_changes = self.disk.looks() / limits::LOOKS_PER_STEP;
+        let paid = std::mem::replace(&mut self.budget.for_changes, for_changes);
+        self.budget.charge(1 + for_changes - paid);
         self.scope.depth += 1;
         if self.scope.depth > limits::NESTING + 1 {
             self.give_up(Limit::Nesting);

@@ -237,3 +237,11 @@ fn without_a_home_its_rules_ask() {
     assert_eq!(decide(Request::Read("/home/dev/.ssh/id")), Decision::Ask);
     assert_eq!(decide(Request::Command("cat /etc/hosts; grep -r x .")), Decision::Allow);
 }
+
+#[test]
+fn links_that_multiply_in_a_loop_come_to_an_end() {
+    let tangle = "while make; do ln -sf a/a a; ln -sf ../a a/b; ln -sf .. b/a; cd a; done; cat a/b/k";
+    names_a_limit(&format!("mkdir out/a out/b; cd out; {tangle}"), "disk entries");
+    assert_eq!(decide("for i in {1..40}; do ln -sfn r$i out/last; cat out/last/x; done"), Decision::Allow);
+    assert_eq!(decide("while make; do cd out; ln -sfn ../links/open/.. /ws/out/up; done"), Decision::Allow);
+}

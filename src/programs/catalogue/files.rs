@@ -148,8 +148,9 @@ fn placements<'a>(reading: &Reading<'a>) -> Vec<(Argument<'a>, TextBuf, Argument
         _ => reading.kind(target.text),
     };
     let places = |source: Argument<'a>| {
-        let inside = matches!(kind, Kind::Directory | Kind::Unknown)
-            .then(|| target.text.join_path(source.text.base_name()));
+        let name = source.text.base_name();
+        let inside = (matches!(kind, Kind::Directory | Kind::Unknown) && !name.is_one_of(&[".", ".."]))
+            .then(|| target.text.join_path(name));
         let itself = (kind != Kind::Directory).then(|| target.text.to_owned());
         itself.into_iter().chain(inside).map(move |place| (source, place, target))
     };
