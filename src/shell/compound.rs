@@ -117,6 +117,8 @@ fn run_case(shell: &mut Shell, subject: &Word, arms: &[CaseArm], mut state: Stat
     let text = if is_item { Text::ANY.into() } else { shell.expander(&mut state).text(subject) };
     let start = [state];
     let (mut unmatched, mut falling, mut ends) = (start.to_vec(), States::new(), States::new());
+    // What a body sees as the last status.
+    let mut before = start[0].status;
     for arm in arms {
         let tested = shell.each(unmatched, |shell, state| {
             shell.each_way(&state, |shell, mut state| {
@@ -128,8 +130,7 @@ fn run_case(shell: &mut Shell, subject: &Word, arms: &[CaseArm], mut state: Stat
         });
         let (matched, others) = split(tested, true);
         unmatched = others;
-        // The body sees the status from before.
-        let status = if arm.body.is_empty() { Status::SUCCESS } else { start[0].status };
+        let status = if arm.body.is_empty() { Status::SUCCESS } else { before };
         falling.extend(matched.into_iter().map(|state| state.ending(status)));
         let ran = run_branch(shell, &arm.body, std::mem::take(&mut falling), false, &start);
         match arm.end {
@@ -139,6 +140,7 @@ fn run_case(shell: &mut Shell, subject: &Word, arms: &[CaseArm], mut state: Stat
                 // No later arm need match, and then this one's status is the last.
                 let failed = ran.iter().filter(|state| state.status != Status::SUCCESS);
                 ends.extend(failed.cloned());
+                before = ran.iter().fold(before, |status, state| status.join(state.status));
                 unmatched.extend(ran);
             }
         }

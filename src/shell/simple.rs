@@ -315,6 +315,7 @@ fn last_argument(fields: &Fields, is_zsh: bool) -> TextBuf {
         || fields.globbed == fields.words.len() && is_zsh
         || fields.loose_from.is_some()
         || !fields.bindings.is_empty()
+        || fields.words.first().is_some_and(|name| name == "unset")
     {
         return Text::ANY.into();
     }

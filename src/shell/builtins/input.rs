@@ -8,7 +8,7 @@ use crate::shell::expand::{Binding, Bound, Expander, Target};
 use crate::shell::flows::{Origins, Route};
 use crate::shell::state::{Input, State, States, Status};
 use crate::shell::value::Variable;
-use crate::shell::{Shell, code, program};
+use crate::shell::{Shell, choices, code, program};
 use crate::text::{Piece, Text, TextBuf};
 
 /// Letters of options that may come before a value in one word.
@@ -186,7 +186,7 @@ fn assign_list(mut expander: Expander, name: &Text, words: Vec<TextBuf>, loose: 
 pub(super) fn mapfile(shell: &mut Shell, call: &Call, mut state: State) -> States {
     let flags = call.flags();
     let input = state.input.as_ref().map(Input::rest).filter(|text| !text.contains(Text::ANY));
-    let lines: Vec<TextBuf> = match input.zip(delimiter(&flags)) {
+    let mut lines: Vec<TextBuf> = match input.zip(delimiter(&flags)) {
         Some((text, end)) => {
             let kept = if flags.has('t') || end == '\0' { String::new() } else { end.into() };
             let mut lines: Vec<_> = text.split(end).map(|line| line.to_owned() + &kept).collect();
@@ -200,6 +200,12 @@ pub(super) fn mapfile(shell: &mut Shell, call: &Call, mut state: State) -> State
         code::evaluate(shell, &(callback.to_owned() + " 0 \"" + Text::PATH + "\""), state.clone());
     }
     let loose = !lines.iter().all(|line| line.is_known());
+    // A line that stands for no name would hide the commands that the array is used in.
+    let disk = shell.disk;
+    let is_void = |line: &TextBuf| choices::few_names(line, disk).is_some_and(|names| names.is_empty());
+    if lines.iter().any(is_void) && shell.choices.either("void") == Some(true) {
+        lines.retain(|line| !is_void(line));
+    }
     state.input = state.input.map(|_| Input::new(if loose { Text::ANY } else { Text::EMPTY }));
     let name = flags.operands.first().map_or(Text::new("MAPFILE"), |name| name);
     let origins = origins_of_input(shell, &flags).scrambled();
