@@ -330,9 +330,14 @@ fn outlasts(variable: &str, words: &[TextBuf], end: &State) -> bool {
         return true;
     }
     let is_before_name = |word: &&str| matches!(*word, "command" | "builtin") || word.starts_with('-');
+    let is_called = !words.peek().is_some_and(is_before_name);
     match words.find(|word| !is_before_name(word)).unwrap_or_default() {
         _ if end.is_zsh() => false,
-        "cd" | "pushd" | "popd" => end.status == Status::SUCCESS && variable.ends_with("PWD"),
+        name @ ("cd" | "pushd" | "popd") => {
+            end.status == Status::SUCCESS
+                && variable.ends_with("PWD")
+                && !(is_called && end.definitions.functions.contains_key(name))
+        }
         "eval" | "source" | "." => false,
         _ => end.variables.own(variable).is_some_and(|it| it.attributes.lifetime == Lifetime::Kept),
     }

@@ -67,7 +67,7 @@ fn cannot_fail(reading: &Reading, output: &Text) -> bool {
                 && operands.iter().all(|operand| !operand.text.is_surely_empty() && works(operand.text))
         }
         "wc" | "md5sum" | "sha1sum" | "sha256sum" => {
-            are_declared && operands.iter().all(|operand| reading.kind(operand.text) == Kind::File)
+            are_declared && operands.iter().all(|it| is_there(it.text) && reading.kind(it.text) == Kind::File)
         }
         // A filter whose input is known, or that passes it on.
         _ => {

@@ -159,8 +159,9 @@ impl<'a> Judge<'a> {
         mut ruling: Found<'a>,
         stops: &[&'a Rule],
     ) -> Result<Outcome<'a>, (Found<'a>, Cause)> {
-        let mut doubt = None;
+        let (mut doubt, mut is_empty) = (None, true);
         let walked = self.analysis.disk.now().each_name(listed, limits::DISK_ENTRIES, &mut |name| {
+            is_empty = false;
             let found = self.decide(
                 invocation,
                 Some(&name),
@@ -176,6 +177,13 @@ impl<'a> Judge<'a> {
             let is_denied = ruling.as_ref().is_some_and(|ruling| ruling.rule.action == Decision::Deny);
             if is_denied { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
+        // Among loose words, a listing without names leaves the others.
+        let loose = invocation.words.get(invocation.unordered.clone()).unwrap_or_default();
+        let has_others = loose.iter().any(|word| !word.is_known() && word.first_listing().is_none());
+        if let Some(none) = Name::none_in(listed).filter(|_| is_empty && has_others) {
+            let possible = self.decide(invocation, Some(&none), None, stops, POSSIBLY);
+            doubt = possible.map(|possible| (possible.rule, Cause::Argument));
+        }
         match walked {
             Ok(()) => Ok(Outcome { ruling, doubt }),
             Err(cause) => Err((ruling, cause)),
