@@ -38,8 +38,10 @@ impl Shell<'_> {
     /// A job may still be running when a later command makes a link or a script, so it is followed once more.
     pub(super) fn catch_up_on_jobs(&mut self) {
         for Job { run, start, scope, descriptors, surprises } in mem::take(&mut self.jobs) {
+            // Each has its own share, and a limit is noted for the job that meets it.
+            (self.scope, self.flows.descriptors) = (scope, descriptors);
+            self.budget.start_command();
             if surprises < self.disk.surprises() && !self.is_exhausted() {
-                (self.scope, self.flows.descriptors) = (scope, descriptors);
                 run(self, start);
             }
         }

@@ -245,3 +245,12 @@ fn links_that_multiply_in_a_loop_come_to_an_end() {
     assert_eq!(decide("for i in {1..40}; do ln -sfn r$i out/last; cat out/last/x; done"), Decision::Allow);
     assert_eq!(decide("while make; do cd out; ln -sfn ../links/open/.. /ws/out/up; done"), Decision::Allow);
 }
+
+#[test]
+fn a_costly_job_hides_no_later_one() {
+    let workspace = Workspace::new();
+    let costly = nested(4, "for i in {1..30}; do ", "cd $i; make", "; done");
+    workspace.write("/ws/scripts/costly.sh", &format!("{costly} &\n"));
+    let command = "bash scripts/costly.sh; { sleep 1; cat out/e; } & ln -s ../.env out/e";
+    assert_eq!(verdict_in(&workspace, command).decision(), Decision::Deny);
+}
